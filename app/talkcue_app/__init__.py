@@ -1,0 +1,1 @@
+"""The command line and the windows. The only package that imports Qt."""

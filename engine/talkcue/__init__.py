@@ -1,0 +1,1 @@
+"""Talkcue's engine: recognition, translation and subtitles, with no user interface."""

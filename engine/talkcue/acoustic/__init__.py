@@ -1,0 +1,1 @@
+"""Acoustic models, and the devices and precisions that they run in."""

@@ -1,0 +1,222 @@
+"""The immutable values that a project is made of.
+
+A cue holds its words, and each word names its sentence, so that a sentence may span cues and a cue
+may span sentences with no reference that could dangle. A translated word names the *source*
+sentence that it translates.
+"""
+
+import itertools
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from types import MappingProxyType
+from typing import Literal
+
+# Counting up from the clock in microseconds keeps ids unique between runs and threads, and keeps
+# cues with equal times in the order in which they were made.
+_ids = itertools.count(time.time_ns() // 1000)
+
+
+def new_id() -> int:
+    return next(_ids)
+
+
+class Origin(StrEnum):
+    RECOGNISED = "recognised"
+    TRANSLATED = "translated"
+    IMPORTED = "imported"
+    TYPED = "typed"
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """Another reading of `span` words, starting with the one that holds it. Empty text deletes them.
+
+    The text carries the case and punctuation of what it replaces.
+    """
+
+    text: str
+    probability: float
+    span: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A written word with its punctuation attached. Imported and translated words may lack times."""
+
+    text: str
+    sentence: int = 0
+    spacing: Literal["", " ", "\n"] = " "  # what precedes it; not shown at the start of a cue
+    start_ms: int | None = None
+    end_ms: int | None = None
+    confidence: float | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    origin: Origin = Origin.IMPORTED
+    italic: bool = False
+    bold: bool = False
+    underline: bool = False
+    hidden: bool = False
+    edited: bool = False
+    reviewed: bool = False
+    id: int = field(default_factory=new_id)
+
+
+def text_of(words: Iterable[Word], *, line_breaks: bool = False) -> str:
+    """The visible words as plain text."""
+    text = "".join(word.spacing + word.text for word in words if not word.hidden).lstrip(" \n")
+    return text if line_breaks else text.replace("\n", " ")
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """Words shown during [start_ms, end_ms)."""
+
+    language: str
+    start_ms: int
+    end_ms: int
+    words: tuple[Word, ...] = ()
+    id: int = field(default_factory=new_id)
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.start_ms <= self.end_ms:
+            raise ValueError(f"invalid span: {self.start_ms}..{self.end_ms} ms")
+
+    @property
+    def text(self) -> str:
+        return text_of(self.words, line_breaks=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """How a source sentence came into a language. It is stale once `source_text` is not the sentence's."""
+
+    language: str
+    sentence: int
+    source_text: str
+    model: str = ""  # empty when a person wrote or imported it
+    flags: tuple[str, ...] = ()  # what may be wrong with it, each a short sentence for the user
+    edited: bool = False  # by a person: no worker may replace its words
+    id: int = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Sound that may be speech, in which no word was recognised."""
+
+    start_ms: int
+    end_ms: int
+    reviewed: bool = False
+    id: int = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """What holds for the whole project."""
+
+    language: str = "en"
+    targets: tuple[str, ...] = ()
+    media: str | None = None
+    track: int | None = None  # counts audio tracks from 1; None is the file's default
+    channel: int | None = None  # counts from 1; None finds the speech
+    glossary: tuple[str, ...] = ()
+    profile: str = "ted"
+    template: bool = False  # translations take the source's cue count and times, which are locked
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Recognised:
+    """How far recognition has come, so that it can resume."""
+
+    until_ms: int = 0
+    finished: bool = False
+    model: str = ""
+    id: int = 1
+
+
+Item = Cue | Translation | Gap | Settings | Recognised
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A view of the words in one language that share a sentence id, and of the cues that hold them."""
+
+    id: int
+    words: tuple[Word, ...]
+    cues: tuple[Cue, ...]
+
+    @property
+    def text(self) -> str:
+        return text_of(self.words)
+
+
+@dataclass(frozen=True)
+class Document:
+    """Items by id. The ordered views are derived on demand and kept."""
+
+    items: Mapping[int, Item]
+
+    @classmethod
+    def of(cls, settings: Settings, items: Iterable[Item] = ()) -> "Document":
+        return cls(MappingProxyType({item.id: item for item in (settings, Recognised(), *items)}))
+
+    @property
+    def settings(self) -> Settings:
+        settings = self.items[0]
+        assert isinstance(settings, Settings)
+        return settings
+
+    @property
+    def recognised(self) -> Recognised:
+        recognised = self.items[1]
+        assert isinstance(recognised, Recognised)
+        return recognised
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (self.settings.language, *self.settings.targets)
+
+    def cues(self, language: str) -> tuple[Cue, ...]:
+        """In order of time."""
+        return self._cues.get(language, ())
+
+    def sentences(self, language: str) -> Mapping[int, Sentence]:
+        """By id, in order of time."""
+        if language not in self._sentences:
+            self._sentences[language] = sentences_in(self.cues(language))
+        return self._sentences[language]
+
+    def translation(self, language: str, sentence: int) -> Translation | None:
+        return self._translations.get((language, sentence))
+
+    @cached_property
+    def gaps(self) -> tuple[Gap, ...]:
+        gaps = (item for item in self.items.values() if isinstance(item, Gap))
+        return tuple(sorted(gaps, key=lambda gap: gap.start_ms))
+
+    @cached_property
+    def _cues(self) -> dict[str, tuple[Cue, ...]]:
+        cues = [item for item in self.items.values() if isinstance(item, Cue)]
+        cues.sort(key=lambda cue: (cue.language, cue.start_ms, cue.id))
+        return {language: tuple(run) for language, run in itertools.groupby(cues, lambda cue: cue.language)}
+
+    @cached_property
+    def _sentences(self) -> dict[str, Mapping[int, Sentence]]:
+        return {}
+
+    @cached_property
+    def _translations(self) -> dict[tuple[str, int], Translation]:
+        return {(t.language, t.sentence): t for t in self.items.values() if isinstance(t, Translation)}
+
+
+def sentences_in(cues: Iterable[Cue]) -> Mapping[int, Sentence]:
+    found: dict[int, tuple[list[Word], list[Cue]]] = {}
+    for cue in cues:
+        for sentence, run in itertools.groupby(cue.words, lambda word: word.sentence):
+            words, holders = found.setdefault(sentence, ([], []))
+            words.extend(run)
+            if not holders or holders[-1] is not cue:
+                holders.append(cue)
+    return MappingProxyType({i: Sentence(i, tuple(w), tuple(c)) for i, (w, c) in found.items()})

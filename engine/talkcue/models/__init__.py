@@ -1,0 +1,1 @@
+"""Downloading models and preparing them for use."""

@@ -1,0 +1,1 @@
+"""Graphs, the beam search, lattices and confusion networks."""

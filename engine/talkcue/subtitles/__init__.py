@@ -1,0 +1,1 @@
+"""House rules, cue cutting and subtitle files."""

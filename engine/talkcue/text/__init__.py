@@ -1,0 +1,1 @@
+"""Written language: sentences and their words."""

@@ -1,0 +1,1 @@
+"""Translation models, checks on their output, and translation of a document."""
