@@ -1,0 +1,71 @@
+"""Finds a model's files: in a folder, in the standard Hugging Face cache, or else on the hub.
+
+A model that is at hand costs no network call and no import of the hub's client.
+"""
+
+import re
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from talkcue.errors import TalkcueError
+from talkcue.files import cause
+from talkcue.job import Job
+from talkcue.models.hub_cache import CachedRepository
+from talkcue.models.locks import exclusively
+from talkcue.paths import cache_dir
+
+REFUSAL_HOLDS_S = 7 * 24 * 3600
+_HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+
+
+class ModelRefused(TalkcueError):
+    """The hub answered, and will not give this model. Another model may be tried in its place."""
+
+
+def fetch(
+    model: str,
+    patterns: Sequence[str],
+    job: Job,
+    *,
+    revision: str | None = None,
+    size_bytes: int | None = None,
+) -> Path:
+    """The folder that holds the files of `model`, a hub id or a folder, that match the glob `patterns`.
+
+    A pattern may match nothing. `size_bytes` is the size to state if the hub tells none.
+
+    A refusal is remembered, so that the model taken in its place works offline. The hub is asked again
+    after a week, and the refusal stands if it cannot be reached then.
+    """
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return folder.absolute()
+    if not _HUB_ID.fullmatch(model) or "--" in model or ".." in model:
+        raise TalkcueError(f"{model} is neither a folder nor the name of a model on Hugging Face.")
+    repository = CachedRepository(model, revision or "main")
+    if snapshot := repository.snapshot_with(patterns):
+        return snapshot
+
+    refused = ModelRefused(f"Hugging Face does not offer the model {model}.")
+    note = cache_dir() / "refused" / f"{model}@{repository.revision}".replace("/", "--")
+    if note.exists() and time.time() - note.stat().st_mtime < REFUSAL_HOLDS_S:
+        raise refused
+
+    from talkcue.models import hub
+
+    try:
+        try:
+            with exclusively(repository.lock, job, f"Waiting for another download of {model}"):
+                snapshot = repository.snapshot_with(patterns)
+                snapshot = snapshot or hub.download(repository, patterns, job, size_bytes)
+        except (hub.Refused, hub.Unreachable) as error:
+            if isinstance(error, hub.Unreachable) and not note.exists():
+                raise TalkcueError(f"Cannot download {model}: {error}.") from error
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.touch()
+            raise refused from error
+        note.unlink(missing_ok=True)
+    except OSError as error:
+        raise TalkcueError(f"Cannot store {model} in {repository.folder.parent}: {cause(error)}.") from error
+    return snapshot

@@ -1,0 +1,116 @@
+"""Converts a model once, in a child process, so that the memory which that takes is returned.
+
+The child is a fresh interpreter that runs this module. `multiprocessing` would run the caller's script
+again, and forking is unsafe beside Qt and OpenMP.
+"""
+
+import os
+import pkgutil
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from talkcue.errors import TalkcueError
+from talkcue.files import cause
+from talkcue.job import Job
+from talkcue.models.locks import exclusively
+from talkcue.paths import cache_dir
+
+_CHILD_FLAG = "--prepare-model"
+
+
+def prepared(name: str, build: str, source: Callable[[], Path], job: Job, *, stage: str) -> Path:
+    """The cached folder `name`, made on first use by `build`, a "module:function" of (source, folder).
+
+    `source` is called only then, and the folder that `build` fills exists and is empty. `name` should
+    change whenever the result would. The folder appears whole or not at all.
+    """
+    folder = cache_dir() / "models" / name
+    if folder.is_dir():
+        return folder
+    original = source()
+    workshop = folder.with_name(f".{folder.name}.unfinished")
+    try:
+        with exclusively(folder.with_name(f".{folder.name}.lock"), job, stage):
+            if folder.is_dir():
+                return folder
+            workshop.mkdir(exist_ok=True)
+            try:
+                result = Path(tempfile.mkdtemp(dir=workshop)) / "result"
+                result.mkdir()
+                _run_child(build, original, result, job, stage)
+                for path in filter(Path.is_file, result.rglob("*")):
+                    with path.open("rb+") as file:
+                        os.fsync(file.fileno())
+                result.rename(folder)
+            finally:
+                shutil.rmtree(workshop, ignore_errors=True)
+    except OSError as error:
+        raise TalkcueError(f"{stage} failed: cannot write to {folder.parent}: {cause(error)}.") from error
+    return folder
+
+
+def _run_child(build: str, original: Path, result: Path, job: Job, stage: str) -> None:
+    program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", __name__]
+    search_path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
+    job.progress(stage)
+    with subprocess.Popen(
+        [*program, _CHILD_FLAG, build, str(original), str(result), stage],
+        env=os.environ | {"PYTHONPATH": search_path, "PYTHONIOENCODING": "utf-8", "HF_HUB_OFFLINE": "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as child:
+        try:
+            while (errors := _errors_once_ended(child)) is None:
+                job.progress(stage)
+        finally:
+            child.kill()
+    if child.returncode < 0:
+        raise TalkcueError(f"{stage} was stopped by the system, which may have run out of memory.")
+    if child.returncode:
+        raise TalkcueError(errors.strip().rpartition("\n")[2] or f"{stage} failed.")
+
+
+def _errors_once_ended(child: "subprocess.Popen[bytes]") -> str | None:
+    try:
+        return child.communicate(timeout=0.1)[1].decode(errors="replace")
+    except subprocess.TimeoutExpired:
+        return None
+
+
+def serve_if_child() -> None:
+    """Do the child's work and exit, if this process is one. A frozen program calls this first."""
+    if sys.argv[1:2] != [_CHILD_FLAG]:
+        return
+    build, original, result, stage = sys.argv[2:]
+    threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
+    try:
+        pkgutil.resolve_name(build)(Path(original), Path(result))
+    except TalkcueError as error:
+        message = str(error)
+    except Exception as error:
+        # Libraries that write weights report a full disk in many ways, some of them obscure.
+        full = shutil.disk_usage(result).free < 1_000_000
+        reason = f"the disk that holds {cache_dir()} is full" if full else cause(error)
+        message = f"{stage} failed: {reason or type(error).__name__}."
+    else:
+        sys.exit(0)
+    print("\n" + " ".join(message.split()), file=sys.stderr, flush=True)
+    os._exit(1)  # so that the message stays the last line
+
+
+def _exit_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    serve_if_child()
