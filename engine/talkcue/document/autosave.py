@@ -1,0 +1,205 @@
+"""Keeps unsaved work on disk, so that a crash costs about a second of it.
+
+Each window has a journal: a header line, a line with the whole document, then a line for each second in
+which items changed. A line counts once it ends, so a kill in mid-write leaves the state before it. A
+window holds its journal's lock while it lives, and the system frees the lock when it dies.
+"""
+
+import os
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock
+
+from talkcue.document.model import Document, Item
+from talkcue.document.storage import VERSION, decode_items, document_of, encode_item, to_json
+from talkcue.errors import TalkcueError
+from talkcue.files import cause, replacing
+from talkcue.paths import data_dir
+
+INTERVAL_S = 1.0
+_SLACK_BYTES = 1_000_000  # a journal is written afresh at twice its first size plus this
+
+
+@dataclass(frozen=True, slots=True)
+class _Header:
+    version: int
+    title: str
+    project: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    put: list[tuple[str, msgspec.Raw]]
+    remove: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Recovery:
+    """Work that an instance left unsaved. `project` is the file that it came from, if any."""
+
+    title: str
+    project: Path | None
+    modified: datetime
+    journal: Path
+
+    def discard(self) -> None:
+        with suppress(OSError), _lock_of(self.journal):
+            _delete(self.journal)
+
+
+def recoverable() -> tuple[Recovery, ...]:
+    """What instances that no longer run left unsaved, newest first."""
+    found = []
+    for journal in _folder().glob("[!.]*.journal"):
+        with suppress(OSError, ValueError), _lock_of(journal), journal.open("rb") as file:
+            header = msgspec.json.decode(file.readline(), type=_Header)
+            project = Path(header.project) if header.project else None
+            modified = datetime.fromtimestamp(journal.stat().st_mtime)
+            if header.version <= VERSION:
+                found.append(Recovery(header.title, project, modified, journal))
+    return tuple(sorted(found, key=lambda recovery: recovery.modified, reverse=True))
+
+
+class Autosave:
+    """Journals one window's document on a thread of its own, on which `on_error` is called."""
+
+    def __init__(self, on_error: Callable[[str], None] = lambda message: None) -> None:
+        self._on_error = on_error
+        self._journal = _folder() / f"{uuid.uuid4().hex}.journal"
+        self._lock = _lock_of(self._journal)
+        self._wanted: tuple[Document, Path | None] | None = None
+        self._written: tuple[Document, Path | None] | None = None
+        self._room = 0  # bytes that may be appended before the journal is written afresh
+        self._failing = False
+        self._writing = threading.Lock()
+        self._wake, self._closing = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="autosave", daemon=True)
+        self._thread.start()
+
+    def changed(self, document: Document, project: Path | None) -> None:
+        """`document` has work that is not in the file `project`. Returns at once."""
+        self._wanted = (document, project)
+
+    def clear(self) -> None:
+        """Nothing is unsaved any more."""
+        self._wanted = None
+        self._wake.set()
+
+    def adopt(self, recovery: Recovery) -> Document:
+        """Continue with recovered work, in place of what this journal held."""
+        try:
+            with self._writing, _lock_of(recovery.journal):
+                document = _replay(recovery.journal)
+                self._lock.acquire()
+                recovery.journal.replace(self._journal)
+                self._wanted = self._written = (document, recovery.project)
+                self._room = 0  # its last line may be unfinished
+                _delete(recovery.journal)
+        except (TimeoutError, FileNotFoundError) as error:
+            raise TalkcueError(f"Another window has already recovered {recovery.title}.") from error
+        except (OSError, ValueError) as error:
+            raise TalkcueError(f"Cannot recover {recovery.title}: {cause(error)}.") from error
+        return document
+
+    def close(self) -> None:
+        """Write what is pending and stop. Unless `clear` came first, the work can be recovered."""
+        self._closing.set()
+        self._wake.set()
+        self._thread.join()
+        self._lock.release(force=True)
+        if not self._journal.exists():
+            _delete(self._journal)
+
+    def _run(self) -> None:
+        last = False
+        while not last:
+            self._wake.wait(INTERVAL_S)
+            self._wake.clear()
+            last = self._closing.is_set()
+            try:
+                with self._writing:
+                    self._catch_up()
+                self._failing = False
+            except (OSError, TalkcueError) as error:
+                self._room = 0
+                if not self._failing:
+                    reason = cause(error.__cause__ if isinstance(error.__cause__, OSError) else error)
+                    self._on_error(f"Autosave cannot write to {self._journal.parent}: {reason}.")
+                self._failing = True
+
+    def _catch_up(self) -> None:
+        wanted, written = self._wanted, self._written
+        if wanted is written:
+            return
+        if wanted is None:
+            self._journal.unlink(missing_ok=True)
+        elif written and written[1] == wanted[1] and self._room > 0 and self._journal.exists():
+            line = _line(written[0].items, wanted[0].items)
+            with self._journal.open("ab") as file:
+                file.write(line)
+                file.flush()
+                os.fsync(file.fileno())
+            self._room -= len(line)
+        else:
+            self._start_afresh(*wanted)
+        self._written = wanted
+
+    def _start_afresh(self, document: Document, project: Path | None) -> None:
+        self._journal.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lock.acquire()
+        title = (project or Path(document.settings.media or "Untitled")).stem
+        header = _Header(VERSION, title, str(project.absolute()) if project else None)
+        line = _line({}, document.items)
+        with replacing(self._journal) as aside, aside.open("wb") as file:
+            file.writelines((to_json(header), b"\n", line))
+        self._room = len(line) + _SLACK_BYTES
+
+
+def _line(before: Mapping[int, Item], after: Mapping[int, Item]) -> bytes:
+    # Items are immutable and shared between revisions, so identity tells what changed.
+    put = _encoded(item for key, item in after.items() if before.get(key) is not item)
+    return b'{"put":[%b],"remove":%b}\n' % (b",".join(put), to_json(list(before.keys() - after.keys())))
+
+
+def _encoded(items: Iterable[Item]) -> Iterable[bytes]:
+    for number, item in enumerate(items, 1):
+        yield encode_item(item)
+        if number % 200 == 0:
+            time.sleep(0.001)  # hands the interpreter to the window's thread
+
+
+def _replay(journal: Path) -> Document:
+    items: dict[int, Item] = {}
+    for line in journal.read_bytes().split(b"\n")[1:-1]:
+        try:
+            entry = msgspec.json.decode(line, type=_Entry)
+            items.update([(item.id, item) for item in decode_items(entry.put)])
+        except ValueError:  # a power cut can leave anything at the end
+            break
+        for key in entry.remove:
+            items.pop(key, None)
+    return document_of(items)
+
+
+def _folder() -> Path:
+    return data_dir() / "autosave"
+
+
+def _lock_of(journal: Path) -> FileLock:
+    """Acquiring it raises TimeoutError while another holds it."""
+    return FileLock(journal.with_suffix(".lock"), blocking=False, thread_local=False)
+
+
+def _delete(journal: Path) -> None:
+    """With its lock file, and any copy that was being written at a kill."""
+    for path in journal.parent.glob(f"*{journal.stem}.*"):
+        with suppress(OSError):
+            path.unlink()

@@ -1,0 +1,77 @@
+"""Finds a project's media again after either of them was moved or renamed."""
+
+import hashlib
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path, PureWindowsPath
+
+MAX_SEARCHED = 20_000  # folder entries, which take about 0.1 s
+_SAMPLE_BYTES = 65_536
+
+
+@dataclass(frozen=True, slots=True)
+class MediaLink:
+    relative: str  # from the project's folder, with forward slashes
+    size: int | None = None
+    digest: str | None = None  # SHA-256 of the first and last 64 KiB
+
+
+# So that saving a project whose media is on an unplugged drive does not forget what to look for.
+_missing: dict[Path, MediaLink] = {}
+
+
+def link_to(media: Path, folder: Path) -> MediaLink:
+    try:
+        relative = Path(os.path.relpath(media, folder)).as_posix()
+    except ValueError:  # on another Windows drive
+        relative = media.name
+    try:
+        return MediaLink(relative, media.stat().st_size, _digest(media))
+    except OSError:
+        return replace(_missing.get(media, MediaLink("")), relative=relative)
+
+
+def find_media(stored: str, link: MediaLink | None, folder: Path) -> Path:
+    """The file with the same content, in the likely places or near the project's `folder`.
+
+    Failing that, the file at the stored path, absolute or relative, or else just that path.
+    """
+    old = folder / stored
+    if link is None:
+        return old
+    places = (old, Path(os.path.normpath(folder / link.relative)))
+    if link.digest:
+        beside = folder / PureWindowsPath(stored).name  # reads either system's separators
+        nearby = islice(_entries_under((folder, old.parent, folder.parent)), MAX_SEARCHED)
+        for path in chain(places, [beside], nearby):
+            with suppress(OSError, ValueError):
+                if path.stat().st_size == link.size and path.is_file() and _digest(path) == link.digest:
+                    return path
+        _missing[old] = link
+    return next((path for path in places if os.path.isfile(path)), old)  # noqa: PTH113 (never raises)
+
+
+def _entries_under(roots: Iterable[Path], depth: int = 2) -> Iterator[Path]:
+    """Nearest first."""
+    waiting, seen = deque((root, depth) for root in roots), set()
+    while waiting:
+        folder, left = waiting.popleft()
+        if folder in seen:
+            continue
+        seen.add(folder)
+        with suppress(OSError, ValueError), os.scandir(folder) as entries:
+            for entry in entries:
+                yield Path(entry.path)
+                if left and not entry.name.startswith(".") and entry.is_dir(follow_symlinks=False):
+                    waiting.append((Path(entry.path), left - 1))
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        head = file.read(_SAMPLE_BYTES)
+        file.seek(max(0, path.stat().st_size - _SAMPLE_BYTES))
+        return hashlib.sha256(head + file.read(_SAMPLE_BYTES)).hexdigest()
