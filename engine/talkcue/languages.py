@@ -1,0 +1,64 @@
+"""The languages that a project may hold, by code."""
+
+import re
+
+from talkcue.errors import TalkcueError
+
+# Code, English name, then other spellings: three-letter codes and the language's own name.
+_TABLE = """
+af Afrikaans afr; sq Albanian sqi alb shqip; am Amharic amh; ar Arabic ara العربية; hy Armenian hye arm;
+az Azerbaijani aze; eu Basque eus baq euskara; be Belarusian bel; bn Bengali ben; bs Bosnian bos;
+bg Bulgarian bul български; my Burmese mya bur; ca Catalan cat català; zh Chinese zho chi cmn mandarin 中文;
+hr Croatian hrv hrvatski; cs Czech ces cze čeština; da Danish dan dansk; nl Dutch nld dut nederlands;
+en English eng; eo Esperanto epo; et Estonian est eesti; fa Farsi fas per pes persian فارسی;
+tl Filipino fil tgl tagalog; fi Finnish fin suomi; fr French fra fre français francais; gl Galician glg;
+ka Georgian kat geo; de German deu ger deutsch; el Greek ell gre ελληνικά; gu Gujarati guj; ha Hausa hau;
+he Hebrew heb iw עברית; hi Hindi hin; hu Hungarian hun magyar; is Icelandic isl ice; id Indonesian ind;
+ga Irish gle; it Italian ita italiano; ja Japanese jpn 日本語; kn Kannada kan; kk Kazakh kaz; km Khmer khm;
+ko Korean kor 한국어; ku Kurdish kur; lo Lao; lv Latvian lav latviešu; lt Lithuanian lit lietuvių;
+mk Macedonian mkd mac; ms Malay msa; ml Malayalam mal; mt Maltese mlt malti; mr Marathi mar;
+mn Mongolian mon; ne Nepali nep; no Norwegian nor nb nob norsk; ps Pashto pus; pl Polish pol polski;
+pt Portuguese por português; pa Punjabi pan; ro Romanian ron rum română; ru Russian rus русский;
+sr Serbian srp; si Sinhala sin; sk Slovak slk slo slovenčina; sl Slovenian slv slovene slovenščina;
+so Somali som; es Spanish spa español; sw Swahili swa; sv Swedish swe svenska; ta Tamil tam; te Telugu tel;
+th Thai tha; tr Turkish tur türkçe; uk Ukrainian ukr українська; ur Urdu urd; uz Uzbek uzb;
+vi Vietnamese vie; cy Welsh cym wel; yi Yiddish yid; yo Yoruba yor; zu Zulu zul
+"""
+_ROWS = [row.split() for row in _TABLE.split(";")]
+_NAMES = {row[0]: row[1] for row in _ROWS}
+_SPELLINGS = {spelling.casefold(): row[0] for row in _ROWS for spelling in row}
+_REGION = re.compile(r"(?<=^[a-z]{2})([-_]([a-z]{2}|[a-z]{4}|\d{3}))+$")
+
+
+def codes() -> tuple[str, ...]:
+    """In the order of their names."""
+    return tuple(_NAMES)
+
+
+def name(code: str) -> str:
+    return _NAMES.get(code, code)
+
+
+def find(text: str) -> str | None:
+    """The code for "fr", "FR-ca", "fra", "French" or "français". A region is dropped."""
+    return _SPELLINGS.get(_REGION.sub("", text.strip().casefold()))
+
+
+def parse(text: str) -> str:
+    """Like `find`, for a language that the user asked for."""
+    code = find(text)
+    if code is None:
+        raise TalkcueError(
+            f"“{text}” is not a known language: give a code such as fr or a name such as French."
+        )
+    return code
+
+
+def of_file(file_name: str) -> str | None:
+    """The language in a name such as "talk.fr.srt"."""
+    parts = file_name.split(".")
+    return find(parts[-2]) if len(parts) > 2 else None
+
+
+def is_right_to_left(code: str) -> bool:
+    return code in {"ar", "fa", "he", "ps", "ur", "yi"}

@@ -1,0 +1,107 @@
+"""Subtitles as files hold them: more than a project keeps, so that converting loses little."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from talkcue.document.model import Word
+from talkcue.languages import is_right_to_left
+from talkcue.text.words import words_from
+
+if TYPE_CHECKING:
+    from pysubs2 import SSAEvent, SSAFile
+
+BOTTOM = 2
+JOINER = "\u2060"  # invisible; written into text that would otherwise be taken for markup
+_EDGE_MARKS = re.compile("[\u202a-\u202e\ufeff]|^[\u200e\u200f]+|[\u200e\u200f]+$", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    italic: bool = False
+    bold: bool = False
+    underline: bool = False
+    strike: bool = False
+    colour: str = ""  # "#rrggbb" or a name
+    voice: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    text: str
+    style: Style = Style()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    start_ms: int
+    end_ms: int
+    runs: tuple[Run, ...]
+    place: int = BOTTOM  # on the screen, numbered like the keys of a keypad
+    settings: str = ""  # WebVTT's, as written
+    name: str = ""  # WebVTT's cue identifier
+    event: "SSAEvent | None" = None  # the SubStation event that it was read from
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A whole file."""
+
+    format: str
+    entries: tuple[Entry, ...]
+    header: str = ""  # WebVTT's STYLE and REGION blocks
+    script: "SSAFile | None" = None  # the SubStation file, with its styles and attachments
+
+
+def tidy(runs: Iterable[Run]) -> tuple[Run, ...]:
+    """Join runs of one style, and drop the space around the whole text."""
+    joined = [
+        Run("".join(run.text for run in same), style)
+        for style, same in itertools.groupby((run for run in runs if run.text), lambda run: run.style)
+    ]
+    for edge, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        while joined and not joined[edge].text.strip():
+            del joined[edge]
+        if joined:
+            joined[edge] = replace(joined[edge], text=strip(joined[edge].text))
+    return tuple(joined)
+
+
+def words_of(runs: Sequence[Run], language: str) -> tuple[Word, ...]:
+    """A word takes the style of its first letter."""
+    texts = [_EDGE_MARKS.sub("", run.text) for run in runs]
+    words = words_from("".join(texts).strip(), language)
+    if all(run.style == Style() for run in runs):
+        return words
+    styles = (run.style for run, text in zip(runs, texts, strict=True) for c in text if not c.isspace())
+    styled = []
+    for word in words:
+        own = [(c.isalnum(), next(styles)) for c in word.text if not c.isspace()]
+        style = max(own, key=lambda pair: pair[0], default=(False, Style()))[1]
+        styled.append(replace(word, italic=style.italic, bold=style.bold, underline=style.underline))
+    return tuple(styled)
+
+
+def runs_of(words: Iterable[Word], language: str, base: Style | None = None) -> tuple[Run, ...]:
+    """The visible words. Right-to-left lines are embedded, so that players put their punctuation right."""
+    base = base or Style()
+    runs: list[Run] = []
+    for word in words:
+        if not word.hidden:
+            style = replace(base, italic=word.italic, bold=word.bold, underline=word.underline)
+            runs += [
+                Run(word.spacing, style if runs and runs[-1].style == style else base),
+                Run(word.text, style),
+            ]
+    runs = list(tidy(runs))
+    if runs and is_right_to_left(language):
+        runs = [replace(run, text=run.text.replace("\n", "\u202c\n\u202b")) for run in runs]
+        runs[0] = replace(runs[0], text="\u202b" + runs[0].text)
+        runs[-1] = replace(runs[-1], text=runs[-1].text + "\u202c")
+    return tuple(runs)

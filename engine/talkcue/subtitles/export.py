@@ -1,0 +1,122 @@
+"""A document's subtitles as files."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from talkcue.document.model import Cue, Document, Word, text_of
+from talkcue.errors import TalkcueError
+from talkcue.files import replacing
+from talkcue.subtitles.cutting import rebreak, share_out
+from talkcue.subtitles.entries import Entry, Run, Sheet, runs_of, tidy
+from talkcue.subtitles.formats import render_sheet
+from talkcue.subtitles.rules import rules_for
+
+FORMATS = ("srt", "vtt", "ass", "txt", "json")
+
+
+def render(document: Document, language: str, format: str, *, second_language: str | None = None) -> str:
+    """One language as a file's text. `second_language` goes under it, on its times."""
+    if format not in FORMATS:
+        raise TalkcueError(f"“{format}” is not a subtitle format: choose from {', '.join(FORMATS)}.")
+    if format == "json":
+        return json.dumps(_as_json(document, language), ensure_ascii=False, indent=1) + "\n"
+    if format == "txt":
+        return _as_text(document, language, second_language)
+    return render_sheet(Sheet(format, entries_of(document, language, second_language)), format)
+
+
+def entries_of(document: Document, language: str, second_language: str | None = None) -> tuple[Entry, ...]:
+    """What is shown, and when. Empty cues are left out, except from a template, which keeps its count."""
+    under, alone = _second_lines(document, language, second_language) if second_language else ({}, [])
+    entries = [Entry(cue.start_ms, cue.end_ms, runs_of(cue.words, cue.language)) for cue in alone]
+    for cue in document.cues(language):
+        runs = runs_of(cue.words, language)
+        if second_language and cue.id in under:
+            runs = tidy((*runs, Run("\n"), *runs_of(under[cue.id], second_language)))
+        if runs or document.settings.template:
+            entries.append(Entry(cue.start_ms, cue.end_ms, runs))
+    return tuple(sorted(entries, key=lambda entry: entry.start_ms))
+
+
+def write_files(texts: Mapping[Path, str], *, bom: bool = False) -> None:
+    """Write every file aside as UTF-8 before any takes its place, so that a full disk changes nothing."""
+    for path in texts:
+        if path.is_dir():
+            raise TalkcueError(f"Cannot write {path}: it is a folder.")
+    with ExitStack() as stack:
+        for path, text in texts.items():
+            marked = bom and path.suffix.lower() != ".json"  # JSON forbids the mark
+            stack.enter_context(replacing(path)).write_bytes(text.encode("utf-8-sig" if marked else "utf-8"))
+
+
+def _second_lines(
+    document: Document, language: str, second: str
+) -> tuple[Mapping[int, Sequence[Word]], list[Cue]]:
+    """The second language's words for each of the first's cues, and its cues that have no counterpart."""
+    rules = rules_for(document.settings.profile, second)
+    by_times = {(cue.start_ms, cue.end_ms): cue for cue in document.cues(language)}
+    under: dict[int, list[Word]] = defaultdict(list)
+    alone: dict[int, list[Word]] = defaultdict(list)
+    recut = set()
+    for sentence in document.sentences(second).values():
+        first = document.sentences(language).get(sentence.id)
+        aligned = all((cue.start_ms, cue.end_ms) in by_times for cue in sentence.cues)
+        if first and not aligned:
+            shares = [1 + len(text_of(w for w in c.words if w.sentence == sentence.id)) for c in first.cues]
+            shown = [word for word in sentence.words if not word.hidden]
+            for cue, words in zip(first.cues, share_out(shown, shares, second, rules), strict=True):
+                under[cue.id] += words
+                recut.add(cue.id)
+            continue
+        for cue in sentence.cues:
+            holder = under[by_times[cue.start_ms, cue.end_ms].id] if aligned else alone[cue.id]
+            holder += (word for word in cue.words if word.sentence == sentence.id)
+    lines = {i: rebreak(words, second, rules) if i in recut else words for i, words in under.items()}
+    rest = [
+        Cue(second, c.start_ms, c.end_ms, tuple(alone[c.id])) for c in document.cues(second) if c.id in alone
+    ]
+    return lines, rest
+
+
+def _as_text(document: Document, language: str, second_language: str | None) -> str:
+    """A sentence a line; with two languages, pairs of lines."""
+    seconds = document.sentences(second_language) if second_language else {}
+    lines = []
+    for sentence in document.sentences(language).values():
+        if sentence.text:
+            lines.append(sentence.text)
+            if second_language:
+                lines += [seconds[sentence.id].text, ""] if sentence.id in seconds else [""]
+    return "".join(line + "\n" for line in lines)
+
+
+def _as_json(document: Document, language: str) -> dict[str, Any]:
+    def cues(language: str) -> list[dict[str, Any]]:
+        return [{"start_ms": c.start_ms, "end_ms": c.end_ms, "text": c.text} for c in document.cues(language)]
+
+    words = [_word(word, cue) for cue in document.cues(language) for word in cue.words if not word.hidden]
+    data = {"language": language, "words": words, "cues": cues(language)}
+    if language == document.settings.language and document.settings.targets:
+        return data | {"translations": {target: cues(target) for target in document.settings.targets}}
+    return data
+
+
+def _word(word: Word, cue: Cue) -> dict[str, Any]:
+    """A word without times of its own takes its cue's."""
+    data: dict[str, Any] = {
+        "text": word.text,
+        "start_ms": cue.start_ms if word.start_ms is None else word.start_ms,
+        "end_ms": cue.end_ms if word.end_ms is None else word.end_ms,
+    }
+    if word.confidence is not None:
+        data["confidence"] = round(word.confidence, 4)
+    data["alternatives"] = [
+        {"text": other.text, "probability": round(other.probability, 4)}
+        | ({"span": other.span} if other.span != 1 else {})
+        for other in word.alternatives
+    ]
+    return data

@@ -1,0 +1,37 @@
+"""The small words of each language, from which sentence ends and line breaks are judged."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import talkcue_resources
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """Lower-case words by class. `grammar.toml` explains the classes."""
+
+    titles: frozenset[str] = frozenset()
+    abbreviations: frozenset[str] = frozenset()
+    conjunctions: frozenset[str] = frozenset()
+    prepositions: frozenset[str] = frozenset()
+    particles: frozenset[str] = frozenset()
+    determiners: frozenset[str] = frozenset()
+    subjects: frozenset[str] = frozenset()
+    auxiliaries: frozenset[str] = frozenset()
+    modifiers: frozenset[str] = frozenset()
+    modifier_endings: frozenset[str] = frozenset()
+    followers: frozenset[str] = frozenset()
+    pairs: frozenset[str] = frozenset()
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(talkcue_resources.__file__).with_name("grammar.toml").read_text("utf-8"))
+
+
+@cache
+def grammar_of(language: str) -> Grammar:
+    """Empty for a language that is not listed, which leaves punctuation to go by."""
+    return Grammar(**{kind: frozenset(words.split()) for kind, words in _table().get(language, {}).items()})

@@ -1,0 +1,57 @@
+"""Plain text to words."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from talkcue.document.model import Origin, Word
+
+Spacing = Literal["", " ", "\n"]
+
+# Han, kana and full-width forms: a line may break between any two, so each is a word.
+_WIDE = "\u2e80-\u2fdf\u3005-\u3007\u3041-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_OPENS = "「『（【《〈〔［“‘"
+_CLOSES = "、。，．！？：；」』）】》〉〕］”’…ー々・ゃゅょっャュョッァィゥェォ"
+_HAS_WIDE = re.compile(f"[{_WIDE}]")
+_PIECE = re.compile(
+    rf"(?:[^\w{_CLOSES}]*[{_WIDE}]|[{_OPENS}]*[^{_WIDE}{_OPENS}{_CLOSES}]+|.)[{_CLOSES},.!?:;)\]]*"
+)
+_TOKEN = re.compile(r"([^\S\u00a0\u202f]*)([\S\u00a0\u202f]+)")
+_LEADS = re.compile(r"[«‹(\[¿¡“„]+")
+_TRAILS = re.compile(r"[»›)\]”?!:;,.…%]+|[-–—]+[,.]?")
+DASH = re.compile(r"(?:[-–—‐](?![-\d])|>>+)\s*")
+
+
+def is_wide(text: str) -> bool:
+    """Whether the text holds a script that is written without spaces between words."""
+    return bool(_HAS_WIDE.search(text))
+
+
+def split(text: str) -> Iterator[tuple[Spacing, str]]:
+    """Each word and what precedes it.
+
+    A mark that stands apart on the same line joins its word, space included: "penser ? »", "- Yes".
+    """
+    tokens: list[tuple[Spacing, list[str]]] = []
+    leading = False
+    for space, token in _TOKEN.findall(text):
+        starts_line = not tokens or "\n" in space
+        if not starts_line and (leading or _TRAILS.fullmatch(token)):
+            tokens[-1][1].append(token)
+        else:
+            tokens.append(("\n" if "\n" in space else " ", [token]))
+        leading = bool(_LEADS.fullmatch(token) or (starts_line and DASH.fullmatch(token)))
+    for spacing, parts in tokens:
+        token = " ".join(parts)
+        for index, piece in enumerate(_PIECE.findall(token) if is_wide(token) else [token]):
+            yield ("" if index else spacing), piece
+
+
+def words_from(
+    text: str, language: str, *, sentence: int = 0, origin: Origin = Origin.IMPORTED
+) -> tuple[Word, ...]:
+    """The words of plain text. Line breaks are kept; runs of spaces and blank lines shrink to one."""
+    pieces = list(split(text))
+    if pieces and language in ("zh", "ja") and is_wide(pieces[0][1]) and pieces[0][0] == " ":
+        pieces[0] = ("", pieces[0][1])  # no space goes between it and the words of the cue before
+    return tuple(Word(piece, sentence, spacing, origin=origin) for spacing, piece in pieces)
