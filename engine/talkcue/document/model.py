@@ -5,6 +5,7 @@ may span sentences with no reference that could dangle. A translated word names 
 sentence that it translates.
 """
 
+import bisect
 import itertools
 import time
 from collections.abc import Iterable, Mapping
@@ -16,11 +17,17 @@ from typing import Literal
 
 # Counting up from the clock in microseconds keeps ids unique between runs and threads, and keeps
 # cues with equal times in the order in which they were made.
-_ids = itertools.count(time.time_ns() // 1000)
+_ids = itertools.count(2 * (time.time_ns() // 1000), 2)
 
 
 def new_id() -> int:
     return next(_ids)
+
+
+def use_odd_ids() -> None:
+    """Called by a process that works on another's document, so that the two never make the same id."""
+    global _ids
+    _ids = itertools.count(new_id() + 1, 2)
 
 
 class Origin(StrEnum):
@@ -78,6 +85,7 @@ class Cue:
     end_ms: int
     words: tuple[Word, ...] = ()
     id: int = field(default_factory=new_id)
+    accepted: tuple[str, ...] = ()  # the kinds of rule breach that a person chose to keep
 
     def __post_init__(self) -> None:
         if not 0 <= self.start_ms <= self.end_ms:
@@ -109,6 +117,7 @@ class Gap:
     end_ms: int
     reviewed: bool = False
     id: int = field(default_factory=new_id)
+    recut: bool = False  # instead, a passage in which a new cut of the video differs from the old
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +146,9 @@ class Recognised:
 
 
 Item = Cue | Translation | Gap | Settings | Recognised
+
+_MENDABLE_CHANGES = 500  # past this, sorting everything again is as quick
+_LONGEST_CUE_MS = 120_000  # how far back to look for a cue that later ones overlap
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +203,59 @@ class Document:
     def translation(self, language: str, sentence: int) -> Translation | None:
         return self._translations.get((language, sentence))
 
+    def cue(self, cue_id: int | None) -> Cue | None:
+        item = None if cue_id is None else self.items.get(cue_id)
+        return item if isinstance(item, Cue) else None
+
+    def index(self, cue: Cue) -> int:
+        """The cue's place among those of its language."""
+        return bisect.bisect_left(self.cues(cue.language), _order(cue), key=_order)
+
+    def beside(self, cue: Cue, step: int) -> Cue | None:
+        """The cue that is `step` places later in the same language."""
+        cues, index = self.cues(cue.language), self.index(cue) + step
+        return cues[index] if 0 <= index < len(cues) else None
+
+    def cues_between(self, language: str, start_ms: int, end_ms: int) -> tuple[Cue, ...]:
+        """Those shown at some time in [start_ms, end_ms)."""
+        cues = self.cues(language)
+        first = bisect.bisect_left(cues, start_ms - _LONGEST_CUE_MS, key=lambda cue: cue.start_ms)
+        last = bisect.bisect_left(cues, end_ms, key=lambda cue: cue.start_ms)
+        return tuple(cue for cue in cues[max(first - 1, 0) : last] if cue.end_ms > start_ms)
+
+    def updated(self, changes: Mapping[int, Item | None]) -> "Document":
+        """With items put or, for None, removed. Views are mended rather than derived again, so that
+        a keystroke costs little more in a long talk than in a short one."""
+        items = self.items.copy() if isinstance(self.items, MappingProxyType) else dict(self.items)
+        old = [items.pop(i) for i, item in changes.items() if item is None and i in items]
+        new = [item for item in changes.values() if item is not None]
+        old += [items[item.id] for item in new if item.id in items]
+        items.update((item.id, item) for item in new)
+        result = Document(MappingProxyType(items))
+        if len(changes) <= _MENDABLE_CHANGES:
+            self._mend_views(result, old, new)
+        return result
+
+    def _mend_views(self, result: "Document", old: list[Item], new: list[Item]) -> None:
+        known, views = vars(self), vars(result)
+        for view, kind in (("gaps", Gap), ("_translations", Translation)):
+            if view in known and not any(isinstance(item, kind) for item in (*old, *new)):
+                views[view] = known[view]
+        if "_cues" not in known:
+            return
+        views["_cues"], views["_sentences"] = dict(self._cues), dict(self._sentences)
+        for language in {item.language for item in (*old, *new) if isinstance(item, Cue)}:
+            gone = [item for item in old if isinstance(item, Cue) and item.language == language]
+            come = [item for item in new if isinstance(item, Cue) and item.language == language]
+            cues = list(self.cues(language))
+            for index in sorted(map(self.index, gone), reverse=True):
+                del cues[index]
+            for cue in come:
+                bisect.insort(cues, cue, key=_order)
+            result._cues[language] = tuple(cues)
+            if language in result._sentences:
+                result._sentences[language] = _mended(result._sentences[language], gone, come)
+
     @cached_property
     def gaps(self) -> tuple[Gap, ...]:
         gaps = (item for item in self.items.values() if isinstance(item, Gap))
@@ -220,3 +285,31 @@ def sentences_in(cues: Iterable[Cue]) -> Mapping[int, Sentence]:
             if not holders or holders[-1] is not cue:
                 holders.append(cue)
     return MappingProxyType({i: Sentence(i, tuple(w), tuple(c)) for i, (w, c) in found.items()})
+
+
+def _order(cue: Cue) -> tuple[int, int]:
+    return cue.start_ms, cue.id
+
+
+def _place(sentence: Sentence) -> tuple[int, int, int]:
+    cue, first = sentence.cues[0], sentence.words[0]
+    return cue.start_ms, cue.id, next(i for i, word in enumerate(cue.words) if word is first)
+
+
+def _mended(sentences: Mapping[int, Sentence], gone: list[Cue], come: list[Cue]) -> Mapping[int, Sentence]:
+    touched = {word.sentence for cue in (*gone, *come) for word in cue.words}
+    holders = {cue.id: cue for i in touched if i in sentences for cue in sentences[i].cues}
+    for cue in gone:
+        holders.pop(cue.id, None)
+    fresh = sentences_in(sorted([*holders.values(), *come], key=_order))
+    result = sentences.copy() if isinstance(sentences, MappingProxyType) else dict(sentences)
+    moved = False
+    for i in touched:
+        if i in fresh:
+            moved = moved or i not in result or _place(result[i]) != _place(fresh[i])
+            result[i] = fresh[i]
+        else:
+            del result[i]
+    if moved:
+        result = {sentence.id: sentence for sentence in sorted(result.values(), key=_place)}
+    return MappingProxyType(result)

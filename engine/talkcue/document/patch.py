@@ -1,8 +1,7 @@
 """Changes to a document. People and workers both make patches, and one thread applies them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from types import MappingProxyType
+from dataclasses import dataclass, fields, replace
 
 from talkcue.document.model import Document, Item
 
@@ -46,10 +45,33 @@ class Patch:
         )
 
     def applied_to(self, document: Document) -> Document:
-        items = dict(document.items)
-        for change in self.changes:
-            if change.after is None:
-                items.pop(change.id, None)
-            else:
-                items[change.id] = change.after
-        return Document(MappingProxyType(items))
+        return document.updated({change.id: change.after for change in self.changes})
+
+    def then(self, later: "Patch") -> "Patch":
+        """One patch that does what this one and then `later` do."""
+        changes = {change.id: change for change in self.changes}
+        for change in later.changes:
+            first = changes.get(change.id, change)
+            if first is not change and first.after != change.before:
+                # Somebody else changed the item in between, and that is no part of either patch.
+                first = replace(first, before=_reverted(first, change.before))
+            changes[change.id] = Change(change.id, first.before, change.after)
+        return Patch(tuple(change for change in changes.values() if change.before != change.after))
+
+    def inverse(self, document: Document) -> "Patch":
+        """What takes this patch back in `document`, leaving the fields that others have changed since."""
+        now = ((change, document.items.get(change.id)) for change in self.changes)
+        changes = (Change(change.id, item, _reverted(change, item)) for change, item in now)
+        return Patch(tuple(change for change in changes if change.before != change.after))
+
+
+def _reverted(change: Change, item: Item | None) -> Item | None:
+    before, after = change.before, change.after
+    if before is None or after is None or item == after:
+        return before
+    if item is None:
+        return None
+    names = [f.name for f in fields(before) if getattr(before, f.name) != getattr(after, f.name)]
+    if "start_ms" in names or "end_ms" in names:
+        names += ["start_ms", "end_ms"]  # half of each of two spans need not be a span
+    return replace(item, **{name: getattr(before, name) for name in names})
