@@ -86,6 +86,7 @@ class Cue:
     words: tuple[Word, ...] = ()
     id: int = field(default_factory=new_id)
     accepted: tuple[str, ...] = ()  # the kinds of rule breach that a person chose to keep
+    place: int = 2  # on the screen, numbered like a keypad: 2 is bottom centre, 8 top centre
 
     def __post_init__(self) -> None:
         if not 0 <= self.start_ms <= self.end_ms:
