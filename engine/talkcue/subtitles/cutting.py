@@ -21,7 +21,6 @@ _TOO_SHORT = 12.0
 _TOO_LONG = 40.0
 _JOIN = 5.0  # two whole sentences share a cue only to keep a rule
 _ANCHOR = 2.5
-_LINGER_MS = 400  # a cue stays this long after its speech, or longer if it takes longer to read
 _FLICKER_MS = 300  # a shorter gap between cues is closed
 _LATE_MS = 300  # a cue may start this late to let the one before be read
 
@@ -34,11 +33,13 @@ def cut_cues(
     after_ms: int = 0,
     until_ms: int | None = None,
     anchors: Container[int] = (),
+    linger_ms: int = 400,
 ) -> list[Cue]:
     """Cues for consecutive sentences of timed words, between `after_ms` and `until_ms`.
 
     A cue holds part of one sentence, or whole sentences. Hidden words ride along with the word
-    before them. `anchors` are the ids of words that it would be good to start a cue with.
+    before them. `anchors` are the ids of words that it would be good to start a cue with. A cue
+    stays `linger_ms` after its speech, or longer if it takes longer to read.
     """
     words = [word for sentence in sentences for word in sentence]
     shown = [index for index, word in enumerate(words) if not word.hidden]
@@ -54,7 +55,9 @@ def cut_cues(
     bonus = [_ANCHOR if word.id in anchors else 0.0 for word in visible]
 
     runs = _best_runs(text, edges, starts, ends, bonus)
-    spans = _spans([(starts[i], ends[j - 1], text.length(i, j)) for i, j in runs], rules, after_ms, limit_ms)
+    spans = _spans(
+        [(starts[i], ends[j - 1] + linger_ms, text.length(i, j)) for i, j in runs], rules, after_ms, limit_ms
+    )
     places = [0, *shown[1:], len(words)]
     cues = []
     for (i, j), (start_ms, end_ms) in zip(runs, spans, strict=True):
@@ -195,7 +198,7 @@ def _spans(
             mended_ms = start_ms + needs[k] + rules.gap_ms
             next_ms = mended_ms if earliest[k + 1] < mended_ms <= latest[k + 1] else earliest[k + 1]
         next_ms = max(next_ms, start_ms + 1 + rules.gap_ms)
-        end_ms = max(speech_end_ms + _LINGER_MS, start_ms + needs[k])
+        end_ms = max(speech_end_ms, start_ms + needs[k])
         if end_ms > next_ms - rules.gap_ms - (_FLICKER_MS if k + 1 < len(speech) else 0):
             end_ms = next_ms - rules.gap_ms
         spans.append((start_ms, min(end_ms, start_ms + rules.max_ms)))

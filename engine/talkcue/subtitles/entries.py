@@ -42,6 +42,7 @@ class Entry:
     place: int = BOTTOM  # on the screen, numbered like the keys of a keypad
     settings: str = ""  # WebVTT's, as written
     name: str = ""  # WebVTT's cue identifier
+    markup: str = ""  # the text as SubRip or WebVTT had it, for writing the same format again
     event: "SSAEvent | None" = None  # the SubStation event that it was read from
 
     @property

@@ -38,7 +38,7 @@ def entries_of(document: Document, language: str, second_language: str | None = 
         if second_language and cue.id in under:
             runs = tidy((*runs, Run("\n"), *runs_of(under[cue.id], second_language)))
         if runs or document.settings.template:
-            entries.append(Entry(cue.start_ms, cue.end_ms, runs))
+            entries.append(Entry(cue.start_ms, cue.end_ms, runs, cue.place))
     return tuple(sorted(entries, key=lambda entry: entry.start_ms))
 
 

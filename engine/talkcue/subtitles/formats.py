@@ -42,7 +42,9 @@ def read_sheet(path: Path, encoding: str | None = None, on_notice: Notice = lamb
 
 def cues_of(sheet: Sheet, language: str) -> tuple[Cue, ...]:
     """In order of time, with sentences. Their ids rise in the order of the sheet's entries."""
-    cues = [Cue(language, e.start_ms, e.end_ms, words_of(e.runs, language)) for e in sheet.entries]
+    cues = [
+        Cue(language, e.start_ms, e.end_ms, words_of(e.runs, language), place=e.place) for e in sheet.entries
+    ]
     return with_sentences(sorted(cues, key=lambda cue: cue.start_ms))
 
 

@@ -120,9 +120,9 @@ def _entry(timing: re.Match[str], text: str, format: str, name: str) -> Entry:
     start_ms, end_ms = (_ms(timing.groups()[k : k + 4]) for k in (0, 4))
     if format == "vtt":
         settings = (timing[9] or "").strip()
-        return Entry(start_ms, end_ms, tidy(_vtt_runs(text)), _vtt_place(settings), settings, name)
+        return Entry(start_ms, end_ms, tidy(_vtt_runs(text)), _vtt_place(settings), settings, name, text)
     place = re.search(r"\{[^{}]*\\an([1-9])", text)
-    return Entry(start_ms, end_ms, tidy(_srt_runs(text)), int(place[1]) if place else BOTTOM)
+    return Entry(start_ms, end_ms, tidy(_srt_runs(text)), int(place[1]) if place else BOTTOM, markup=text)
 
 
 def _ms(groups: Sequence[str | None]) -> int:
@@ -241,7 +241,8 @@ def srt(sheet: Sheet) -> str:
     for number, entry in enumerate(sheet.entries, 1):
         place = f"{{\\an{entry.place}}}" if entry.place != BOTTOM else ""
         text = _marked_up(entry.runs, lambda text: _SRT_MARKUP.sub(rf"\g<0>{JOINER}", text), _srt_tags)
-        blocks.append(f"{number}\n{clock(entry.start_ms)} --> {clock(entry.end_ms)}\n{place}{text}\n\n")
+        text = (sheet.format == "srt" and entry.markup) or place + text
+        blocks.append(f"{number}\n{clock(entry.start_ms)} --> {clock(entry.end_ms)}\n{text}\n\n")
     return "".join(blocks)
 
 
@@ -254,5 +255,6 @@ def vtt(sheet: Sheet) -> str:
         )
         times = f"{_clock(entry.start_ms, '.')} --> {_clock(entry.end_ms, '.')} {settings.strip()}".strip()
         text = _marked_up(entry.runs, lambda text: html.escape(text, quote=False), _vtt_tags)
+        text = (sheet.format == "vtt" and entry.markup) or text
         blocks.append("\n".join(filter(None, (entry.name, times, text))))
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -1,0 +1,97 @@
+"""BLEU and speed of Talkcue's translator, beside transformers' `generate` with the same model and beam.
+
+    python benchmarks/translation.py DATA [--set tst2010] [--limit 200] [--no-reference]
+
+DATA holds ted/en-fr.SET.en.txt and ted/en-fr.SET.fr.txt. Loading the models is not timed. Both sides
+use every core, and the reference gets length-sorted batches.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import sacrebleu
+
+from talkcue import languages
+from talkcue.job import Job
+from talkcue.translate.loading import open_translator
+
+
+def reference(model_id, source, target, beam, batch_size):
+    """A function from sentences to translations, in fp32."""
+    import torch
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(model_id)
+    model = AutoModelForSeq2SeqLM.from_pretrained(model_id, dtype=torch.float32).eval()
+    task = f"translate {languages.name(source)} to {languages.name(target)}: "
+    prefix = task if model.config.model_type == "t5" else ""
+
+    def translate(sentences):
+        order = sorted(range(len(sentences)), key=lambda i: len(sentences[i]))
+        texts = {}
+        for start in range(0, len(order), batch_size):
+            batch = order[start : start + batch_size]
+            inputs = tokenizer([prefix + sentences[i] for i in batch], return_tensors="pt", padding=True)
+            with torch.inference_mode():
+                tokens = model.generate(**inputs, num_beams=beam, max_new_tokens=256, early_stopping=True)
+            texts.update(zip(batch, tokenizer.batch_decode(tokens, skip_special_tokens=True), strict=True))
+        return [texts[i] for i in range(len(sentences))]
+
+    return translate
+
+
+def measure(translate, sentences, references):
+    translate(["This warms the model up."])
+    start = time.perf_counter()
+    texts = translate(sentences)
+    seconds = time.perf_counter() - start
+    return {
+        "bleu": round(sacrebleu.corpus_bleu(texts, [references], lowercase=True).score, 2),
+        "words_per_second": round(sum(len(sentence.split()) for sentence in sentences) / seconds, 1),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--pair", default="en-fr")
+    parser.add_argument("--set", default="tst2010")
+    parser.add_argument("--model", default="google-t5/t5-small")
+    parser.add_argument("--limit", type=int, help="take this many sentences, evenly spaced")
+    parser.add_argument("--threads", type=int, default=0, help="Talkcue's")
+    parser.add_argument("--batch-size", type=int, default=16, help="the reference's")
+    parser.add_argument("--no-reference", action="store_true")
+    parser.add_argument("--output", type=Path, help="write Talkcue's translations and flags here")
+    args = parser.parse_args()
+
+    source, target = args.pair.split("-")
+    sentences, references = (
+        (args.data / "ted" / f"{args.pair}.{args.set}.{side}.txt").read_text("utf-8").splitlines()
+        for side in (source, target)
+    )
+    step = max(1, len(sentences) // (args.limit or len(sentences)))
+    sentences, references = sentences[::step][: args.limit], references[::step][: args.limit]
+
+    translator = open_translator(source, target, Job(), args.model, args.threads)
+    results = []
+
+    def ours(texts):
+        results[:] = translator.translate(texts, Job())
+        return [result.text for result in results]
+
+    report = {"sentences": len(sentences), "talkcue": measure(ours, sentences, references)}
+    report["talkcue"]["flagged"] = sum(bool(result.flags) for result in results)
+    if args.output:
+        args.output.write_text("".join("\t".join((r.text, *r.flags)) + "\n" for r in results), "utf-8")
+    if not args.no_reference:
+        theirs = reference(args.model, source, target, translator.search.beam, args.batch_size)
+        report["transformers"] = measure(theirs, sentences, references)
+        speeds = [report[name]["words_per_second"] for name in ("talkcue", "transformers")]
+        report["times_as_fast"] = round(speeds[0] / speeds[1], 2)
+    print(json.dumps(report))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""Which model translates which pair of languages."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import talkcue_resources
+from talkcue import languages
+from talkcue.errors import TalkcueError
+
+PIVOT = "en"
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    id: str  # on the hub, or a folder
+    token: str = ""  # names the target language to a Marian model of several, without ">>" and "<<"
+    revision: str | None = None
+    size_bytes: int | None = None
+    licence: str = ""
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(talkcue_resources.__file__).with_name("translators.toml").read_text("utf-8"))
+
+
+def listing(model: str, token: str = "") -> Listing:
+    """With what the catalogue knows of the model, if anything."""
+    for family in _table()["families"]:
+        if model.startswith(family["starts"]):
+            return Listing(
+                model, token, family.get("revision"), family["megabytes"] * 10**6, family["licence"]
+            )
+    return Listing(model, token)
+
+
+def models_for(source: str, target: str) -> tuple[Listing, ...]:
+    """Those that translate the pair directly, best first."""
+    entries = []
+    if PIVOT in (source, target):
+        entries = (
+            _table()["from_english"].get(target, [])
+            if source == PIVOT
+            else _table()["into_english"].get(source, [])
+        )
+    pairs = (entry.partition(" ")[::2] for entry in entries)
+    return tuple(
+        listing(name if "/" in name else f"Helsinki-NLP/opus-mt-{name}", token) for name, token in pairs
+    )
+
+
+def targets_from(source: str) -> tuple[str, ...]:
+    """The languages that `source` can be translated into, in the order of their names."""
+    if source != PIVOT and not models_for(source, PIVOT):
+        return ()
+    return tuple(
+        code for code in languages.codes() if code != source and (code == PIVOT or models_for(PIVOT, code))
+    )
+
+
+def route(source: str, target: str) -> tuple[tuple[str, str], ...]:
+    """The pairs to translate in turn: one, or two by way of English."""
+    if source == target:
+        raise TalkcueError(f"The text is already in {languages.name(target)}.")
+    if target not in targets_from(source):
+        raise TalkcueError(
+            f"There is no translation model from {languages.name(source)} into {languages.name(target)}."
+        )
+    return ((source, target),) if models_for(source, target) else ((source, PIVOT), (PIVOT, target))
+
+
+def known_answer(language: str) -> str | None:
+    """A sentence that means the same in every language that has one."""
+    answers: dict[str, str] = _table()["known_answers"]
+    return answers.get(language)

@@ -1,0 +1,95 @@
+"""Signs that a translation has gone wrong, judged from the two texts alone."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import IntEnum
+
+from talkcue.text.sentences import CLOSERS, STOPS
+from talkcue.translate.model import UNKNOWN, Model
+
+_NUMBER = re.compile(r"\d{1,3}(?:[ \u00a0\u202f,.'٬]\d{3})+(?!\d)|\d+")
+_LOOP = re.compile(r"(?<!\w)(\w.{0,60}?)(?:[\s,]+\1(?!\w)){2,}|(\D{2,30}?)\2{4,}", re.IGNORECASE)
+_SPELT_NUMBERS = ("de", "en", "es", "fr", "it", "nl", "pt")
+
+
+class Kind(IntEnum):
+    """The value is the harm, by which one faulty translation is preferred to another."""
+
+    LETTERS = 1
+    SYMBOLS = 2
+    NUMBERS = 3
+    COPIED = 4
+    SHORT = 5
+    LOOP = 6
+    EMPTY = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    kind: Kind
+    message: str
+
+
+def faults(source: str, text: str, model: Model, *, finished: bool = True) -> list[Fault]:
+    """`text` is the model's. `finished` is False if the search was stopped by its limit on length."""
+    if not any(c.isalnum() for c in text):
+        return [Fault(Kind.EMPTY, "The model gave no translation, so the source text stands here.")]
+    found = []
+    size, source_size = _size(text), _size(source)
+    if not finished or size > 2.2 * source_size + 25 or (_LOOP.search(text) and not _LOOP.search(source)):
+        found.append(Fault(Kind.LOOP, "The translation repeats itself or runs on."))
+    elif size < 0.62 * source_size - 12 or (
+        source_size > 80 and _is_closed(source) and text[-1].isalpha() and size < source_size
+    ):
+        found.append(Fault(Kind.SHORT, "The translation may leave out part of the sentence."))
+    if text.casefold() == source.casefold() and sum(word.islower() for word in source.split()) > 2:
+        found.append(Fault(Kind.COPIED, "The sentence was not translated."))
+    if missing := _lacking(source, text, model.target):
+        found.append(Fault(Kind.NUMBERS, f"Check the numbers: the translation lacks {', '.join(missing)}."))
+    elif (
+        model.source in _SPELT_NUMBERS
+        and not _NUMBER.search(source)
+        and (added := _lacking(text, source, model.source))
+    ):
+        found.append(Fault(Kind.NUMBERS, f"Check the numbers: the translation adds {', '.join(added)}."))
+    if words := [word for word in text.split() if UNKNOWN in word]:
+        found.append(Fault(Kind.LETTERS, f"The model cannot spell “{words[0]}”."))
+    return found
+
+
+def without_loops(text: str) -> str:
+    """Each phrase that comes again and again, once."""
+    return _LOOP.sub(lambda loop: loop[1] or loop[2], text)
+
+
+def _size(text: str) -> float:
+    """Roughly the length that the text would have in an alphabet."""
+    return sum(2.7 if unicodedata.east_asian_width(c) == "W" else 1 for c in text)
+
+
+def _is_closed(text: str) -> bool:
+    return text.rstrip(CLOSERS).endswith(STOPS)
+
+
+def _digits(number: str) -> str:
+    return "".join(str(int(c)) for c in number if c.isdecimal()).lstrip("0")
+
+
+def _lacking(source: str, text: str, language: str) -> list[str]:
+    """The numbers in `source` that `text`, which is in `language`, has neither in digits nor in words."""
+    wanted = [number for number in dict.fromkeys(_NUMBER.findall(source)) if _digits(number)]
+    if language in _SPELT_NUMBERS and not _numbers(text).issuperset(map(_digits, wanted)):
+        from text_to_num import alpha2digit
+
+        text = f"{text} ; {alpha2digit(text, language, 0)}"
+    held = _numbers(text)
+    return [number for number in wanted if _digits(number) not in held]
+
+
+def _numbers(text: str) -> set[str]:
+    """With other ways to say them: "the 1950s" are "les années 50", and 5 p.m. is 17 h."""
+    held = {_digits(number) for number in (*_NUMBER.findall(text), *re.findall(r"\d+", text))}
+    held |= {number[2:] for number in held if re.fullmatch(r"19\d0", number)}
+    held |= {f"19{number}" for number in held if re.fullmatch(r"\d0", number)}
+    return held | {str(int(hour) - 12) for hour in re.findall(r"\b(1[3-9]|2[0-4]) ?(?:h|Uhr|:\d\d)", text)}

@@ -1,0 +1,138 @@
+"""Choosing, fetching, converting and checking the models for a pair of languages."""
+
+import hashlib
+import re
+from contextlib import suppress
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from talkcue import languages
+from talkcue.errors import TalkcueError
+from talkcue.job import Job
+from talkcue.models.download import ModelRefused, fetch
+from talkcue.models.prepare import prepared
+from talkcue.translate import catalogue
+from talkcue.translate.catalogue import Listing
+from talkcue.translate.conversion import family_of
+from talkcue.translate.model import ConvertedModel, Search
+from talkcue.translate.translator import Translator
+
+_LAYOUT = 1  # of a converted folder
+_SMALL_FILES = (
+    "*config.json",
+    "*vocab.json",
+    "special_tokens_map.json",
+    "tokenizer.json",
+    "*.spm",
+    "spiece.model",
+)
+# Likeness to the known answer. Sound models score 0.5 to 1, since wording varies; garbage scores under 0.3.
+_LEAST_LIKENESS = 0.35
+
+
+class Unsound(TalkcueError):
+    """The model converts, but does not translate."""
+
+
+def open_translator(
+    source: str, target: str, job: Job, model: str | None = None, threads: int = 0
+) -> Translator:
+    """The catalogue's best that can be had, or `model`, a hub id or a folder.
+
+    A model gives way to the next only if the hub refuses it for good or it fails the known-answer
+    check. Both are remembered, so the choice is quick and works offline afterwards. `threads` is how
+    many cores to use; 0 chooses.
+    """
+    if model is None or source == target:
+        return Translator(tuple(_best(*pair, job, threads) for pair in catalogue.route(source, target)))
+    token = next(
+        (listing.token for listing in catalogue.models_for(source, target) if listing.id == model), ""
+    )
+    return Translator((_open(catalogue.listing(model, token), source, target, job, threads, chosen=True),))
+
+
+def _best(source: str, target: str, job: Job, threads: int) -> ConvertedModel:
+    pair = f"{languages.name(source)} into {languages.name(target)}"
+    passed_over = []
+    for listing in catalogue.models_for(source, target):
+        try:
+            model = _open(listing, source, target, job, threads, chosen=False)
+        except ModelRefused:
+            passed_over.append(f"Hugging Face does not offer {listing.id}")
+        except Unsound:
+            passed_over.append(f"{listing.id} fails a known-answer check")
+        else:
+            if passed_over:
+                job.notice(f"Translating {pair} with {listing.id}, a weaker model: {passed_over[0]}.")
+            return model
+    raise TalkcueError(f"No model can be had to translate {pair}: {'; '.join(passed_over)}.")
+
+
+def _open(
+    listing: Listing, source: str, target: str, job: Job, threads: int, *, chosen: bool
+) -> ConvertedModel:
+    folder = prepared(
+        _folder_name(listing),
+        "talkcue.translate.conversion:convert",
+        lambda: _checkpoint(listing, job),
+        job,
+        stage=f"Preparing {listing.id}",
+    )
+    verdict = folder / f"check-{source}-{target}"
+    complaint = f"{listing.id} fails a known-answer check into {languages.name(target)}."
+    sound = {"sound": True, "unsound": False}.get(verdict.read_text("utf-8")) if verdict.exists() else None
+    if sound is False and not chosen:
+        raise Unsound(complaint)
+    try:
+        model = ConvertedModel(folder, listing.id, source, target, listing.token, threads)
+    except LookupError as error:
+        raise Unsound(f"{listing.id} does not translate into {languages.name(target)}.") from error
+    if sound is None:
+        sound = _gives_known_answer(model)
+        with suppress(OSError):  # a cache that cannot be written to only means checking again
+            verdict.write_text("sound" if sound else "unsound", "utf-8")
+    if not sound and not chosen:
+        raise Unsound(complaint)
+    if not sound:
+        job.notice(complaint)
+    return model
+
+
+def _gives_known_answer(model: ConvertedModel) -> bool:
+    question, answer = catalogue.known_answer(model.source), catalogue.known_answer(model.target)
+    if not question or not answer:
+        return True
+    [[hypothesis]] = model([question], Search())
+    return SequenceMatcher(None, hypothesis.text.lower(), answer.lower()).ratio() >= _LEAST_LIKENESS
+
+
+def _folder_name(listing: Listing) -> str:
+    """It changes with the revision, or with any file of a user's folder."""
+    name, version = listing.id, listing.revision or "main"
+    if (folder := Path(listing.id).expanduser()).is_dir():
+        files = sorted(
+            (path.name, path.stat().st_size, path.stat().st_mtime_ns)
+            for path in folder.iterdir()
+            if path.is_file()
+        )
+        name, version = (
+            folder.resolve().name,
+            hashlib.sha256(repr((folder.resolve(), files)).encode()).hexdigest(),
+        )
+    return re.sub(r"[^\w.-]", "--", f"{name}-{version[:8]}-ct2-{_LAYOUT}")
+
+
+def _checkpoint(listing: Listing, job: Job) -> Path:
+    """Older repositories have their weights only in torch's format, and newer ones in both."""
+    for weights in ("model*.safetensors*", "pytorch_model*.bin*"):
+        folder = fetch(
+            listing.id,
+            (*_SMALL_FILES, weights),
+            job,
+            revision=listing.revision,
+            size_bytes=listing.size_bytes,
+        )
+        family_of(folder)
+        if any(folder.glob(weights)):
+            return folder
+    raise TalkcueError(f"{listing.id} holds no weights: neither model.safetensors nor pytorch_model.bin.")

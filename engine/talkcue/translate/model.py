@@ -1,0 +1,148 @@
+"""One converted Marian or T5 model: text in, scored tokens out. Needs neither torch nor transformers."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Protocol
+
+from talkcue import languages
+from talkcue.errors import TalkcueError
+
+UNKNOWN = "\ufffd"  # stands in a hypothesis for letters that the model cannot spell
+_END = "</s>"
+_MAX_POSITIONS = 500  # Marian has 512
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    beam: int = 4  # greedy search is 2.5 times as fast and 2 BLEU worse with t5-small
+    n_best: int = 1
+    length_penalty: float = 1.0
+    no_repeat: int = 0  # no run of this many tokens comes twice; 0 allows any
+    token_scores: bool = False  # costs one more pass over the model
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    text: str
+    tokens: tuple[str, ...]
+    score: float  # log probability, divided by length to the power of the length penalty
+    finished: bool = True  # False if the limit on length stopped it
+    token_scores: tuple[float, ...] = ()  # log probabilities, if asked for
+
+
+class Model(Protocol):
+    name: str
+    source: str
+    target: str
+
+    def __call__(
+        self, texts: Sequence[str], search: Search, prefixes: Sequence[str] | None = None
+    ) -> list[list[Hypothesis]]:
+        """For each sentence its translations, best first. They start with its prefix, of whole words."""
+
+    def knows(self, character: str) -> bool:
+        """Whether the model can read the character."""
+
+
+class ConvertedModel:
+    """Any thread may call it. `threads` is how many cores it uses; 0 chooses.
+
+    Raises `LookupError` if the model serves several target languages, but not this one.
+    """
+
+    def __init__(
+        self, folder: Path, name: str, source: str, target: str, token: str = "", threads: int = 0
+    ) -> None:
+        import ctranslate2
+        import sentencepiece
+
+        self.name, self.source, self.target = name, source, target
+        self._known: dict[str, bool] = {}
+        try:
+            self._encoder, self._decoder = (
+                sentencepiece.SentencePieceProcessor(model_proto=(folder / f"{side}.spm").read_bytes())
+                for side in ("source", "target")
+            )
+            self._instruction = self._instruction_for(folder, token)
+            # One batch a core is faster than all cores on each batch, and the weights are shared.
+            self.workers = threads or min(4, os.cpu_count() or 1)
+            self._network = ctranslate2.Translator(str(folder), inter_threads=self.workers, intra_threads=1)
+        except (OSError, RuntimeError, ValueError) as error:
+            raise TalkcueError(
+                f"The prepared copy of {name} is damaged: delete {folder} and try again."
+            ) from error
+
+    def _instruction_for(self, folder: Path, token: str) -> list[str]:
+        """The tokens that tell the model which way to translate."""
+        source, target = languages.name(self.source), languages.name(self.target)
+        if (folder / "family").read_text("utf-8") == "t5":
+            return list(self._encoder.encode(f"translate {source} to {target}:", out_type=str))
+        vocabulary = json.loads(min(folder.glob("s*_vocabulary.json")).read_bytes())
+        offered = [piece[2:-2] for piece in vocabulary if piece.startswith(">>") and piece.endswith("<<")]
+        fitting = [code for code in offered if code == token or languages.find(code) == self.target]
+        if len(offered) > 1 and not fitting:
+            raise LookupError(f"no token for {target}")
+        return [f">>{token if token in fitting else fitting[0]}<<"] if fitting else []
+
+    def knows(self, character: str) -> bool:
+        if character not in self._known:
+            self._known[character] = self._encoder.unk_id() not in self._encoder.encode(character)
+        return self._known[character]
+
+    def __call__(
+        self, texts: Sequence[str], search: Search, prefixes: Sequence[str] | None = None
+    ) -> list[list[Hypothesis]]:
+        sources = [
+            [*self._instruction, *pieces[: _MAX_POSITIONS - 20], _END]
+            for pieces in self._encoder.encode(list(texts), out_type=str, num_threads=1)
+        ]
+        starts = [self._decoder.encode(prefix, out_type=str) for prefix in prefixes or [""] * len(texts)]
+        pending: dict[int, Any] = {}
+        for batch in _batches([len(source) for source in sources], self.workers):
+            longest = max(max(len(sources[i]), len(starts[i])) for i in batch)
+            results = self._network.translate_batch(
+                [sources[i] for i in batch],
+                [starts[i] for i in batch] if prefixes else None,
+                asynchronous=True,
+                beam_size=max(search.beam, search.n_best),
+                num_hypotheses=search.n_best,
+                length_penalty=search.length_penalty,
+                no_repeat_ngram_size=search.no_repeat,
+                max_decoding_length=min(_MAX_POSITIONS, 20 + 3 * longest),
+                return_scores=True,
+                return_end_token=True,
+            )
+            pending.update(zip(batch, results, strict=True))
+        found = []
+        for i, source in enumerate(sources):
+            result = pending[i].result()
+            best = list(map(self._hypothesis, result.hypotheses, result.scores))
+            found.append(self._scored(source, best) if search.token_scores else best)
+        return found
+
+    def _hypothesis(self, tokens: list[str], score: float) -> Hypothesis:
+        finished = tokens[-1:] == [_END]
+        kept = tuple(token for token in tokens if token not in (_END, "<pad>"))
+        pieces = (UNKNOWN if token.startswith(("<unk>", "<extra_id_")) else token for token in kept)
+        return Hypothesis(" ".join("".join(pieces).replace("▁", " ").split()), kept, score, finished)
+
+    def _scored(self, source: list[str], hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+        results = self._network.score_batch([source] * len(hypotheses), [list(h.tokens) for h in hypotheses])
+        return [
+            replace(hypothesis, token_scores=tuple(result.log_probs[: len(hypothesis.tokens)]))
+            for hypothesis, result in zip(hypotheses, results, strict=True)
+        ]
+
+
+def _batches(lengths: Sequence[int], workers: int, tokens: int = 512) -> list[list[int]]:
+    """Indexes of sentences of like length, longest first, in enough batches to keep every worker busy."""
+    limit = min(tokens, sum(lengths) / workers)
+    batches: list[list[int]] = []
+    for i in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
+        if not batches or len(batches[-1]) * lengths[batches[-1][0]] >= limit:
+            batches.append([])
+        batches[-1].append(i)
+    return batches
