@@ -1,0 +1,165 @@
+import random
+import subprocess
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from talkcue.document import autosave
+from talkcue.document.autosave import Autosave, recoverable
+from talkcue.document.model import Cue, Document, Recognised, Settings, Word
+from talkcue.document.patch import Patch
+from talkcue.document.storage import load
+from talkcue.errors import TalkcueError
+
+# Revision N has N in its last cue, and as its `until_ms`. It is printed once the edit is made.
+EDITOR = """
+import itertools, sys, time
+from pathlib import Path
+from talkcue.document.autosave import Autosave
+from talkcue.document.model import Cue, Document, Recognised, Settings, Word
+from talkcue.document.patch import Patch
+from talkcue.document.storage import save
+
+project = Path(sys.argv[1]) if sys.argv[1] else None
+document = Document.of(Settings(), [Cue("en", 0, 1, (Word("word"),) * 10) for _ in range(300)])
+autosave = Autosave()
+for n in itertools.count(1):
+    put = [Cue("en", n, n + 1, (Word(str(n)),)), Recognised(until_ms=n)]
+    document = Patch.of(document, put).applied_to(document)
+    autosave.changed(document, project)
+    print(n, time.time(), flush=True)
+    if project and (n < 20 or n % 150 < 20):
+        save(document, project)
+        autosave.clear()
+    time.sleep(0.01)
+"""
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    monkeypatch.setattr(autosave, "INTERVAL_S", 0.005)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def journal_size(home):
+    return sum(path.stat().st_size for path in home.rglob("[!.]*.journal"))
+
+
+def revisions(count):
+    chance, document = random.Random(1), Document.of(Settings(media="/talks/bears.mp4"))
+    for n in range(count):
+        put = [Cue("en", n, n + 1, (Word(f"new\n{n}"),)), Recognised(until_ms=n)]
+        old = list(document.cues("en"))
+        chance.shuffle(old)
+        put += [replace(cue, end_ms=cue.end_ms + 1) for cue in old[:1]]
+        document = Patch.of(document, put, old[2:3]).applied_to(document)
+        yield document
+
+
+def journalled(home, documents):
+    """Leave a journal with a line for each document."""
+    with closing(Autosave()) as saver:
+        for document in documents:
+            size = journal_size(home)
+            saver.changed(document, None)
+            wait_for(lambda size=size: journal_size(home) != size)
+
+
+def recovered():
+    (recovery,) = recoverable()
+    with closing(Autosave()) as saver:
+        return saver.adopt(recovery)
+
+
+@pytest.mark.parametrize(("saves", "kill_after_s"), [(False, 6.5), (True, 0.1), (True, 1.3), (True, 2.1)])
+def test_a_kill_while_editing_and_saving_loses_at_most_five_seconds(tmp_path, saves, kill_after_s):
+    project = tmp_path / "talk.talkcue"
+    with subprocess.Popen(
+        [sys.executable, "-c", EDITOR, project if saves else ""], stdout=subprocess.PIPE, text=True
+    ) as editor:
+        try:
+            lines = [editor.stdout.readline() for _ in range(2)]
+            time.sleep(kill_after_s)
+            assert not recoverable()
+        finally:
+            editor.kill()
+        killed = time.time()
+        made = {int(n): float(at) for n, at in map(str.split, lines + editor.stdout.readlines())}
+    found = [load(project)] if saves else []
+    if recoverable():
+        assert recoverable()[0].project == (project if saves else None)
+        found.append(recovered())
+    document = max(found, key=lambda document: document.recognised.until_ms)
+    last = document.recognised.until_ms
+    assert [cue.text for cue in document.cues("en")[300:]] == [str(n) for n in range(1, last + 1)]
+    assert made.get(last + 1, killed) > killed - 5
+
+
+def test_a_journal_cut_anywhere_gives_a_state_that_existed(home, quick):
+    documents = list(revisions(8))
+    journalled(home, documents)
+    whole = recoverable()[0].journal.read_bytes()
+    first = sum(map(len, whole.splitlines(keepends=True)[:2]))  # these two lines arrive together
+    for size in [*random.Random(2).sample(range(first, len(whole)), 25), len(whole)]:
+        recoverable()[0].journal.write_bytes(whole[:size])
+        assert recovered() == documents[whole[:size].count(b"\n") - 2]
+
+
+def test_the_journal_does_not_grow_without_end(home, quick, monkeypatch):
+    monkeypatch.setattr(autosave, "_SLACK_BYTES", 2000)
+    documents = list(revisions(60))
+    with closing(Autosave()) as saver:
+        for document in documents:
+            saver.changed(document, None)
+            time.sleep(0.01)
+    assert journal_size(home) < 6000
+    assert recovered() == documents[-1]
+
+
+def test_two_windows_leave_each_others_work_alone(home, quick):
+    first, second = revisions(2)
+    with closing(Autosave()) as one, closing(Autosave()) as other:
+        one.changed(first, None)
+        wait_for(lambda: journal_size(home))
+        assert not recoverable()
+        one.close()
+        (recovery,) = recoverable()
+        assert recovery.title == "bears"
+        assert other.adopt(recovery) == first
+        assert not recoverable()
+        recovery.discard()
+        with closing(Autosave()) as third, pytest.raises(TalkcueError, match="already recovered"):
+            third.adopt(recovery)
+        other.changed(second, None)
+    assert recovered() == second
+
+
+def test_saved_or_discarded_work_leaves_nothing(home, quick):
+    journalled(home, revisions(1))
+    recoverable()[0].discard()
+    with closing(Autosave()) as saver:
+        saver.changed(next(revisions(1)), None)
+        wait_for(lambda: journal_size(home))
+        saver.clear()
+    assert not any(path.is_file() for path in home.rglob("*"))
+
+
+def test_a_failure_is_told_once_and_autosave_carries_on(home, quick):
+    (home / "data").write_text("a file where the folder should be")
+    errors, document = [], next(revisions(1))
+    with closing(Autosave(errors.append)) as saver:
+        saver.changed(document, None)
+        wait_for(lambda: errors)
+        time.sleep(0.05)
+        (home / "data").unlink()
+    assert len(errors) == 1 and errors[0].startswith("Autosave cannot write to")
+    assert recovered() == document

@@ -1,0 +1,170 @@
+import json
+import shutil
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import get_args, get_type_hints
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from talkcue.document.model import (
+    Alternative,
+    Cue,
+    Document,
+    Gap,
+    Item,
+    Origin,
+    Recognised,
+    Settings,
+    Translation,
+    Word,
+)
+from talkcue.document.storage import VERSION, load, save, save_previous_cut
+from talkcue.errors import TalkcueError
+
+VERSION_1 = Path(__file__).with_name("version-1.talkcue")
+
+
+def any_of(kind, **chosen):
+    """Every field is drawn, also those that the model gains later."""
+    hints = get_type_hints(kind)
+    return st.builds(kind, **{field.name: st.from_type(hints[field.name]) for field in fields(kind)} | chosen)
+
+
+def few(values):
+    return st.lists(values, max_size=3).map(tuple)
+
+
+chances = st.floats(0, 1)
+words = any_of(
+    Word, confidence=st.none() | chances, alternatives=few(any_of(Alternative, probability=chances))
+)
+cues = any_of(Cue, start_ms=st.integers(0, 99), end_ms=st.integers(99, 10**8), words=few(words))
+others = [any_of(kind) for kind in get_args(Item) if kind not in (Cue, Settings, Recognised)]
+
+
+@settings(max_examples=60)
+@given(
+    any_of(Settings, id=st.just(0), media=st.none()),
+    any_of(Recognised, id=st.just(1)),
+    st.lists(st.one_of(cues, *others), max_size=6),
+)
+def test_every_field_survives(tmp_path_factory, project_settings, recognised, items):
+    items = [replace(item, id=2 + number) for number, item in enumerate(items)]
+    document = Document.of(project_settings, [recognised, *items])
+    path = tmp_path_factory.getbasetemp() / "any.talkcue"
+    save(document, path)
+    assert load(path) == document
+
+
+def test_version_1_opens_for_ever():
+    alternatives = (Alternative("Allot.", 0.25, span=2),)
+    marks = dict.fromkeys(["italic", "bold", "underline", "hidden", "edited"], True)
+    first = Word("A", 10, " ", 400, 500, 0.5, alternatives, Origin.RECOGNISED, reviewed=True, id=11)
+    second = Word("lot.", 10, "\n", 500, 900, origin=Origin.TYPED, id=12, **marks)
+    french = Word("Beaucoup, à cœur.", 10, "", origin=Origin.TRANSLATED, id=14)
+    assert load(VERSION_1) == Document.of(
+        Settings("en", ("fr",), "/talks/media/talk.mp4", 2, 1, ("tardigrade",), "ted", template=True),
+        [
+            Recognised(9000, True, "nvidia/parakeet-tdt-0.6b-v3"),
+            Cue("en", 400, 2000, (first, second), id=13, accepted=("balance",), place=8),
+            Cue("fr", 400, 2000, (french,), id=15),
+            Translation("fr", 10, "A lot.", "google-t5/t5-small", ("A number changed.",), True, id=16),
+            Gap(3000, 4000, reviewed=True, id=17, recut=True),
+        ],
+    )
+
+
+def test_a_text_editors_mark_and_line_ends_change_nothing(tmp_path):
+    path = tmp_path / "edited.talkcue"
+    path.write_text(json.dumps(json.loads(VERSION_1.read_bytes()), indent=2), "utf-8-sig", newline="\r\n")
+    assert load(path) == load(VERSION_1)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda data: b"", "is empty"),
+        (lambda data: b"1\n00:00:01,000 --> 00:00:02,000\nHello\n", "not a Talkcue project"),
+        (lambda data: b'{"language": "en"}', "not a Talkcue project"),
+        (lambda data: data[:700], "damaged: input data was truncated"),
+        (lambda data: data.replace(b'"version":1', b'"version":%d' % (VERSION + 1)), "newer version"),
+        (lambda data: data.replace(b'"end_ms":2000', b'"end_ms":2', 1), "in item 3, invalid span"),
+        (lambda data: data.replace(b'"text":"A"', b'"text":[]'), "in item 3, expected `str`"),
+        (lambda data: data.replace(b'"typed"', b'"guessed"'), "in item 3, invalid enum value"),
+        (lambda data: data.replace(b'["gap"', b'["note"'), "item 6 is of the unknown kind"),
+        (lambda data: data.replace(b'"id":17', b'"id":16'), "same id"),
+        (lambda data: data.replace(b'"id":0', b'"id":99'), "settings are missing"),
+        (lambda data: data.replace("œ".encode(), b"\x9c"), "damaged"),
+    ],
+)
+def test_a_bad_file_gets_one_sentence(tmp_path, spoil, words):
+    path = tmp_path / "bad.talkcue"
+    path.write_bytes(spoil(VERSION_1.read_bytes()))
+    with pytest.raises(TalkcueError, match=words) as caught:
+        load(path)
+    assert str(path) in str(caught.value) and "\n" not in str(caught.value)
+
+
+def test_a_document_that_would_not_open_again_does_not_replace_one_that_does(tmp_path):
+    path = Path(shutil.copy(VERSION_1, tmp_path))
+    with pytest.raises(TalkcueError, match="would not open again"):
+        save(Document.of(Settings(), [Gap(0.5, 2)]), path)
+    assert path.read_bytes() == VERSION_1.read_bytes() and len(list(tmp_path.iterdir())) == 1
+
+
+def test_numpy_numbers_and_half_characters_do_not_stop_a_save(tmp_path):
+    word = Word("a\ud83d", start_ms=np.int64(5), confidence=np.float32(0.5))
+    save(Document.of(Settings(), [Cue("en", 0, 9, (word,))]), tmp_path / "a.talkcue")
+    assert load(tmp_path / "a.talkcue").cues("en")[0].words == (replace(word, text="a?"),)
+
+
+def test_previous_cuts_never_replace_each_other(tmp_path):
+    documents = [Document.of(Settings(language)) for language in ("en", "de")]
+    paths = [save_previous_cut(document, tmp_path / "talk.talkcue") for document in documents]
+    assert [path.name for path in paths] == ["talk (cut 1).talkcue", "talk (cut 2).talkcue"]
+    assert [load(path) for path in paths] == documents
+
+
+@pytest.fixture
+def project(tmp_path):
+    media = tmp_path / "old" / "job" / "video" / "talk.mp4"
+    media.parent.mkdir(parents=True)
+    media.write_bytes(b"the talk")
+    path = media.parents[1] / "talk.talkcue"
+    save(Document.of(Settings(media=str(media))), path)
+    return path, media
+
+
+def test_finds_media_that_moved_with_the_project(project, tmp_path):
+    folder = project[0].parent.rename(tmp_path / "elsewhere")
+    assert load(folder / "talk.talkcue").settings.media == str(folder / "video" / "talk.mp4")
+
+
+def test_finds_media_that_stayed_behind(project, tmp_path):
+    assert load(project[0].rename(tmp_path / "moved.talkcue")).settings.media == str(project[1])
+
+
+def test_finds_renamed_media_by_content_and_not_another_file_by_name(project):
+    path, media = project
+    renamed = media.rename(path.parents[1] / "final é.mp4")
+    for stranger in (media, path.with_name("talk.mp4")):
+        stranger.write_bytes(b"not this")
+    assert load(path).settings.media == str(renamed)
+
+
+def test_saving_while_the_media_is_away_does_not_forget_it(project):
+    path, media = project
+    media.unlink()
+    document = load(path)
+    assert document.settings.media == str(media)
+    save(document, path)
+    path.with_name("back.mp4").write_bytes(b"the talk")
+    assert load(path).settings.media == str(path.with_name("back.mp4"))
+
+
+def test_media_is_always_a_file_and_never_an_address(tmp_path):
+    save(Document.of(Settings(media="scheme://name/talk.mp4")), tmp_path / "a.talkcue")
+    assert Path(load(tmp_path / "a.talkcue").settings.media).is_absolute()
