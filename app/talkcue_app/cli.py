@@ -1,0 +1,74 @@
+"""The `talkcue` command."""
+
+import importlib
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+
+from talkcue.errors import Cancelled, TalkcueError
+from talkcue_app.commands.console import clear_progress, say
+
+_COMMANDS = ("transcribe", "translate", "convert", "check")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if getattr(sys, "frozen", False):  # a bundled program is also its own child processes
+        import multiprocessing
+
+        from talkcue.models.prepare import serve_if_child
+
+        multiprocessing.freeze_support()
+        serve_if_child()
+    try:
+        return _run(sys.argv[1:] if arguments is None else list(arguments))
+    except TalkcueError as error:
+        say(str(error))
+        return 1
+    except (Cancelled, KeyboardInterrupt):
+        say("Stopped.")
+        return 130
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    finally:
+        clear_progress()
+
+
+def _run(arguments: list[str]) -> int:
+    first = arguments[0] if arguments else ""
+    is_file = first not in _COMMANDS and not first.startswith("-") and len(arguments) == 1
+    if not arguments or (is_file and (Path(first).exists() or not first.isalpha())):
+        if first and not Path(first).exists():
+            raise TalkcueError(f"Cannot read {first}: no such file or directory.")
+        if sys.platform == "linux" and not any(
+            map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+        ):
+            raise TalkcueError("There is no screen to open a window on: see talkcue --help for the commands.")
+        from talkcue_app.editor import launch
+
+        return launch.main(Path(first) if first else None)
+    args = _parser().parse_args(arguments)
+    status: int = args.run(args)
+    return status
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        "talkcue",
+        usage="talkcue [FILE]\n       talkcue COMMAND ...",
+        description="Subtitles and translates talks, offline. With no command, opens the editor on a "
+        "recording, a subtitle file or a project.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="talkcue", required=True)
+    for name in _COMMANDS:
+        module = importlib.import_module(f"talkcue_app.commands.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,128 @@
+"""The CPU's network: linear layers in int8, prepared once and then mapped from disk."""
+
+import mmap
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from llvmlite.binding import get_host_cpu_features
+from numpy.typing import NDArray
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from talkcue.acoustic import avx2
+from talkcue.acoustic.checkpoint import Checkpoint
+from talkcue.acoustic.network import Network
+from talkcue.acoustic.scorer import Floats
+
+FORMAT = 1  # of the prepared files
+
+Bytes = NDArray[np.int8]
+
+
+@dataclass(frozen=True, slots=True)
+class Kernel:
+    """A way to multiply by int8 weights. `pack` gives weights and scales, perhaps for extra outputs."""
+
+    name: str
+    pack: Callable[[Floats], tuple[Bytes, Floats]]
+    multiply: Callable[[Floats, Bytes, Floats, Floats], Floats]  # input, weights, scales, bias
+
+
+def _multiply_avx2(x: Floats, weights: Bytes, scales: Floats, bias: Floats) -> Floats:
+    if missing := weights.shape[1] * avx2.BLOCK - x.shape[1]:
+        x = np.pad(x, ((0, 0), (0, missing)))
+    return avx2.multiply(*avx2.quantise(x), weights, scales, bias, len(x))
+
+
+def _pack_plain(weight: Floats) -> tuple[Bytes, Floats]:
+    # At most 64, so that no processor saturates when it adds two products in 16 bits.
+    scales = np.maximum(np.abs(weight).max(axis=1) / 64, np.float32(1e-20))
+    return np.ascontiguousarray(np.rint(weight.T / scales).astype(np.int8)), scales
+
+
+def _multiply_plain(x: Floats, weights: Bytes, scales: Floats, bias: Floats) -> Floats:
+    result: Floats = _one_product().run(None, {"x": x, "weights": weights, "scales": scales, "bias": bias})[0]
+    return result
+
+
+@cache
+def _one_product() -> Any:
+    import onnx.parser
+
+    from talkcue.onnx_session import onnx_session
+
+    model = onnx.parser.parse_model("""
+        <ir_version: 9, opset_import: ["": 17, "com.microsoft": 1]>
+        product (float[M, K] x, int8[K, N] weights, float[N] scales, float[N] bias) => (float[M, N] y) {
+            y = com.microsoft.DynamicQuantizeMatMul(x, weights, scales, , bias)
+        }""")
+    return onnx_session(model.SerializeToString())
+
+
+AVX2 = Kernel("avx2", avx2.pack, _multiply_avx2)
+ONNX_RUNTIME = Kernel("plain", _pack_plain, _multiply_plain)
+
+
+def best_kernel() -> Kernel:
+    """Ours where AVX2 is the best there is. ONNX Runtime knows the dot-product instructions of the rest."""
+    has = get_host_cpu_features().get
+    return AVX2 if has("avx2") and has("fma") and not (has("avx512vnni") or has("avxvnni")) else ONNX_RUNTIME
+
+
+def quantised(checkpoint: Checkpoint, kernel: Kernel) -> dict[str, Tensor]:
+    tensors = {}
+    for name, tensor in checkpoint.folded():
+        if name.endswith(".matrix"):
+            weights, scales = kernel.pack(tensor.numpy())
+            tensors[name] = _apart(weights)
+            tensors[name.replace(".matrix", ".scales")] = _apart(scales)
+        else:
+            tensors[name] = _apart(tensor.numpy())
+    return tensors
+
+
+def _apart(array: NDArray[Any]) -> Tensor:
+    """A copy in pages of its own. On the heap, results would pin gigabytes of freed temporaries."""
+    copy = np.frombuffer(mmap.mmap(-1, array.nbytes), array.dtype).reshape(array.shape)
+    copy[...] = array
+    return torch.from_numpy(copy)
+
+
+def build(source: Path, out: Path) -> None:
+    """Write all that recognition on this processor needs into `out`."""
+    save_file(quantised(Checkpoint.in_folder(source), best_kernel()), out / "model.safetensors")
+    shutil.copyfile(source / "tokenizer.json", out / "tokenizer.json")
+
+
+class Int8Network(Network):
+    def __init__(self, tensors: dict[str, Tensor], kernel: Kernel) -> None:
+        super().__init__(tensors)
+        self._multiply = kernel.multiply
+        self._linears = {}
+        for name in (name.removesuffix(".matrix") for name in tensors if name.endswith(".matrix")):
+            scales = tensors[f"{name}.scales"].numpy()
+            bias = tensors[f"{name}.bias"].numpy() if f"{name}.bias" in tensors else np.zeros_like(scales)
+            padded = np.pad(bias, (0, len(scales) - len(bias)))
+            self._linears[name] = (tensors[f"{name}.matrix"].numpy(), scales, padded, len(bias))
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "Int8Network":
+        return cls(load_file(folder / "model.safetensors"), best_kernel())
+
+    def linear(self, name: str, x: Tensor) -> Tensor:
+        weights, scales, bias, outputs = self._linears[name]
+        rows = np.ascontiguousarray(x.numpy()).reshape(-1, x.shape[-1])
+        result = self._multiply(rows, weights, scales, bias)[:, :outputs]
+        return torch.from_numpy(result.reshape(*x.shape[:-1], outputs))
+
+    def product(self, a: Tensor, b: Tensor) -> Tensor:
+        return torch.from_numpy(a.numpy() @ b.numpy())  # twice as fast as torch's MKL on AMD processors
+
+    def mix(self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:
+        return self.product(self.product(q, k.mT).add_(bias).softmax(-1), v)

@@ -1,0 +1,57 @@
+"""Opens Parakeet on the best device there is."""
+
+import os
+from pathlib import Path
+
+import torch
+from threadpoolctl import threadpool_limits
+
+from talkcue.acoustic import int8
+from talkcue.acoustic.checkpoint import Checkpoint
+from talkcue.acoustic.transducer import Transducer, on_device
+from talkcue.acoustic.vocabulary import Vocabulary
+from talkcue.errors import TalkcueError
+from talkcue.job import Job
+from talkcue.models.download import fetch
+from talkcue.models.prepare import prepared
+
+MODEL = "nvidia/parakeet-tdt-0.6b-v3"
+_REVISION, _SIZE_BYTES = "541d1f99c6b0c3cd0b11a95167540bb8edefd82b", 2_509_472_000
+_MOST_WORKERS = 6  # each holds a window's activations, some 200 MB
+
+
+def choose_device(wanted: str) -> str:
+    """`wanted` is auto, cpu, cuda or mps."""
+    present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
+    if wanted == "auto":
+        return next(name for name, is_present in present.items() if is_present())
+    if wanted not in present or not present[wanted]():
+        raise TalkcueError(f"There is no {wanted} device that this build of torch can use.")
+    return wanted
+
+
+def checkpoint_folder(job: Job) -> Path:
+    """TALKCUE_RECOGNISER may name a folder that holds a copy of the model."""
+    model = os.environ.get("TALKCUE_RECOGNISER", MODEL)
+    files = ("config.json", "tokenizer.json", "model.safetensors")
+    return fetch(model, files, job, revision=_REVISION, size_bytes=_SIZE_BYTES)
+
+
+def open_model(device: str, job: Job) -> tuple[Transducer, Vocabulary]:
+    if device != "cpu":
+        folder = checkpoint_folder(job)
+        job.progress("Loading the speech model")
+        return on_device(Checkpoint.in_folder(folder), device), Vocabulary(folder / "tokenizer.json")
+    folder = prepared(
+        f"parakeet-{_REVISION[:8]}-{int8.best_kernel().name}-{int8.FORMAT}",
+        f"{int8.__name__}:build",
+        lambda: checkpoint_folder(job),
+        job,
+        stage="Preparing the speech model for this computer",
+    )
+    # A window to a core is faster than all cores to a window.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    torch.set_num_threads(1)
+    threadpool_limits(1, "blas")
+    model = Transducer(int8.Int8Network.in_folder(folder), workers=min(cores, _MOST_WORKERS))
+    return model, Vocabulary(folder / "tokenizer.json")

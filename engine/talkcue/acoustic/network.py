@@ -1,0 +1,114 @@
+"""Parakeet TDT for inference: a FastConformer encoder, an LSTM predictor and their joint network.
+
+This is the only definition. Every device and precision runs it, and int8 replaces only the products.
+"""
+
+import itertools
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from talkcue.acoustic.features import HOP, log_mel, within
+from talkcue.acoustic.scorer import CANDIDATES, MAX_FRAMES
+
+
+class Network:
+    def __init__(self, tensors: Mapping[str, Tensor]) -> None:
+        """`tensors` are those of `Checkpoint.folded`, on the device and in the precision to run in."""
+        self.tensors = tensors
+        self.embedding = tensors["embedding"]
+        self._bins = int(tensors["bins"])
+        self._blocks = next(i for i in itertools.count() if f"{i}.out.norm.bias" not in tensors)
+        self._layers = next(i for i in itertools.count() if f"lstm{i}.bias" not in tensors)
+        self.state_parts = 1 + 2 * self._layers
+
+    def linear(self, name: str, x: Tensor) -> Tensor:
+        return functional.linear(x, self.tensors[f"{name}.matrix"], self.tensors.get(f"{name}.bias"))
+
+    def product(self, a: Tensor, b: Tensor) -> Tensor:
+        return a @ b
+
+    def mix(self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:
+        """Dot-product attention with scores that are already scaled."""
+        return functional.scaled_dot_product_attention(q, k, v, bias, scale=1.0)
+
+    def encode(self, samples: Tensor, lengths: Tensor) -> Tensor:
+        """[window, sample] to [window, frame, joint input]. `lengths` count samples, in whole frames."""
+        features = log_mel(samples, lengths, self._bins).to(self.embedding.dtype)
+        x, valid = self._subsample(features, lengths // HOP if len(lengths) > 1 else None)
+        for block in range(self._blocks):
+            x += self._feed_forward(f"{block}.feed_forward1", x)
+            x += self._attend(f"{block}.self_att", x, valid)
+            x += self._convolve(f"{block}.conv", x, valid)
+            x += self._feed_forward(f"{block}.feed_forward2", x)
+            x = self._norm(f"{block}.out", x)
+        return functional.linear(x, *self._pair("encoded"))
+
+    def predict(self, tokens: Tensor, states: Tensor) -> Tensor:
+        """One LSTM step on [history, part, width]: the joint's input, then each layer's output and cell."""
+        _, *before = states.unbind(1)
+        x, after = self.embedding[tokens], []
+        for layer in range(self._layers):
+            gates = self.linear(f"lstm{layer}", torch.cat([x, before[2 * layer]], dim=1))
+            admit, keep, new, emit = gates.chunk(4, dim=1)
+            cell = torch.addcmul(keep.sigmoid() * before[2 * layer + 1], admit.sigmoid(), new.tanh())
+            x = emit.sigmoid() * cell.tanh()
+            after += [x, cell]
+        return torch.stack([self.linear("predicted", x), *after], dim=1)
+
+    def join(self, summed: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """For encoder plus predictor output, what `Scorer.score` returns."""
+        x = summed.relu_()
+        scores, tokens = self.linear("tokens", x).log_softmax(1, torch.float32).topk(CANDIDATES)
+        return tokens, scores, functional.linear(x, *self._pair("durations")).log_softmax(1, torch.float32)
+
+    def _pair(self, name: str) -> tuple[Tensor, Tensor]:
+        return self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"]
+
+    def _norm(self, name: str, x: Tensor) -> Tensor:
+        return functional.layer_norm(x, x.shape[-1:], *self._pair(f"{name}.norm"))
+
+    def _subsample(self, features: Tensor, lengths: Tensor | None) -> tuple[Tensor, Tensor | None]:
+        """Three strided convolutions turn eight feature frames into one. Channels stay last in memory."""
+        x, valid = features[..., None], None
+        for stage in range(3):
+            weight, bias = self._pair(f"stride{stage}")
+            weight = weight.to(memory_format=torch.channels_last)
+            x = functional.conv2d(x.permute(0, 3, 1, 2), weight, bias, stride=2, padding=1, groups=x.shape[3])
+            x = x.permute(0, 2, 3, 1)
+            x = (self.linear(f"mix{stage}", x) if stage else x).relu_()
+            if lengths is not None:
+                # Whole frames halve evenly, so these convolutions never read past a window's end.
+                lengths = lengths // 2
+                valid = within(lengths, x.shape[1])
+        return self.linear("merge", x.flatten(2)), valid
+
+    def _feed_forward(self, name: str, x: Tensor) -> Tensor:
+        hidden = functional.silu(self.linear(f"{name}.up", self._norm(name, x)), inplace=True)
+        return self.linear(f"{name}.down", hidden)
+
+    def _attend(self, name: str, x: Tensor, valid: Tensor | None) -> Tensor:
+        """Self-attention with relative positions (Dai et al. 2019, section 3.3)."""
+        windows, frames, _ = x.shape
+        positions = self.tensors[f"{name}.positions"].narrow(1, MAX_FRAMES - frames, 2 * frames)
+        projected = self.linear(f"{name}.in", self._norm(name, x))
+        q, k, v = projected.view(windows, frames, 3, len(positions), -1).permute(2, 0, 3, 1, 4)
+        by_distance = self.product(q + self.tensors[f"{name}.offset"], positions.mT)
+        # Reading the rows one element short moves each by one more place: distances become key positions.
+        strides = (*by_distance.stride()[:2], 2 * frames - 1, 1)
+        bias = by_distance.as_strided((windows, len(positions), frames, frames), strides, frames)
+        if valid is not None:
+            bias = bias.masked_fill(~valid[:, None, None], -torch.inf)
+        return self.linear(f"{name}.out", self.mix(q, k, v, bias).transpose(1, 2).flatten(2))
+
+    def _convolve(self, name: str, x: Tensor, valid: Tensor | None) -> Tensor:
+        x = functional.glu(self.linear(f"{name}.in", self._norm(name, x)))
+        if valid is not None:
+            x *= valid[..., None]
+        weight, bias = self._pair(f"{name}.depthwise")
+        x = functional.conv2d(
+            x[:, None].permute(0, 3, 1, 2), weight, bias, padding=(0, weight.shape[3] // 2), groups=len(bias)
+        )
+        return self.linear(f"{name}.out", functional.silu(x.permute(0, 2, 3, 1)[:, 0], inplace=True))

@@ -1,0 +1,48 @@
+"""All that the search knows of an acoustic model."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.int64]
+
+FRAME_SAMPLES = 1280
+MAX_FRAMES = 512  # the longest window that the prepared position tables cover: 41 s
+CANDIDATES = 16  # tokens scored for each hypothesis; the rest are too unlikely for any graph to raise
+
+
+class Scorer(Protocol):
+    """Scores for a batch of encoded windows. Frames are numbered through the batch, window after window.
+
+    The scorer keeps its history states in numbered slots. Slot 0 precedes any token.
+    """
+
+    @property
+    def lengths(self) -> Sequence[int]:
+        """Frames in each window."""
+
+    @property
+    def blank(self) -> int:
+        """The token that says nothing."""
+
+    def extend(self, parents: Indices, tokens: Indices, slots: Indices) -> None:
+        """Store in `slots`, which ascend, the histories that follow `parents` by `tokens`."""
+
+    def score(self, frames: Indices, slots: Indices) -> tuple[Indices, Floats, Floats]:
+        """A row for each pair: tokens, their log probabilities, and those of durations 0, 1, 2, …"""
+
+
+class AcousticModel(Protocol):
+    @property
+    def batch_size(self) -> int:
+        """How many windows are best encoded together."""
+
+    @property
+    def workers(self) -> int:
+        """How many threads may usefully work on a batch each."""
+
+    def encode(self, windows: Sequence[Floats]) -> Scorer:
+        """Each window holds 16 kHz samples, a whole number of frames."""

@@ -1,0 +1,178 @@
+"""Streams any audio or video file as 16 kHz samples, each at the time at which a player sounds it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from numpy.typing import NDArray
+
+from talkcue.errors import TalkcueError
+from talkcue.files import cause
+from talkcue.media.channels import mix_speech
+from talkcue.media.speech import STEP
+
+RATE = 16000
+MAX_HOURS = 24
+BLOCK = 250 * STEP  # 8 s: long enough to judge which channels hold speech
+_SLACK = RATE // 25  # timestamps are rounded, to the millisecond in Matroska and worse elsewhere
+_CLOCK_RESET_S = (-1, 3600)  # a jump outside this range is a new clock, as in joined files
+
+Samples = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class AudioTrack:
+    number: int
+    channels: int
+    language: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class MediaInfo:
+    duration_ms: int  # 0 where the file does not say
+    has_video: bool
+    tracks: tuple[AudioTrack, ...]
+
+
+def probe(path: Path) -> MediaInfo:
+    """Describe the file, or say why it cannot be subtitled."""
+    with _opened(path) as container:
+        _refuse_truncated(container, path)
+        return MediaInfo(
+            (container.duration or 0) // 1000,
+            any(not s.disposition & av.stream.Disposition.attached_pic for s in container.streams.video),
+            tuple(
+                AudioTrack(number, s.channels, s.language or "", s.metadata.get("title", ""))
+                for number, s in enumerate(container.streams.audio, 1)
+            ),
+        )
+
+
+def speech_channel(path: Path, track: int | None = None, channel: int | None = None) -> Iterator[Samples]:
+    """Consecutive mono blocks from time 0: of one channel, or of those that hold speech. Both count from 1."""
+    with _opened(path) as container:
+        streams = container.streams.audio
+        if track is None:
+            stream = max(streams, key=lambda s: bool(s.disposition & av.stream.Disposition.default))
+        elif 1 <= track <= len(streams):
+            stream = streams[track - 1]
+        else:
+            raise TalkcueError(f"{path} has no audio track {track}: it has {len(streams)}.")
+        if stream.codec_context is None or not stream.channels:
+            raise TalkcueError(f"The sound in {path} is damaged or in a format that cannot be decoded.")
+        if channel is not None and not 1 <= channel <= stream.channels:
+            raise TalkcueError(f"{path} has no channel {channel}: its track has {stream.channels}.")
+        blocks = _blocks(_placed(container, stream, path))
+        yield from mix_speech(blocks) if channel is None else (block[channel - 1] for block in blocks)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[InputContainer]:
+    try:
+        if not path.stat().st_size:
+            raise TalkcueError(f"{path} is empty.")
+        # Local files only: a playlist must not make FFmpeg reach for the network.
+        options = {"protocol_whitelist": "file"}
+        with av.open(f"file:{path}", options=options, metadata_errors="replace") as container:
+            if not container.streams.audio:
+                raise TalkcueError(f"{path} has no sound track.")
+            if (container.duration or 0) > MAX_HOURS * 3600 * av.time_base:
+                raise TalkcueError(f"{path} is longer than the limit of {MAX_HOURS} hours.")
+            yield container
+    except OSError as error:
+        raise TalkcueError(f"Cannot read {path}: {cause(error)}.") from error
+    except av.FFmpegError as error:
+        raise TalkcueError(f"{path} is not an audio or video file, or is cut short or damaged.") from error
+
+
+def _refuse_truncated(container: InputContainer, path: Path) -> None:
+    """Compare what the header promises with the last packets, without reading the whole file."""
+    promised, size = (container.duration or 0) / av.time_base, path.stat().st_size
+    rate = container.streams.audio[0].bit_rate or 0
+    start, reached = (container.start_time or 0) / av.time_base, 0.0
+    if container.format.name == "wav":  # FFmpeg corrects its length without a word
+        with path.open("rb") as file:
+            declared = int.from_bytes(file.read(8)[4:], "little")
+        if not size < declared < 0x7FFF0000 or not rate:  # larger values stand for "unknown"
+            return
+        promised, reached = declared * 8 / rate, size * 8 / rate
+    elif (
+        container.format.name in ("mp3", "aac", "ac3", "eac3") and abs(promised * rate / 8 / size - 1) < 0.03
+    ):
+        return  # no length is stored, so FFmpeg guessed it from the size
+    else:
+        with suppress(av.FFmpegError):
+            container.seek(int((start + max(promised - 10, 0)) * av.time_base))
+        for _ in range(2):
+            with suppress(av.FFmpegError):
+                for packet in container.demux():
+                    if packet.pts is not None and packet.time_base:
+                        end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                        reached = max(reached, end - start)
+            if reached:
+                break
+            container.seek(0)
+        promised -= max(start, 0)  # some containers count their length from 0, not from their start
+    if promised - reached > max(2, promised / 50):
+        raise TalkcueError(
+            f"{path} is cut short: it should last {promised:.0f} s but ends at {reached:.0f} s."
+        )
+
+
+def _frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
+    for packet in container.demux(stream):
+        with suppress(av.InvalidDataError):  # a damaged packet becomes a gap in the timestamps
+            yield from packet.decode()
+
+
+def _placed(container: InputContainer, stream: av.AudioStream, path: Path) -> Iterator[Samples]:
+    """[channel, sample] pieces: silence fills gaps in the timestamps, and overlaps are dropped."""
+    origin = (container.start_time or 0) / av.time_base
+    channels, layout = stream.channels, stream.layout
+    position, surplus = 0.0, 0
+    resampler, form = av.AudioResampler(), None
+
+    def resampled(frame: av.AudioFrame | None) -> Iterator[Samples]:
+        nonlocal surplus
+        for result in resampler.resample(frame):
+            piece = np.frombuffer(result.planes[0], np.float32, result.samples * channels).reshape(
+                -1, channels
+            )
+            yield piece[surplus:].T
+            surplus = max(0, surplus - len(piece))
+
+    for frame in _frames(container, stream):
+        jump = 0 if frame.time is None else round((frame.time - origin) * RATE - position)
+        if position and not _CLOCK_RESET_S[0] < jump / RATE < _CLOCK_RESET_S[1]:
+            origin, jump = origin + jump / RATE, 0
+        shape = (frame.format.name, frame.layout.name, frame.rate)
+        if abs(jump) > _SLACK or shape != form:
+            yield from resampled(None)
+            # Packed, because PyAV cannot handle eight planes or more.
+            resampler, form = av.AudioResampler("flt", layout, RATE, frame_size=RATE), shape
+            for done in range(0, jump, BLOCK):
+                yield np.zeros((channels, min(BLOCK, jump - done)), np.float32)
+            position, surplus = position + jump, surplus + max(0, -jump)
+        position += frame.samples * RATE / frame.rate
+        frame.pts = None
+        yield from resampled(frame)
+    if form is None:
+        raise TalkcueError(f"The sound track of {path} is empty or damaged.")
+    yield from resampled(None)
+
+
+def _blocks(pieces: Iterator[Samples]) -> Iterator[Samples]:
+    """Regroup into blocks of `BLOCK` samples, and a shorter last one."""
+    held: list[Samples] = []
+    for piece in pieces:
+        held.append(np.nan_to_num(piece, posinf=0, neginf=0))
+        while sum(part.shape[1] for part in held) >= BLOCK:
+            block, *held = np.split(np.concatenate(held, axis=1), [BLOCK], axis=1)
+            yield block
+    if any(part.size for part in held):
+        yield np.concatenate(held, axis=1)

@@ -1,0 +1,131 @@
+"""Wires the stages together. Nothing heavy is imported until a model is needed."""
+
+import itertools
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from talkcue import languages
+from talkcue.document.model import Document, Gap, Item, Recognised, Settings
+from talkcue.document.patch import Patch
+from talkcue.errors import TalkcueError
+from talkcue.job import Job
+from talkcue.subtitles.cutting import cut_cues
+from talkcue.subtitles.rules import rules_for
+
+if TYPE_CHECKING:
+    from talkcue.recognition.devices import Devices
+    from talkcue.translate.translator import Translator
+
+
+def spoken_languages() -> tuple[str, ...]:
+    """Those that can be recognised, in the order of their names."""
+    from talkcue.acoustic.vocabulary import SCRIPTS
+
+    return tuple(code for code in languages.codes() if code in SCRIPTS)
+
+
+class Engine:
+    """Owns the models, and loads each when it is first needed. Any thread may call it."""
+
+    def __init__(self, device: str = "auto", translator: str | None = None) -> None:
+        self._device, self._translator = device, translator
+        self._devices: Devices | None = None
+        self._translators: dict[tuple[str, str], Translator] = {}
+        self._loading_recogniser, self._loading_translator = threading.Lock(), threading.Lock()
+
+    def check(self, settings: Settings) -> None:
+        """Refuse languages that cannot be recognised or translated, before any time is spent on them."""
+        from talkcue.translate.catalogue import route
+
+        _check_spoken(settings.language)
+        for target in () if self._translator else settings.targets:
+            route(settings.language, target)
+
+    def subtitle(self, settings: Settings, job: Job) -> Document:
+        """The whole job: recognise `settings.media` and translate it into `settings.targets`."""
+        self.check(settings)
+        document = Document.of(settings)
+        for patch in self.transcribe(document, job):
+            document = patch.applied_to(document)
+            for language in settings.targets:  # early, so that a failed download does not waste the wait
+                self.translator(settings.language, language, job)
+        for language in settings.targets:
+            sentences = document.sentences(settings.language)
+            document = self.translate(document, language, sentences, job).applied_to(document)
+        return document
+
+    def transcribe(self, document: Document, job: Job) -> Iterator[Patch]:
+        """Recognise on from where `document` has come to. Patches add whole sentences, in order of time."""
+        before = document.recognised
+        if before.finished:
+            return
+        for items, after in self._recognise(document.settings, before.until_ms, None, job):
+            so_far = Document.of(document.settings, [before])
+            yield Patch.of(so_far, [*items, after])
+            before = after
+
+    def recognise_span(self, document: Document, start_ms: int, end_ms: int, job: Job) -> Patch:
+        """Recognise one passage, which has no cues yet."""
+        return Patch.of(
+            None, [i for items, _ in self._recognise(document.settings, start_ms, end_ms, job) for i in items]
+        )
+
+    def translate(self, document: Document, language: str, sentence_ids: Iterable[int], job: Job) -> Patch:
+        from talkcue.translate.document import translate_sentences
+
+        translator = self.translator(document.settings.language, language, job)
+        return translate_sentences(document, language, sentence_ids, translator, job)
+
+    def translator(self, source: str, target: str, job: Job) -> "Translator":
+        from talkcue.translate.loading import open_translator
+
+        with self._loading_translator:
+            if (source, target) not in self._translators:
+                self._translators[source, target] = open_translator(source, target, job, self._translator)
+            return self._translators[source, target]
+
+    def _recognise(
+        self, settings: Settings, start_ms: int, end_ms: int | None, job: Job
+    ) -> Iterator[tuple[list[Item], Recognised]]:
+        from talkcue.media.decode import probe
+
+        _check_spoken(settings.language)
+        rules = rules_for(settings.profile, settings.language)
+        if settings.media is None:
+            raise TalkcueError("This project has no recording to recognise.")
+        duration_ms = end_ms or probe(Path(settings.media)).duration_ms
+        job.progress("Loading the speech model")
+        from talkcue.acoustic.loading import MODEL
+        from talkcue.recognition.devices import Devices
+        from talkcue.recognition.writing import Writer
+
+        with self._loading_recogniser:
+            self._devices = self._devices or Devices(self._device)
+        writer, after_ms, heard_ms = Writer(settings.language), start_ms, start_ms
+        gaps: list[Gap] = []
+        with closing(self._devices.passages(settings, start_ms, end_ms, job)) as passages:
+            for passage in itertools.chain(passages, [None]):
+                if passage:
+                    heard_ms = passage.until_ms
+                    gaps += [Gap(*span) for span in passage.gaps]
+                sentences = (
+                    writer.sentences(passage.words, heard_ms) if passage else writer.sentences((), None)
+                )
+                free_ms = writer.written_until_ms(heard_ms)
+                limit_ms = free_ms if passage else end_ms
+                cues = cut_cues(sentences, settings.language, rules, after_ms=after_ms, until_ms=limit_ms)
+                after_ms = cues[-1].end_ms if cues else after_ms
+                # Recognition resumes at `free_ms`, so nothing after it may have been given out.
+                given = [gap for gap in gaps if gap.start_ms < free_ms or not passage]
+                gaps = gaps[len(given) :]
+                yield [*cues, *given], Recognised(free_ms, passage is None, MODEL)
+                job.progress("Recognising speech", min(heard_ms / duration_ms, 1) if duration_ms else None)
+
+
+def _check_spoken(language: str) -> None:
+    if language not in spoken_languages():
+        known = ", ".join(sorted(spoken_languages()))
+        raise TalkcueError(f"Speech in {languages.name(language)} cannot be recognised: choose from {known}.")

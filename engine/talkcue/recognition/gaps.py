@@ -1,0 +1,59 @@
+"""Finds sound that no word accounts for, and judges what a second search makes of it.
+
+The transducer drops whole phrases with no sign in its confidence, and the speech detector misses a
+speaker who turns away. So gaps are found by level as well as by the detector.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from talkcue.media.speech import STEP_MS, levels_of
+from talkcue.media.windows import Window
+from talkcue.recognition.heard import Heard
+
+
+@dataclass(frozen=True, slots=True)
+class GapOptions:
+    """Lengths count 32 ms steps."""
+
+    speech_steps: int = 30  # of detected speech that make a gap worth a second search
+    sound_steps: int = 50  # or of any sound
+    above_floor: float = 4.0  # how many times the background's level counts as sound
+    margin: int = 25  # heard on each side in the second search
+    sure: float = 0.6  # mean confidence at which words found in detected speech are kept
+    sure_unaided: float = 0.85  # the same where the detector hears no speech, as in music
+
+
+def gaps_in(window: Window, words: Sequence[Heard], options: GapOptions) -> list[Window]:
+    """The wordless parts of the window's own stretch that hold sound, each as a window of its own."""
+    levels = levels_of(window.sound)
+    audible = levels > options.above_floor * max(float(np.quantile(levels, 0.05)), 1e-5)
+    speech = window.speech > 0.5
+    edges = [0, *(ms // STEP_MS for word in words for ms in (word.start_ms, word.end_ms)), window.end]
+    gaps = []
+    for low, high in zip(edges[::2], edges[1::2], strict=True):
+        low, high = max(low, window.start), min(high, window.end)
+        if high - low < options.speech_steps:
+            continue
+        part = slice(low - window.first, high - window.first)
+        if speech[part].sum() >= options.speech_steps or audible[part].sum() >= options.sound_steps:
+            sounding = low + np.flatnonzero(speech[part] | audible[part])
+            gaps.append(window.whole(int(sounding[0]), int(sounding[-1]) + 1, options.margin))
+    return gaps
+
+
+def judged(gap: Window, found: Sequence[Heard], options: GapOptions) -> tuple[list[Heard], bool]:
+    """The words to keep from a second search of `gap`, and whether it may hold speech that still has none."""
+    inside = [w for w in found if gap.start * STEP_MS <= (w.start_ms + w.end_ms) // 2 < gap.end * STEP_MS]
+    speech = gap.speech[gap.start - gap.first : gap.end - gap.first] > 0.5
+    detected = bool(speech.sum() >= options.speech_steps)
+    sure = float(np.mean([word.confidence for word in inside])) if inside else 0.0
+    if sure < options.sure if detected else (sure < options.sure_unaided or len(inside) < 3):
+        return [], detected or len(inside) >= 3
+    for word in inside:
+        speech[max(word.start_ms // STEP_MS - gap.start, 0) : max(word.end_ms // STEP_MS - gap.start, 0)] = (
+            False
+        )
+    return inside, bool(speech.sum() >= options.speech_steps)

@@ -1,0 +1,117 @@
+"""Runs the acoustic model and the search over a stream of sound, several windows at a time."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from talkcue.acoustic.scorer import FRAME_SAMPLES, AcousticModel, Floats
+from talkcue.job import Job
+from talkcue.media.speech import STEP, STEP_MS
+from talkcue.media.windows import Window, WindowOptions, windows
+from talkcue.recognition.gaps import GapOptions, gaps_in, judged
+from talkcue.recognition.heard import Heard, heard_in
+from talkcue.recognition.seams import in_order, joined
+from talkcue.search.confusion import confusion_network
+from talkcue.search.decoder import Decoder, SearchOptions
+from talkcue.search.graph import Graphs
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    windows: WindowOptions = field(default_factory=WindowOptions)
+    search: SearchOptions = field(default_factory=SearchOptions)
+    gaps: GapOptions = field(default_factory=GapOptions)
+    skip_cost: float = 0.3  # nats for each frame of speech that passes without a token
+    scale: float = 1.0  # of the lattice's scores
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Everything up to `until_ms` that an earlier passage did not hold."""
+
+    words: Sequence[Heard]
+    gaps: Sequence[tuple[int, int]]  # start and end in ms of what may be speech but has no words
+    until_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Recogniser:
+    model: AcousticModel
+    pieces: Sequence[str]
+    graphs: Graphs
+    options: Options = field(default_factory=Options)
+
+    def passages(self, blocks: Iterable[Floats], first_step: int, job: Job) -> Iterator[Passage]:
+        """Recognise sound that begins at `first_step` of its recording."""
+        held: list[Heard] = []
+        end_ms = first_step * STEP_MS
+        for window, passage in self._in_parallel(windows(blocks, first_step, self.options.windows), job):
+            held, end_ms = joined(held, passage.words, window.start * STEP_MS), passage.until_ms
+            # The next window hears the end of this one again, and may change it.
+            heard_again = window.kept[window.kept >= window.end].size
+            lead = window.kept[window.kept < window.end][-self.options.windows.lead :]
+            open_ms = int(lead[0]) * STEP_MS if heard_again else end_ms
+            settled = sum(word.end_ms <= open_ms for word in held) if heard_again else len(held)
+            words, held = held[:settled], held[settled:]
+            yield Passage(words, passage.gaps, min(open_ms, held[0].start_ms) if held else open_ms)
+        if held:
+            yield Passage(held, (), end_ms)
+
+    def _in_parallel(self, source: Iterator[Window], job: Job) -> Iterator[tuple[Window, Passage]]:
+        running: deque[tuple[list[Window], Future[list[Passage]]]] = deque()
+        pool = ThreadPoolExecutor(self.model.workers, "recogniser")
+        sizes = itertools.chain([1], itertools.repeat(self.model.batch_size))  # the first words come soon
+        batches = itertools.takewhile(bool, (list(itertools.islice(source, size)) for size in sizes))
+        try:
+            while True:
+                for batch in itertools.islice(batches, self.model.workers + 2 - len(running)):
+                    running.append((batch, pool.submit(self._recognise, batch, job)))
+                    if running[0][1].done():
+                        break
+                if not running:
+                    return
+                batch, future = running.popleft()
+                while not wait([future], timeout=0.1).done:
+                    job.check()
+                yield from zip(batch, future.result(), strict=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _recognise(self, batch: Sequence[Window], job: Job) -> list[Passage]:
+        job.check()
+        first = self.search(batch)
+        gaps = [gaps_in(window, words, self.options.gaps) for window, words in zip(batch, first, strict=True)]
+        job.check()
+        second = iter(self.search([gap for some in gaps for gap in some]))
+        passages = []
+        for window, words, some in zip(batch, first, gaps, strict=True):
+            doubtful = []
+            for gap in some:
+                found, may_be_speech = judged(gap, next(second), self.options.gaps)
+                words = in_order(sorted([*words, *found], key=lambda word: word.start_ms))
+                doubtful += [(gap.start * STEP_MS, gap.end * STEP_MS)] * may_be_speech
+            passages.append(Passage(words, doubtful, window.end * STEP_MS))
+        return passages
+
+    def search(self, batch: Sequence[Window]) -> list[list[Heard]]:
+        """Each window's words, from one pass of the model and the search."""
+        sounding = [window for window in batch if len(window.kept)]
+        if not sounding:
+            return [[] for _ in batch]
+        scorer = self.model.encode([window.samples(FRAME_SAMPLES) for window in sounding])
+        costs = []
+        for window, frames in zip(sounding, scorer.lengths, strict=True):
+            steps = (np.arange(frames) * FRAME_SAMPLES + FRAME_SAMPLES // 2) // STEP
+            costs.append(
+                self.options.skip_cost * window.speech[window.kept.take(steps, mode="clip") - window.first]
+            )
+        decoder = Decoder(scorer, self.graphs, self.options.search)
+        decoder.advance(skip_costs=costs)
+        networks = (
+            confusion_network(lattice, self.pieces, self.options.scale) for lattice in decoder.finish()
+        )
+        return [heard_in(window, next(networks)) if len(window.kept) else [] for window in batch]

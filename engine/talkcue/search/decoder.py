@@ -1,0 +1,109 @@
+"""Frame-synchronous beam search over a token-and-duration transducer (Xu et al. 2023) and weighted graphs.
+
+Hypotheses merge when they agree on the frame, the last two tokens and every graph's state; each way
+into the merged node stays as a lattice arc. All windows of a batch advance together, so that a step
+makes one call to the predictor and one to the joint network.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from talkcue.acoustic.scorer import Floats, Scorer
+from talkcue.search import beam
+from talkcue.search.graph import Graphs
+from talkcue.search.lattice import Lattice
+
+
+@dataclass(frozen=True, slots=True)
+class SearchOptions:
+    beam: float = 9.0  # how far behind the best a hypothesis may fall, in nats; wider finds more alternatives
+    width: int = 6  # hypotheses expanded at one frame; each costs a row in the joint network
+
+
+class Decoder:
+    def __init__(self, scorer: Scorer, graphs: Graphs, options: SearchOptions) -> None:
+        self._scorer, self._graphs, self._options = scorer, graphs, options
+        count = len(scorer.lengths)
+        nodes = np.zeros(count, beam.NODE)
+        nodes["window"] = np.arange(count)
+        nodes["last"] = nodes["before_last"] = beam.NO_TOKEN
+        self._tables = beam.Tables(
+            nodes,
+            np.tile(graphs.starts, (count, 1)),
+            np.zeros(0, beam.ARC),
+            np.zeros(1 + count * options.width, beam.HISTORY),
+            np.array([count, 0, 1], np.int64),
+            np.arange(count, dtype=np.int64)[:, None].copy(),
+            np.ones(count, np.int64),
+        )
+
+    def advance(self, frames: int | None = None, skip_costs: Sequence[Floats] = ()) -> None:
+        """Search on through the first `frames` frames of every window, or through all that there are.
+
+        `skip_costs` gives each window's cost, in nats, of passing each frame without a token. A transducer
+        can fall silent for a whole phrase; charging for silence during speech brings it back.
+        """
+        scorer, options = self._scorer, self._options
+        lengths = np.array(scorer.lengths, np.int64)
+        costs = np.zeros((len(lengths), lengths.max() + 1))
+        for window, row in enumerate(skip_costs):
+            costs[window, 1 : len(row) + 1] = row
+        costs = costs.cumsum(axis=1)
+        offsets = np.cumsum(lengths) - lengths
+        until = lengths if frames is None else np.minimum(lengths, frames)
+        while True:
+            chosen, slots, histories = beam.choose(self._tables, until, options.beam, options.width)
+            if not len(chosen):
+                return
+            if histories.size:
+                scorer.extend(histories[0], histories[1], histories[2])
+            nodes = self._tables.nodes[chosen]
+            tokens, scores, durations = scorer.score(offsets[nodes["window"]] + nodes["frame"], slots)
+            self._reserve(options.width * tokens.shape[1] * durations.shape[1])
+            beam.expand(
+                self._tables, self._graphs, chosen, tokens, scores, durations,
+                scorer.blank, costs, options.beam,
+            )  # fmt: skip
+
+    def partial(self) -> list[Lattice]:
+        """A lattice for each window, of what has been searched so far."""
+        tables = self._tables
+        arcs = tables.arcs[: tables.used[beam.ARCS]]
+        arcs = arcs[np.argsort(arcs["window"], kind="stable")]
+        bounds = np.searchsorted(arcs["window"], np.arange(len(tables.waiting) + 1))
+        lattices = []
+        for window, (waiting, count) in enumerate(zip(tables.waiting, tables.waiting_count, strict=True)):
+            ends = waiting[:count]
+            weights = self._graphs.final_weight[tables.states[ends]].sum(axis=1)
+            lattices.append(Lattice.of(arcs[bounds[window] : bounds[window + 1]], window, ends, weights))
+        return lattices
+
+    def finish(self) -> list[Lattice]:
+        self.advance()
+        return self.partial()
+
+    def _reserve(self, per_window: int) -> None:
+        """Make room for one step, since compiled code does not check its bounds."""
+        tables = self._tables
+        windows, places = tables.waiting.shape
+        nodes, arcs, histories = tables.used.tolist()
+        if (crowd := int(tables.waiting_count.max()) + per_window) > places:
+            tables = tables._replace(waiting=np.pad(tables.waiting, ((0, 0), (0, 2 * crowd - places))))
+        if nodes + windows * per_window > len(tables.nodes):
+            size = 2 * (nodes + windows * per_window)
+            tables = tables._replace(nodes=_grown(tables.nodes, size), states=_grown(tables.states, size))
+        if arcs + windows * per_window > len(tables.arcs):
+            tables = tables._replace(arcs=_grown(tables.arcs, 2 * (arcs + windows * per_window)))
+        if histories + windows * self._options.width > len(tables.histories):
+            tables = tables._replace(histories=_grown(tables.histories, 2 * len(tables.histories)))
+        self._tables = tables
+
+
+def _grown(table: NDArray[Any], rows: int) -> NDArray[Any]:
+    grown = np.zeros((rows, *table.shape[1:]), table.dtype)
+    grown[: len(table)] = table
+    return grown
