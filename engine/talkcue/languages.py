@@ -4,7 +4,7 @@ import re
 
 from talkcue.errors import TalkcueError
 
-# Code, English name, then other spellings: three-letter codes and the language's own name.
+# Code, English name, then other spellings: three-letter codes (ISO 639-2/T first) and the language's own name.
 _TABLE = """
 af Afrikaans afr; sq Albanian sqi alb shqip; am Amharic amh; ar Arabic ara العربية; hy Armenian hye arm;
 az Azerbaijani aze; eu Basque eus baq euskara; be Belarusian bel; bn Bengali ben; bs Bosnian bos;
@@ -15,7 +15,7 @@ tl Filipino fil tgl tagalog; fi Finnish fin suomi; fr French fra fre français f
 ka Georgian kat geo; de German deu ger deutsch; el Greek ell gre ελληνικά; gu Gujarati guj; ha Hausa hau;
 he Hebrew heb iw עברית; hi Hindi hin; hu Hungarian hun magyar; is Icelandic isl ice; id Indonesian ind;
 ga Irish gle; it Italian ita italiano; ja Japanese jpn 日本語; kn Kannada kan; kk Kazakh kaz; km Khmer khm;
-ko Korean kor 한국어; ku Kurdish kur; lo Lao; lv Latvian lav latviešu; lt Lithuanian lit lietuvių;
+ko Korean kor 한국어; ku Kurdish kur; lo Lao lao; lv Latvian lav latviešu; lt Lithuanian lit lietuvių;
 mk Macedonian mkd mac; ms Malay msa; ml Malayalam mal; mt Maltese mlt malti; mr Marathi mar;
 mn Mongolian mon; ne Nepali nep; no Norwegian nor nb nob norsk; ps Pashto pus; pl Polish pol polski;
 pt Portuguese por português; pa Punjabi pan; ro Romanian ron rum română; ru Russian rus русский;
@@ -58,6 +58,11 @@ def of_file(file_name: str) -> str | None:
     """The language in a name such as "talk.fr.srt"."""
     parts = file_name.split(".")
     return find(parts[-2]) if len(parts) > 2 else None
+
+
+def three_letter_code(code: str) -> str:
+    """As video containers want it."""
+    return next((row[2] for row in _ROWS if row[0] == code), "und")
 
 
 def is_right_to_left(code: str) -> bool:

@@ -13,14 +13,20 @@ from talkcue.subtitles.entries import BOTTOM, JOINER, Entry, Run, Sheet, Style, 
 _TIME = r"(?:(\d{1,3}):)?([0-5]?\d):([0-5]?\d)(?:[,.:](\d{1,3}))?"
 _ARROW = re.compile(rf"\s*{_TIME}\s*(?:-{{1,3}} ?>|[–—]>|→)\s*{_TIME}(?:\s+(.*))?")
 _COMMA = re.compile(rf"\s*{_TIME},{_TIME}(\s*)")
-_BROKEN = re.compile(r"\s*-?\d*:\d\S*\s*(-+>|,\d+:\d)|\s*\S*\s*-->\s*-?\d+:\d")
+_BROKEN_ARROW = r"\s*(-?\d*:\d\S*\s*-+>|\S*\s*-->\s*-?\d+:\d)"
+_BROKEN = {
+    "srt": re.compile(_BROKEN_ARROW + r"|\s*\d+:\d\d:\d\d[,.]\d"),
+    "vtt": re.compile(_BROKEN_ARROW),
+    "sbv": re.compile(r"\s*\d+:\d\S*,\d+:\d"),
+}
 _VTT_BLOCK = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
 _SRT_TAG = re.compile(
     r"<\s*(/?)\s*([ibus]|font|br)(\s+\w+\s*=[^<>]*|\s*/?)>|\{(\\[^{}]*)\}|\{(/?)([ibu])\}", re.IGNORECASE
 )
 _VTT_TAG = re.compile(r"<(/?)([a-zA-Z]+|[\d:.]+)((?:[.\s][^<>]*)?/?)>")
 _SRT_MARKUP = re.compile(
-    r"<(?=/?[A-Za-z]|\s*/?\s*(?i:[ibus]|font|br)\b)|\{(?=\\|/?[A-Za-z][:}])|[-–—](?= ?>)|(?<=\d)\s*(?=→)"
+    r"<(?=/?[A-Za-z]|\s*/?\s*(?i:[ibus]|font|br)\b)"
+    r"|\{(?=\\|/?[A-Za-z][:}])|[-–—](?= ?>)|→|:(?=\d\d:\d\d[,.]\d)"
 )
 _SWITCHES = {"i": "italic", "b": "bold", "u": "underline", "s": "strike"}
 COLOURS = {
@@ -55,7 +61,7 @@ def parse(text: str, format: str) -> Sheet:
     for index, line in enumerate(lines):
         if match := pattern.fullmatch(line.rstrip()):
             timings[index] = match
-        elif _BROKEN.match(line) and ("->" in line or format == "sbv"):
+        elif _BROKEN[format].match(line):
             raise Unreadable(index + 1, f"the times “{line.strip()[:60]}” cannot be read")
     entries: list[Entry] = []
     header: list[str] = []

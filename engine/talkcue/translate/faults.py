@@ -10,6 +10,7 @@ from talkcue.translate.model import UNKNOWN, Model
 
 _NUMBER = re.compile(r"\d{1,3}(?:[ \u00a0\u202f,.'٬]\d{3})+(?!\d)|\d+")
 _LOOP = re.compile(r"(?<!\w)(\w.{0,60}?)(?:[\s,]+\1(?!\w)){2,}|(\D{2,30}?)\2{4,}", re.IGNORECASE)
+_ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _SPELT_NUMBERS = ("de", "en", "es", "fr", "it", "nl", "pt")
 
 
@@ -63,6 +64,20 @@ def without_loops(text: str) -> str:
     return _LOOP.sub(lambda loop: loop[1] or loop[2], text)
 
 
+def with_the_number(source: str, text: str, language: str) -> str | None:
+    """The text with its one miscopied number put right, where there is no doubt which that is."""
+    held = _numbers(source)
+    missing = _lacking(source, text, language)
+    foreign = [match for match in _NUMBER.finditer(text) if _digits(match[0]) not in held]
+    if len(missing) != 1 or len(foreign) != 1:
+        return None
+    digits, wrong = _digits(missing[0]), foreign[0]
+    if not 3 <= len(digits) == sum(c.isdecimal() for c in wrong[0]):
+        return None
+    right = iter(digits)
+    return text[: wrong.start()] + re.sub(r"\d", lambda _: next(right), wrong[0]) + text[wrong.end() :]
+
+
 def _size(text: str) -> float:
     """Roughly the length that the text would have in an alphabet."""
     return sum(2.7 if unicodedata.east_asian_width(c) == "W" else 1 for c in text)
@@ -88,8 +103,10 @@ def _lacking(source: str, text: str, language: str) -> list[str]:
 
 
 def _numbers(text: str) -> set[str]:
-    """With other ways to say them: "the 1950s" are "les années 50", and 5 p.m. is 17 h."""
+    """With other ways to say them: "the 1950s" are "les années 50", 20th is XXe, and 5 p.m. is 17 h."""
     held = {_digits(number) for number in (*_NUMBER.findall(text), *re.findall(r"\d+", text))}
     held |= {number[2:] for number in held if re.fullmatch(r"19\d0", number)}
     held |= {f"19{number}" for number in held if re.fullmatch(r"\d0", number)}
+    for tens, units in re.findall(r"\b(?=[XV]|I[IVX])(X{0,2})(IX|IV|V?I{0,3})(?:e|ème|-lea)?\b", text):
+        held.add(str(10 * len(tens) + _ROMAN.index(units)))
     return held | {str(int(hour) - 12) for hour in re.findall(r"\b(1[3-9]|2[0-4]) ?(?:h|Uhr|:\d\d)", text)}

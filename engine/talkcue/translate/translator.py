@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from talkcue import languages
 from talkcue.job import Job
-from talkcue.translate.faults import Fault, Kind, faults, without_loops
+from talkcue.translate.faults import Fault, Kind, faults, with_the_number, without_loops
 from talkcue.translate.letters import readable, respelt
 from talkcue.translate.model import Model, Search
 from talkcue.translate.pieces import joined, pieces_of, rephrased
@@ -80,7 +80,9 @@ class Translator:
             job.check()
             batch = failed[start : start + 16]
             for source, again in zip(batch, self._retried(batch, model), strict=True):
-                done[source] = _repaired(source, min(done[source], again, key=lambda attempt: attempt.harm))
+                done[source] = _repaired(
+                    source, min(done[source], again, key=lambda attempt: attempt.harm), model.target
+                )
         return done
 
     def _retried(self, sources: Sequence[str], model: Model) -> list[_Attempt]:
@@ -125,9 +127,13 @@ def _attempts(sources: Sequence[str], model: Model, search: Search) -> list[_Att
     return results
 
 
-def _repaired(source: str, attempt: _Attempt) -> _Attempt:
-    """The last resort, which leaves the flag standing."""
+def _repaired(source: str, attempt: _Attempt, language: str) -> _Attempt:
+    """The last resort, which leaves a flag standing."""
     kinds = {fault.kind for fault in attempt.faults}
     if Kind.EMPTY in kinds:
         return replace(attempt, text=source)
+    if kinds == {Kind.NUMBERS} and (text := with_the_number(source, attempt.text, language)):
+        return _Attempt(
+            text, [Fault(Kind.NUMBERS, "Check the numbers: one was miscopied, and has been put right.")]
+        )
     return replace(attempt, text=without_loops(attempt.text)) if Kind.LOOP in kinds else attempt

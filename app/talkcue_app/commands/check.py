@@ -1,0 +1,60 @@
+"""List the cues that break the house rules. Exits with 1 if there are any."""
+
+import itertools
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from talkcue_app.commands.options import add_encoding
+
+if TYPE_CHECKING:
+    from talkcue.document.model import Cue
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help="subtitle files or projects")
+    parser.add_argument("--profile", help="ted (the default), netflix, or one of your own")
+    parser.add_argument(
+        "--language", metavar="LANG", help="default: from a name like talk.fr.srt, else English"
+    )
+    add_encoding(parser)
+
+
+def run(args: Namespace) -> int:
+    from talkcue.subtitles.rules import breaches, rules_for
+    from talkcue.subtitles.timed_text import clock
+
+    status = 0
+    for path in args.files:
+        for title, cues, language, profile in _columns(path, args):
+            rules = rules_for(args.profile or profile, language)
+            faulty = 0
+            for number, (cue, next_cue) in enumerate(itertools.zip_longest(cues, cues[1:]), 1):
+                found = [
+                    breach for breach in breaches(cue, next_cue, rules) if breach.kind not in cue.accepted
+                ]
+                for breach in found:
+                    print(f"{title}: cue {number} at {clock(cue.start_ms)}: {breach.message}")
+                faulty += bool(found)
+            print(f"{title}: {faulty} of {len(cues)} cues break the {args.profile or profile} rules.")
+            status |= bool(faulty)
+    return status
+
+
+def _columns(path: Path, args: Namespace) -> Iterator[tuple[str, Sequence["Cue"], str, str]]:
+    """A title, the cues, their language and the file's own profile, for each language in the file."""
+    from talkcue import languages
+    from talkcue.subtitles.formats import read_cues
+    from talkcue_app.commands.console import console_job
+
+    chosen = languages.parse(args.language) if args.language else None
+    if path.suffix.lower() == ".talkcue":
+        from talkcue.document.storage import load
+
+        document = load(path)
+        for language in [chosen] if chosen else document.languages:
+            yield f"{path} ({language})", document.cues(language), language, document.settings.profile
+    else:
+        language = chosen or languages.of_file(path.name) or "en"
+        yield str(path), read_cues(path, language, args.encoding, console_job().notice), language, "ted"

@@ -1,0 +1,156 @@
+import pysubs2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from talkcue.errors import TalkcueError
+from talkcue.files import read_text
+from talkcue.subtitles.entries import Entry, Run, Sheet, Style, tidy
+from talkcue.subtitles.formats import SUFFIXES, read_cues, read_sheet, render_sheet
+
+SRT = (
+    "1\n00:00:01,000 --> 00:00:02,500\nIt was <i>so</i> good\nin\n\n2\n00:00:03,000 --> 00:00:04,000\n1984\n"
+)
+ASS = """[Script Info]
+ScriptType: v4.00+
+
+[V4+ Styles]
+Format: Name, Fontname, Fontsize, PrimaryColour, SecondaryColour, OutlineColour, BackColour, Bold, Italic
+Style: Thought,Georgia,30,&H0000FFFF,&H000000FF,&H00000000,&H00000000,0,-1
+
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+Comment: 0,0:00:00.00,0:00:01.00,Thought,,0,0,0,,check this
+Dialogue: 0,0:00:01.00,0:00:02.00,Thought,Ann,0,0,0,,{\\an8\\fad(1,2)}Well, {\\i0}no
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="a.srt", encoding="utf-8", **options):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return read_sheet(tmp_path / name, **options)
+
+    return read
+
+
+def plain(sheet):
+    return [(entry.start_ms, entry.end_ms, entry.text) for entry in sheet.entries]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SRT.replace("\n", "\r\n"),
+        SRT.replace("\n", "\r\r\n"),
+        SRT.replace("\n", " \n"),
+        SRT.replace("\n\n", "\n"),
+        SRT.replace("\n\n", "\n\n\n\n"),
+        SRT.replace("good\n", "good\n\n"),
+        SRT.replace("1\n", "").replace("\n2\n", "\n"),
+        SRT.replace(",", ".").replace(" --> ", "-->").replace("00:00:", "0:00:"),
+        SRT.replace("02,500", "02,5  X1:10 X2:20"),
+        "\ufeff\n\n" + SRT.replace("\n2\n", "\n\ufeff2\n").rstrip(),
+    ],
+)
+def test_subrip_as_people_save_it(read, text):
+    assert plain(read(text)) == [(1000, 2500, "It was so good\nin"), (3000, 4000, "1984")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SRT.replace("04,000", "0x,000"), "line 7: the times"),
+        (SRT.replace("03,000 -->", "03,000"), "line 7: the times"),
+        (SRT.replace("2\n00:00:03,000 -->", "00:00:03,000 ==>"), "line 6: the times"),
+        (SRT + "\n3\n00:00:0", "line 10"),
+        ("WEBVTT\n\n00:01.000 --> 00:02.000\nOne\n\nTwo\n", "line 6: “Two” has no times"),
+        ("0:00:01.000,0:00:02.000\nOne\n\n0:00:0x.000,0:00:04.000\nTwo", "line 4"),
+        (ASS + "Dialogue: 0,0:00:0x.00,0:00:02.00,Thought,,0,0,0,,Hm\n", "line 12"),
+        ("{10}{20}Hello", "no frame rate"),
+        ("Dear diary", "holds no subtitles"),
+        ("\n", "is empty"),
+    ],
+)
+def test_what_cannot_be_read_is_named(read, text, message):
+    with pytest.raises(TalkcueError, match=message):
+        read(text)
+
+
+def test_a_cue_that_ends_before_it_starts_is_kept_with_a_notice(read):
+    notices = []
+    assert plain(read(SRT.replace("04,000", "02,000"), on_notice=notices.append))[1] == (3000, 3000, "1984")
+    assert "cue 2" in notices[0]
+
+
+def test_italics_position_and_sentences_are_imported(tmp_path):
+    (tmp_path / "a.srt").write_text(SRT.replace("It", "{\\an8}It"), "utf-16")
+    first, second = read_cues(tmp_path / "a.srt", "en")
+    assert [word.text for word in first.words if word.italic] == ["so"]
+    assert (first.place, second.place) == (8, 2)
+    assert first.words[0].sentence == second.words[0].sentence != 0
+
+
+def test_converting_keeps_style_position_and_speaker(read):
+    sheet = read(ASS, "a.ass")
+    assert '{\\an8}<font color="#ffff00"><i>Well, </i>no</font>' in render_sheet(sheet, "srt")
+    assert "line:0\n<v Ann><c.yellow><i>Well, </i>no</c></v>" in render_sheet(sheet, "vtt")
+    again = render_sheet(sheet, "ass")
+    assert all(kept in again for kept in ("Georgia", "check this", "{\\an8\\fad(1,2)}Well, {\\i0}no"))
+
+
+def test_webvtt_keeps_what_only_it_has(read):
+    text = "WEBVTT\n\nSTYLE\n::cue(.x) { color: red }\n\n"
+    text += "intro\n00:00:01.000 --> 00:00:02.000 size:40%\n<c.x>Hi</c>\n"
+    assert render_sheet(read(text, "a.vtt"), "vtt") == text
+
+
+AWKWARD = [
+    "<i>",
+    "</b>",
+    "a < b",
+    "&amp;",
+    "&",
+    "{",
+    "}",
+    "{\\an8}",
+    "{i}",
+    "\\N",
+    "\\",
+    "-->",
+    "\n",
+    " ",
+    "7",
+    "é",
+]
+AWKWARD += ["00:00:01,000 --> 00:00:02,000", "00:00:01,000", "NOTE", "<br>"]
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt", "ass"])
+@given(parts=st.lists(st.tuples(st.sampled_from(AWKWARD), st.booleans()), min_size=1, max_size=8))
+def test_text_stays_text(tmp_path_factory, format, parts):
+    runs = tidy(Run(text, Style(italic=italic)) for text, italic in parts)
+    sheet = Sheet(format, (Entry(1000, 2000, runs), Entry(3000, 4000, (Run("End"),))))
+    path = tmp_path_factory.getbasetemp() / f"awkward.{format}"
+    path.write_text(render_sheet(sheet, format), "utf-8")
+
+    def seen(sheet):
+        return [
+            [(c, run.style) for run in e.runs for c in run.text if not c.isspace()] for e in sheet.entries
+        ]
+
+    assert seen(read_sheet(path, "utf-8")) == seen(sheet)
+
+
+def test_other_tools_files_open_whole_and_convert(data):
+    broken = ("invalid", "missing_timeframe", "empty.vtt")
+    paths = [
+        p for p in data.glob("subtitle-files/*/*") if p.suffix in SUFFIXES and not p.name.startswith(broken)
+    ]
+    assert len(paths) > 50
+    for path in paths:
+        sheet, text = read_sheet(path), read_text(path)
+        if expected := text.count("-->") or text.count("Dialogue:"):
+            assert len(sheet.entries) == expected, path
+        for format in ("srt", "vtt", "ass"):
+            assert len(pysubs2.SSAFile.from_string(render_sheet(sheet, format), format)) == len(sheet.entries)
