@@ -1,0 +1,1 @@
+"""Exporting a video with its subtitles."""

@@ -1,0 +1,136 @@
+"""What both kinds of video export share: the files, and carrying streams from one to the other."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeVar
+
+import av
+from av.container import InputContainer, OutputContainer
+from av.stream import Disposition, Stream
+
+from talkcue.errors import TalkcueError
+from talkcue.files import cause, replacing
+from talkcue.job import Job
+from talkcue.media.decode import probe
+
+SUFFIXES = (".mkv", ".mp4")
+_T = TypeVar("_T")
+
+Carrier = Callable[["av.Packet[Any]"], None]  # takes a stream's packets, and last an empty one
+
+
+@dataclass(frozen=True, slots=True)
+class Remux:
+    source: InputContainer
+    output: OutputContainer
+    job: Job
+
+    @property
+    def pictures(self) -> list[av.VideoStream]:
+        return [s for s in self.source.streams.video if not s.disposition & Disposition.attached_pic]
+
+    def holds(self, stream: Stream) -> bool:
+        """Whether the output's format can take the stream as it is."""
+        codec = stream.codec_context and stream.codec_context.codec.canonical_name
+        return codec in self.output.supported_codecs
+
+    def copier(self, stream: Stream) -> Carrier:
+        copy = _described_like(stream, self.output.add_stream_from_template(stream, opaque=True))
+        last_dts: int | None = None
+
+        def carry(packet: "av.Packet[Any]") -> None:
+            nonlocal last_dts
+            if not packet.size:
+                return
+            if packet.dts is not None:
+                if last_dts is not None and packet.dts <= last_dts:  # recorders repeat timestamps
+                    packet.dts = last_dts + 1
+                last_dts = packet.dts
+                packet.pts = packet.dts if packet.pts is None else max(packet.pts, packet.dts)
+            packet.stream = copy
+            self.output.mux(packet)
+
+        return carry
+
+    def sound(self) -> dict[Stream, Carrier]:
+        return {s: self.copier(s) if self.holds(s) else self._to_aac(s) for s in self.source.streams.audio}
+
+    def _to_aac(self, stream: av.AudioStream) -> Carrier:
+        layout = av.AudioLayout(f"{stream.channels}c")
+        aac = self.output.add_stream("aac", 48_000, layout=layout, bit_rate=96_000 * stream.channels)
+        _described_like(stream, aac)
+        self.job.notice(f"The sound is converted to AAC, as this format cannot hold {stream.codec.name}.")
+
+        def carry(packet: "av.Packet[Any]") -> None:
+            for frame in packet.decode():
+                self.output.mux(aac.encode(frame))
+            if not packet.size:
+                self.output.mux(aac.encode())
+
+        return carry
+
+    def run(self, carriers: dict[Stream, Carrier], stage: str, reach: Callable[[int], None]) -> None:
+        """Hand out every packet, timed as cues are, from the file's start. `reach` is told the time in ms."""
+        origin = Fraction(self.source.start_time or 0, av.time_base)
+        shifts = {s.index: round(origin / s.time_base) if s.time_base else 0 for s in carriers}
+        by_index = {stream.index: carry for stream, carry in carriers.items()}
+        total_ms, reported_ms = (self.source.duration or 0) / 1000, 0
+        self.job.progress(stage, 0)
+        for packet in self.source.demux(list(carriers)):
+            index = packet.stream.index
+            if packet.dts is not None:
+                packet.dts -= shifts[index]
+            if packet.pts is not None and packet.time_base:
+                packet.pts -= shifts[index]
+                reach(now_ms := int(packet.pts * packet.time_base * 1000))
+                if now_ms - reported_ms > max(250, total_ms / 500):
+                    reported_ms = now_ms
+                    self.job.progress(stage, min(1, now_ms / total_ms) if total_ms else None)
+            self.job.check()
+            by_index[index](packet)
+
+
+def _described_like(original: Stream, stream: Stream) -> Stream:
+    stream.metadata.update({k: v for k, v in original.metadata.items() if k in ("language", "title")})
+    stream.disposition = original.disposition
+    return stream
+
+
+@contextmanager
+def remuxing(video: Path, path: Path, job: Job) -> Iterator[Remux]:
+    """`path` appears only once it is whole."""
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise TalkcueError(f"Cannot write {path}: a video's name must end in {' or '.join(SUFFIXES)}.")
+    probe(video)
+    if path.exists() and path.samefile(video):
+        raise TalkcueError(f"{path} is the original video, so choose another name.")
+    reading = {"protocol_whitelist": "file", "fflags": "+genpts"}
+    writing = {} if suffix == ".mkv" else {"movflags": "faststart"}
+    with replacing(path) as aside:
+        try:
+            with (
+                av.open(f"file:{video}", options=reading, metadata_errors="replace") as source,
+                av.open(f"file:{aside}", "w", container_options=writing) as output,
+            ):
+                output.metadata.update(source.metadata)
+                if chapters := source.chapters():
+                    output.set_chapters(chapters)
+                yield Remux(source, output, job)
+        except av.FFmpegError as error:
+            raise TalkcueError(f"Cannot write {path} from {video.name}: {cause(error)}.") from error
+
+
+def stretches(timed: Iterable[tuple[int, int, _T]]) -> Iterator[tuple[int, int, tuple[_T, ...]]]:
+    """Cut overlapping (start, end, value) into consecutive spans, each with the values that show in it."""
+    waiting = sorted(timed, key=lambda entry: entry[0])[::-1]
+    showing: list[tuple[int, int, _T]] = []
+    for start, end in pairwise(sorted({ms for entry in waiting for ms in entry[:2]})):
+        while waiting and waiting[-1][0] <= start:
+            showing.append(waiting.pop())
+        if showing := [entry for entry in showing if entry[1] > start]:
+            yield start, end, tuple(entry[2] for entry in showing)
