@@ -23,7 +23,9 @@ _LONGEST_WORD = 60
 # Letters, with the combining marks of European, Middle Eastern and Indian scripts and Persian's half-space.
 _PART = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u200c]+"
 _WORD = re.compile(rf"\S+(?:://|@)\S+|www\.\S+|(?P<word>{_PART}(?:['’-]{_PART})*)")
-_ELIDED = re.compile(r"^(?:[cdjlmnstç]|\w*qu|\w*ll|un|quest|c?os|anch|dov|com)'(?=.)|'(?:s|d|ll|re|ve)$")
+_ELIDED = re.compile(
+    r"^(?:[cdjlmnstç]|\w*qu|\w*ll|un|quest|c?os|anch|dov|com)'(?=.)|'(?:s|d|ll|re|ve)$", re.I
+)
 
 
 class Dictionary(Protocol):
@@ -67,11 +69,10 @@ class Speller:
         return read_text(self._path).split() if self._path.is_file() else []
 
     def _accepts(self, word: str, terms: set[str]) -> bool:
-        if len(word) < 2 or word.isupper() or any(map(str.isnumeric, word)):
+        stem = _ELIDED.sub("", word)
+        if len(word) < 2 or stem.isupper() or any(map(str.isnumeric, word)):
             return True
-        if not {word.casefold(), _ELIDED.sub("", word.casefold())}.isdisjoint(terms) or (
-            word.casefold() in self._personal or _ELIDED.sub("", word.casefold()) in self._personal
-        ):
+        if any(form.casefold() in self._personal or form.casefold() in terms for form in (word, stem)):
             return True
         if len(word) <= _LONGEST_WORD and self._has(word):
             return True
