@@ -4,7 +4,7 @@ import re
 
 from talkcue.errors import TalkcueError
 
-# Code, English name, then other spellings: three-letter codes (ISO 639-2/T first) and the language's own name.
+# Code, English name, then other spellings: three-letter codes (ISO 639-2/T first) and its own name.
 _TABLE = """
 af Afrikaans afr; sq Albanian sqi alb shqip; am Amharic amh; ar Arabic ara العربية; hy Armenian hye arm;
 az Azerbaijani aze; eu Basque eus baq euskara; be Belarusian bel; bn Bengali ben; bs Bosnian bos;

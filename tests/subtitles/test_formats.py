@@ -43,7 +43,7 @@ def plain(sheet):
     [
         SRT.replace("\n", "\r\n"),
         SRT.replace("\n", "\r\r\n"),
-        SRT.replace("\n", " \n"),
+        SRT.replace("\n", " \n") + "\x00\x1a",
         SRT.replace("\n\n", "\n"),
         SRT.replace("\n\n", "\n\n\n\n"),
         SRT.replace("good\n", "good\n\n"),

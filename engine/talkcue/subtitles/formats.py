@@ -17,12 +17,14 @@ SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".sbv", ".sub", ".ttml", ".dfxp")
 WRITTEN = ("srt", "vtt", "ass", "ssa", "txt", "json")
 MAX_CUE_CHARS = 5000
 
+_CONTROLS = re.compile(r"[\x00-\x08\x1a]")  # padding and end-of-file marks, at which players stop
+
 Notice = Callable[[str], None]
 
 
 def read_sheet(path: Path, encoding: str | None = None, on_notice: Notice = lambda notice: None) -> Sheet:
     """Every cue of the file, in the file's order, or an error that names the first unreadable line."""
-    text = read_text(path, encoding)
+    text = _CONTROLS.sub("", read_text(path, encoding))
     if not text.strip():
         raise TalkcueError(f"{path} is empty.")
     try:

@@ -8,9 +8,11 @@ from dataclasses import replace
 
 import pysubs2
 
+from talkcue.errors import TalkcueError
 from talkcue.subtitles.entries import BOTTOM, JOINER, Entry, Run, Sheet, Style, tidy
 from talkcue.subtitles.timed_text import COLOURS, Unreadable, switched
 
+_LATEST_MS = 36_000_000
 _DIALOGUE = re.compile(r"Dialogue:[^,]*(,\s*\d{1,2}:\d\d?:\d\d?[.:]\d{1,3}\s*){2}(,[^,]*){6},")
 _FRAMES = re.compile(r" *\{ *\d+ *\} *\{ *\d+ *\}")
 _OVERRIDES = re.compile(r"(?<!\\)(\{[^{}]*\})")
@@ -100,6 +102,8 @@ def _new_script() -> pysubs2.SSAFile:
 
 def write(sheet: Sheet, format: str) -> str:
     """Styles, comments and drawings of a file that was read stay, as do the tags of unchanged text."""
+    if any(entry.end_ms >= _LATEST_MS for entry in sheet.entries):
+        raise TalkcueError(f"{format.upper()} cannot hold times of ten hours or more: write SRT or VTT.")
     script = copy.copy(sheet.script) if sheet.script is not None else _new_script()
     events = [event for event in script.events if event.is_comment or event.is_drawing]
     for entry in sheet.entries:

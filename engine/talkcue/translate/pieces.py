@@ -49,6 +49,7 @@ class Piece:
                 translation = translation[:-1]
             if self.text[-1] == "," and translation[-1].isalnum():
                 translation += "，" if is_wide(translation[-1]) else ","
+            translation = re.sub(r"(?<=\w)’(?=\w)", "'", translation)  # models mix the two
             if language == "fr":
                 translation = re.sub(r"(?<=[\w»)])(?=[?!;:]+(?:[\s»\"]|$))", " ", translation)
         return self.before + translation + self.after
