@@ -37,6 +37,7 @@ def few(values):
     return st.lists(values, max_size=3).map(tuple)
 
 
+codes = st.sampled_from(["en", "fr", "pt-BR"])
 chances = st.floats(0, 1)
 words = any_of(
     Word, confidence=st.none() | chances, alternatives=few(any_of(Alternative, probability=chances))
@@ -47,7 +48,7 @@ others = [any_of(kind) for kind in get_args(Item) if kind not in (Cue, Settings,
 
 @settings(max_examples=60)
 @given(
-    any_of(Settings, id=st.just(0), media=st.none()),
+    any_of(Settings, id=st.just(0), media=st.none(), language=codes, targets=few(codes)),
     any_of(Recognised, id=st.just(1)),
     st.lists(st.one_of(cues, *others), max_size=6),
 )
@@ -95,6 +96,7 @@ def test_a_text_editors_mark_and_line_ends_change_nothing(tmp_path):
         (lambda data: data.replace(b'"text":"A"', b'"text":[]'), "in item 3, expected `str`"),
         (lambda data: data.replace(b'"typed"', b'"guessed"'), "in item 3, invalid enum value"),
         (lambda data: data.replace(b'["gap"', b'["note"'), "item 6 is of the unknown kind"),
+        (lambda data: data.replace(b'["fr"]', b'["fr/ca"]'), "not a language code"),
         (lambda data: data.replace(b'"id":17', b'"id":16'), "same id"),
         (lambda data: data.replace(b'"id":0', b'"id":99'), "settings are missing"),
         (lambda data: data.replace("œ".encode(), b"\x9c"), "damaged"),

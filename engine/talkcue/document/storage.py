@@ -5,6 +5,7 @@ field needs a default, and a new `VERSION` once released, or an older Talkcue wo
 """
 
 import json
+import re
 import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -126,6 +127,9 @@ def document_of(items: Mapping[int, Item]) -> Document:
     settings = items.get(0)
     if not isinstance(settings, Settings) or not isinstance(items.get(1), Recognised):
         raise ValueError("its settings are missing")
+    for code in (settings.language, *settings.targets):  # they become parts of file names
+        if not re.fullmatch(r"[\w-]{1,35}", code):
+            raise ValueError(f"{code[:40]!r} is not a language code")
     return Document.of(settings, items.values())
 
 

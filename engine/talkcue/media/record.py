@@ -49,6 +49,10 @@ def _sounddevice() -> Any:
 
 def _inputs() -> list[dict[str, Any]]:
     library = _sounddevice()
+    if not any(device["max_input_channels"] for device in library.query_devices()):
+        # PortAudio lists devices only when it starts, and one may have been plugged in since.
+        library._terminate()
+        library._initialize()
     devices = [
         device
         for device in library.query_devices()
