@@ -1,0 +1,220 @@
+"""Keeps the engine working on whatever the open project lacks: words, translations and a waveform."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from talkcue.document.model import Cue, Document
+from talkcue.document.patch import Patch
+from talkcue.editing.columns import wants_translation
+from talkcue.job import Job
+from talkcue.languages import name
+from talkcue.translate.catalogue import targets_from
+from talkcue_app.editor import tasks
+from talkcue_app.editor.session import Session
+from talkcue_app.engine_process import EngineProcess, Lane
+from talkcue_app.workers import Task, Worker
+
+_SENTENCES_A_BATCH = 8  # few, so that an edited sentence never waits long behind a batch
+
+
+class Background(QObject):
+    changed = Signal()
+    noticed = Signal(str)
+    peaks_changed = Signal()
+
+    def __init__(self, parent: QObject, session: Session, process: EngineProcess) -> None:
+        super().__init__(parent)
+        self.peaks = bytearray()
+        self._session, self._process = session, process
+        self._workers = {lane: Worker(self) for lane in Lane}
+        self._recognition_halted = False
+        self._halted_languages: set[str] = set()
+        self._drawn: tuple[object, ...] = ()
+        self._current: dict[tuple[str, int], tuple[object, object]] = {}
+        self._left = 0
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._start_what_is_needed)
+        for worker in self._workers.values():
+            worker.changed.connect(self.changed)
+            worker.noticed.connect(self.noticed)
+        session.settled.connect(self._timer.start)
+        self._timer.start()
+
+    @property
+    def busy(self) -> bool:
+        return self._timer.isActive() or self.status() is not None
+
+    @property
+    def recognising(self) -> bool:
+        return bool(self._workers[Lane.RECOGNITION].tasks)
+
+    @property
+    def writing(self) -> bool:
+        return bool(self._workers[Lane.FILES].tasks)
+
+    @property
+    def can_resume(self) -> bool:
+        return bool(self._halted_languages) or (self._recognition_halted and self._unrecognised())
+
+    def translates(self, language: str) -> bool:
+        """Whether the language's missing sentences are on their way."""
+        source = self._session.document.settings.language
+        return language not in self._halted_languages and language in targets_from(source)
+
+    def status(self) -> tuple[str, float | None] | None:
+        """The foremost work in hand, and how much of it is done."""
+        for lane in (Lane.FILES, Lane.RECOGNITION, Lane.TRANSLATION):
+            for task in self._workers[lane].tasks[:1]:
+                progress = task.progress
+                if progress is None or (
+                    lane is Lane.TRANSLATION and progress.stage.startswith("Translating")
+                ):
+                    total = len(self._current) + self._left
+                    known = lane is Lane.TRANSLATION and self._left > _SENTENCES_A_BATCH
+                    return task.title, 1 - self._left / total if known else None
+                return progress.stage, progress.fraction
+        return None
+
+    def remote(
+        self, lane: Lane, task: Callable[..., Iterator[Any]], *args: object
+    ) -> Callable[[Job], Iterator[Any]]:
+        return lambda job: self._process.call(lane, job, task, *args)
+
+    def start(self, lane: Lane, task: Task) -> None:
+        self._workers[lane].start(task)
+
+    def recognise_span(self, start_ms: int, end_ms: int) -> None:
+        """A person asked for this, so it is a step that they can undo."""
+
+        def arrived(patch: Patch) -> None:
+            if not any(isinstance(change.after, Cue) for change in patch.changes):
+                self.noticed.emit("No words were recognised in that passage.")
+            self._session.edit("Recognise passage", lambda document: patch)
+
+        work = self.remote(Lane.RECOGNITION, tasks.recognise_span, self._session.document, start_ms, end_ms)
+        self.start(Lane.RECOGNITION, Task("Recognising a passage", work, arrived))
+
+    def cancel(self) -> None:
+        """Stop the work that `status` names and, if that is recognition, translation too."""
+        if self.writing:
+            self._workers[Lane.FILES].cancel()
+            return
+        if self._workers[Lane.TRANSLATION].tasks:
+            self._halted_languages |= set(self._session.document.settings.targets)
+        self.stop_recognising()
+        self._workers[Lane.TRANSLATION].cancel()
+
+    def stop_recognising(self) -> None:
+        self._recognition_halted = True
+        self._workers[Lane.RECOGNITION].cancel()
+
+    def resume(self) -> None:
+        self._recognition_halted = False
+        self._halted_languages.clear()
+        self._start_what_is_needed()
+        self.changed.emit()
+
+    def close(self) -> None:
+        """Ends the engine's process too, which frees its models; the next call starts another."""
+        self._session.settled.disconnect(self._timer.start)
+        self._timer.stop()
+        for worker in self._workers.values():
+            worker.cancel()
+        self._process.close()
+        for worker in self._workers.values():
+            worker.close()
+
+    def _unrecognised(self) -> bool:
+        document = self._session.document
+        return not document.recognised.finished and Path(document.settings.media or "").is_file()
+
+    def _start_what_is_needed(self) -> None:
+        document = self._session.document
+        self._draw_waveform(document)
+        if self._unrecognised() and not (self.recognising or self._recognition_halted):
+            work = self.remote(Lane.RECOGNITION, tasks.transcribe, document)
+            task = Task("Recognising", work, self._recognised, on_error=self._recognition_failed)
+            self.start(Lane.RECOGNITION, task)
+        if not (self._workers[Lane.TRANSLATION].tasks or self._session.history.in_gesture):
+            self._translate_next(document)
+
+    def _draw_waveform(self, document: Document) -> None:
+        settings = document.settings
+        wanted = (Path(settings.media or ""), settings.track, settings.channel)
+        if wanted != self._drawn:
+            self._drawn = wanted
+            self._workers[Lane.WAVEFORM].cancel()
+            self.peaks.clear()
+            self.peaks_changed.emit()
+            if wanted[0].is_file():
+                work = self.remote(Lane.WAVEFORM, tasks.peaks, *wanted)
+                self.start(Lane.WAVEFORM, Task("Drawing the waveform", work, self._add_peaks))
+
+    def _add_peaks(self, peaks: bytes) -> None:
+        self.peaks += peaks
+        self.peaks_changed.emit()
+
+    def _recognised(self, patch: Patch) -> None:
+        if not self._session.receive(patch):
+            self._workers[Lane.RECOGNITION].cancel()
+            self._timer.start()
+
+    def _recognition_failed(self, message: str) -> None:
+        self._recognition_halted = True
+        self.noticed.emit(message)
+
+    def _translate_next(self, document: Document) -> None:
+        """Sentences whose source was edited go first, then the earliest that were never translated."""
+        spoken = document.sentences(document.settings.language)
+        wanted: list[tuple[bool, int, str, int]] = []
+        for language in filter(self.translates, document.settings.targets):
+            for place, (i, sentence) in enumerate(spoken.items()):
+                record, known = document.translation(language, i), self._current.get((language, i))
+                if known and known[0] is sentence and known[1] is record:
+                    continue
+                if wants_translation(document, language, i):
+                    wanted.append((record is None, place, language, i))
+                else:
+                    self._current[language, i] = (sentence, record)
+        self._left = len(wanted)
+        if wanted:
+            new, _, language, _ = min(wanted)
+            batch = [i for fresh, _, code, i in wanted if (fresh, code) == (new, language)][
+                :_SENTENCES_A_BATCH
+            ]
+            task = Task(
+                f"Translating into {name(language)}",
+                self.remote(Lane.TRANSLATION, tasks.translate, document, language, batch),
+                partial(self._translated, document, language, batch),
+                self._timer.start,
+                partial(self._translation_failed, language),
+            )
+            self.start(Lane.TRANSLATION, task)
+
+    def _translated(self, asked: Document, language: str, batch: list[int], patch: Patch) -> None:
+        """A patch that is dropped leaves its sentences wanting, so they are asked for again."""
+        document = self._session.document
+        added = (c.after for c in patch.changes if c.before is None and isinstance(c.after, Cue))
+        if (
+            language in document.settings.targets
+            and all(document.translation(language, i) == asked.translation(language, i) for i in batch)
+            and all(_times(document, cue) == _times(asked, cue) for cue in added)
+            and self._session.receive(patch)
+        ):
+            spoken = asked.sentences(asked.settings.language)
+            for i in batch:  # even if the model could do nothing with it
+                self._current[language, i] = (spoken[i], self._session.document.translation(language, i))
+
+    def _translation_failed(self, language: str, message: str) -> None:
+        self._halted_languages.add(language)
+        self._timer.start()
+        self.noticed.emit(message)
+
+
+def _times(document: Document, cue: Cue) -> list[tuple[int, int]]:
+    """Of the cues that are where `cue` would go."""
+    return [(c.start_ms, c.end_ms) for c in document.cues_between(cue.language, cue.start_ms, cue.end_ms)]

@@ -1,0 +1,130 @@
+"""Drawing the table's cells: a cue's text, its line lengths, its reading speed and its state."""
+
+import math
+from dataclasses import dataclass
+from operator import is_
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextLayout
+
+from talkcue.document.model import Cue, Document
+from talkcue.editing.columns import is_stale
+from talkcue.editing.words import visible
+from talkcue.subtitles.rules import Kind, breaches, line_length, reading_speed
+from talkcue_app import theme
+from talkcue_app.editor.marks import Marks
+from talkcue_app.editor.session import Session
+from talkcue_app.icons import icon
+from talkcue_app.typesetting import text_option, typeset, utf16
+from talkcue_app.widgets import scaled
+
+PADDING = 6
+_MOST_KEPT = 2000
+_SHOWN_AS_FIGURES = {Kind.LINE_LENGTH, Kind.READING_SPEED}
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """A cue made ready to paint. It holds while `inputs` are the very same objects."""
+
+    inputs: tuple[object, ...]
+    text: QTextLayout
+    height: int
+    lengths: tuple[tuple[float, str, bool], ...]  # each line's top, figure and whether it is too long
+    speed: tuple[str, bool]
+    state: str  # an icon's name
+    notes: tuple[str, ...]
+
+
+class CellPainter:
+    def __init__(self, session: Session, marks: Marks, font: QFont) -> None:
+        self._session, self._marks = session, marks
+        self._looks: dict[int, Look] = {}
+        self.set_font(font)
+
+    def set_font(self, font: QFont) -> None:
+        self.font, self.small, self._strong = font, scaled(font, 0.8), scaled(font, 0.8, bold=True)
+        self.line_height = QFontMetrics(font).height()
+        self.figure_width = QFontMetrics(self._strong).horizontalAdvance("000") + 7
+        self.forget()
+
+    def forget(self) -> None:
+        self._looks.clear()
+
+    def text_area(self, cell: QRect) -> QRect:
+        return cell.adjusted(PADDING + 4, PADDING, -2 * self.figure_width - PADDING, -PADDING)
+
+    def look(self, cue: Cue, width: int) -> Look:
+        document, rules = self._session.document, self._session.rules[cue.language]
+        later, state = document.beside(cue, 1), _translation_state(document, cue)
+        known = self._looks.get(cue.id)
+        if known and all(map(is_, known.inputs[:4], (cue, later, rules, state))) and known.inputs[4] == width:
+            return known
+        text = cue.text
+        layout = typeset(text, self._marks.spans(cue, text), self.font, text_option(cue.language), width)
+        found = [breach for breach in breaches(cue, later, rules) if breach.kind not in cue.accepted]
+        kinds = {breach.kind for breach in found}
+        lengths, start = [], 0
+        for line in text.split("\n") if text else ():
+            top, length = layout.lineForTextPosition(utf16(text, start)).y(), line_length(line, rules)
+            lengths.append((top, f"{length:g}", Kind.LINE_LENGTH in kinds and length > rules.line_chars))
+            start += len(line) + 1
+        speed = (
+            f"{math.ceil(min(reading_speed(cue, rules), 99))}" if text else "",
+            Kind.READING_SPEED in kinds,
+        )
+        checked = "check" if text and all(word.reviewed for word in visible(cue.words)) else ""
+        shown = state or ("breach" if kinds - _SHOWN_AS_FIGURES else checked)
+        notes = (*filter(None, [_STATE_NOTES.get(shown)]), *(breach.message for breach in found))
+        if len(self._looks) > _MOST_KEPT:
+            self.forget()
+        height = math.ceil(layout.boundingRect().height())
+        look = Look((cue, later, rules, state, width), layout, height, tuple(lengths), speed, shown, notes)
+        self._looks[cue.id] = look
+        return look
+
+    def paint(self, painter: QPainter, cell: QRect, look: Look, *, with_text: bool) -> None:
+        colours, area = theme.current(), self.text_area(cell)
+        if with_text:
+            painter.setPen(QColor(colours.muted if look.state == "waiting" else colours.text))
+            look.text.draw(painter, QPointF(area.topLeft()))
+        left, width = area.right() + 2, self.figure_width
+        for top, figure, over in look.lengths:
+            self._figure(painter, QRectF(left, area.top() + top, width, self.line_height), figure, over=over)
+        box = QRectF(left + width, area.top(), width, self.line_height)
+        self._figure(painter, box, look.speed[0], over=look.speed[1])
+        if look.state:
+            shades = {"check": colours.accent, "waiting": colours.muted, "breach": colours.breach}
+            place = QRect(0, 0, 16, 16)
+            place.moveCenter(box.translated(0, self.line_height).center().toPoint())
+            icon(look.state, shades.get(look.state, colours.doubt)).paint(painter, place)
+
+    def _figure(self, painter: QPainter, box: QRectF, figure: str, *, over: bool) -> None:
+        colours = theme.current()
+        if over:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colours.breach_fill))
+            painter.drawRoundedRect(box.adjusted(2, 2, -2, -1), 4, 4)
+        painter.setFont(self._strong if over else self.small)
+        painter.setPen(QColor(colours.breach if over else colours.muted))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, figure)
+
+
+_STATE_NOTES = {
+    "stale": "The source changed after this translation was edited.",
+    "waiting": "The source changed, and a new translation is due.",
+    "flag": "The translation is flagged for review.",
+    "check": "Checked.",
+}
+
+
+def _translation_state(document: Document, cue: Cue) -> str:
+    for sentence in (
+        {word.sentence for word in cue.words} if cue.language != document.settings.language else ()
+    ):
+        if record := document.translation(cue.language, sentence):
+            if is_stale(document, cue.language, sentence):
+                return "stale" if record.edited else "waiting"
+            if record.flags:
+                return "flag"
+    return ""

@@ -1,0 +1,59 @@
+"""Choosing files."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from talkcue.document.storage import SUFFIX
+from talkcue.subtitles.formats import SUFFIXES
+from talkcue_app import preferences
+from talkcue_app.widgets import ask, button, row
+
+VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".webm", ".m4v", ".avi", ".mpg", ".ts", ".wmv")
+MEDIA_SUFFIXES = (*VIDEO_SUFFIXES, ".mp3", ".m4a", ".wav", ".flac", ".ogg", ".opus", ".aac", ".wma")
+
+
+def _filter(title: str, *suffixes: str) -> str:
+    return f"{title} ({' '.join('*' + suffix for suffix in suffixes)});;All files (*)"
+
+
+ANYTHING = _filter("Recordings, subtitles and projects", SUFFIX, *MEDIA_SUFFIXES, *SUFFIXES)
+MEDIA = _filter("Video and sound", *MEDIA_SUFFIXES)
+SUBTITLES = _filter("Subtitles", *SUFFIXES)
+GLOSSARIES = _filter("Glossaries", ".txt", ".csv", ".tsv")
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, preferences.text("folder", str(Path.home())), kinds)
+    if name:
+        preferences.remember("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def file_to_save(parent: QWidget, title: str, suggested: Path, kinds: str) -> Path | None:
+    """Always with the suggested suffix."""
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggested), kinds)
+    if not name or name.lower().endswith(suggested.suffix):
+        return Path(name) if name else None
+    path = Path(name + suggested.suffix)
+    return path if may_replace(parent, [path]) else None
+
+
+def may_replace(parent: QWidget, paths: list[Path]) -> bool:
+    names = ", ".join(path.name for path in paths if path.exists())
+    return not names or ask(parent, f"Replace what is already in {names}?", "Replace") is not None
+
+
+class PathField(QLineEdit):
+    """A path that can be typed or browsed for. Put `with_button` in the layout."""
+
+    def __init__(self, name: str, browse: Callable[[], Path | str | None], path: Path | None = None) -> None:
+        super().__init__(str(path or ""))
+        self.setAccessibleName(name)
+        self.with_button = row(self, button("Choose…", lambda: self.setText(str(browse() or self.text()))))
+
+    @property
+    def path(self) -> Path | None:
+        text = self.text().strip().strip('"')
+        return Path(text).expanduser().absolute() if text else None

@@ -1,0 +1,47 @@
+"""Previewing a correction at the other places where the same words stand."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
+
+from talkcue.editing.finding import Correction, Match
+from talkcue_app.editor.dialogs.form import FormDialog
+from talkcue_app.widgets import clock, configured
+
+
+class EverywhereDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, correction: Correction, matches: list[Match], play: Callable[[Match], object]
+    ) -> None:
+        super().__init__(
+            parent, "Fix everywhere", "Fix the ticked ones", f"“{correction.wrong}” → “{correction.right}”"
+        )
+        self._matches = matches
+        self.list = configured(
+            QTreeWidget(),
+            rootIsDecorated=False,
+            headerHidden=True,
+            columnCount=2,
+            accessibleName="Occurrences",
+        )
+        for match in matches:
+            text = match.cue.text.replace("\n", " ")
+            shown = f"{text[: match.start]}[{text[match.start : match.end]}]{text[match.end :]}"
+            QTreeWidgetItem(self.list, [clock(match.cue.start_ms), shown]).setCheckState(
+                0, Qt.CheckState.Checked
+            )
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self.list.currentItemChanged.connect(lambda: play(matches[self.list.currentIndex().row()]))
+        self.body.insertWidget(1, self.list, 1)
+        self.note("Up and Down play each place. Space ticks or unticks it.")
+        self.setMinimumWidth(680)
+        self.list.setFocus()
+
+    def ticked(self) -> list[Match]:
+        items = map(self.list.topLevelItem, range(len(self._matches)))
+        return [
+            m
+            for m, item in zip(self._matches, items, strict=True)
+            if item and item.checkState(0) == Qt.CheckState.Checked
+        ]

@@ -1,0 +1,182 @@
+"""Exporting: what is still unfinished, then which languages and formats to write."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QGridLayout,
+    QLineEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from talkcue.editing.readiness import Concern, Remark, remarks
+from talkcue.errors import TalkcueError
+from talkcue.languages import name
+from talkcue_app import preferences
+from talkcue_app.editor.dialogs.choosers import PathField, may_replace
+from talkcue_app.editor.dialogs.form import FormDialog
+from talkcue_app.editor.session import Session
+from talkcue_app.widgets import STRETCH, choice, clock, configured, label, row
+
+_FORMATS = {"srt": "SRT", "vtt": "VTT", "ass": "ASS", "txt": "Text"}
+_MOST_LISTED = 300
+
+
+@dataclass(frozen=True, slots=True)
+class TextFile:
+    path: Path
+    language: str
+    second_language: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    texts: tuple[TextFile, ...] = ()
+    bom: bool = False
+    languages: tuple[str, ...] = ()
+    soft: Path | None = None  # a video with a track for each language
+    burnt: tuple[str, Path] | None = None  # a language, and the video to draw it into
+
+    @property
+    def paths(self) -> list[Path]:
+        return [*(text.path for text in self.texts), *filter(None, [self.soft, self.burnt and self.burnt[1]])]
+
+
+class ExportDialog(FormDialog):
+    """Confirmed, it has a `plan`. Closed by choosing a line of the list, it has `chosen`."""
+
+    def __init__(self, parent: QWidget, session: Session, *, has_video: bool) -> None:
+        super().__init__(parent, "Export", "Export")
+        self.plan = Plan()
+        self.chosen: Remark | None = None
+        self._session = session
+        document = session.document
+        self._remarks = remarks(document, session.current_queue().stops)
+        self.summary = label(bold=True, wrap=True)
+        self.list = configured(
+            QTreeWidget(),
+            rootIsDecorated=True,
+            headerHidden=True,
+            columnCount=3,
+            accessibleName="Unfinished cues",
+        )
+        self.list.setMinimumHeight(150)
+        self.list.itemActivated.connect(self._activated)
+        self.body.insertWidget(0, self.summary)
+        self.body.insertWidget(1, self.list, 1)
+
+        self.languages = {
+            code: configured(QCheckBox(name(code)), checked=True) for code in document.languages
+        }
+        usual = preferences.text("export/formats", "srt").split()
+        self.formats = {
+            suffix: configured(QCheckBox(title), checked=suffix in usual)
+            for suffix, title in _FORMATS.items()
+        }
+        self.bilingual = QCheckBox("Also &bilingual files, with the source under each translation")
+        self.bilingual.setEnabled(bool(document.settings.targets))
+        self.bom = configured(
+            QCheckBox("Byte-order &mark, for older players"), checked=preferences.text("export/bom") == "yes"
+        )
+        videos = [
+            ("None", ""),
+            ("MKV with a subtitle track for each language", ".mkv"),
+            ("MP4 with a subtitle track for each language", ".mp4"),
+            *((f"MP4 with {name(code)} burnt in", code) for code in document.languages),
+        ]
+        self.video = choice("Video", videos if has_video else videos[:1])
+        self.folder = PathField("Folder", self._browse, session.export_folder or session.folder)
+        self.name = configured(QLineEdit(session.name), accessibleName="Name")
+        grid = QGridLayout()
+        for number, box in enumerate(self.languages.values()):
+            grid.addWidget(box, *divmod(number, 4))
+        grid.setColumnStretch(4, 1)
+        self.add("&Languages", self.languages[document.settings.language], grid)
+        self.add("&Formats", self.formats["srt"], row(*self.formats.values(), STRETCH, spacing=14))
+        self.add("", self.bilingual)
+        self.add("", self.bom)
+        self.add("&Video", self.video)
+        self.form.setRowVisible(self.video, has_video)
+        self.add("F&older", self.folder, self.folder.with_button)
+        self.add("&Name", self.name)
+        self._files = self.note("")
+        for box in (*self.languages.values(), *self.formats.values(), self.bilingual):
+            box.toggled.connect(self._name_files)
+        for box in self.languages.values():
+            box.toggled.connect(self._list_remarks)
+        self.video.currentIndexChanged.connect(self._name_files)
+        self.name.textChanged.connect(self._name_files)
+        self._list_remarks()
+        self._name_files()
+        self.setMinimumWidth(680)
+
+    def accept(self) -> None:
+        if self.chosen:
+            return  # the Enter that chose a line of the list
+        if self.attempt(self._check) and may_replace(self, self.plan.paths):
+            preferences.remember(
+                "export/formats", " ".join(s for s, box in self.formats.items() if box.isChecked())
+            )
+            preferences.remember("export/bom", "yes" if self.plan.bom else "no")
+            self._session.export_folder = self.folder.path
+            super().accept()
+
+    def _check(self) -> None:
+        self.plan = self._planned()
+        if not self.name.text().strip() or set(self.name.text()) & set("/\\"):
+            raise TalkcueError("Give the files a name, without a slash in it.")
+        if not self.plan.paths:
+            raise TalkcueError("Choose at least one language and one format.")
+
+    def _planned(self) -> Plan:
+        source = self._session.document.settings.language
+        codes = tuple(code for code, box in self.languages.items() if box.isChecked())
+        suffixes = [suffix for suffix, box in self.formats.items() if box.isChecked()]
+
+        def path(*parts: str) -> Path:
+            return (self.folder.path or self._session.folder) / ".".join((self.name.text().strip(), *parts))
+
+        texts = [TextFile(path(code, suffix), code) for code in codes for suffix in suffixes]
+        if self.bilingual.isChecked():
+            translations = (code for code in codes if code != source)
+            texts += [TextFile(path(f"{c}+{source}", s), c, source) for c in translations for s in suffixes]
+        video: str = self.video.currentData()
+        soft = path("subtitled", video[1:]) if video.startswith(".") and codes else None
+        burnt = (video, path(video, "burnt", "mp4")) if video in self.languages else None
+        return Plan(tuple(texts), self.bom.isChecked(), codes, soft, burnt)
+
+    def _name_files(self) -> None:
+        self._files.setText("Writes " + (", ".join(path.name for path in self._planned().paths) or "nothing"))
+
+    def _list_remarks(self) -> None:
+        found = [remark for remark in self._remarks if self.languages[remark.language].isChecked()]
+        counts = Counter(remark.concern for remark in found)
+        self.list.clear()
+        for concern in filter(counts.get, Concern):
+            group = QTreeWidgetItem(self.list, [f"{concern}: {counts[concern]:,}"])
+            group.setFirstColumnSpanned(True)
+            for remark in [each for each in found if each.concern is concern][:_MOST_LISTED]:
+                item = QTreeWidgetItem(group, [clock(remark.at_ms), name(remark.language), remark.text])
+                item.setData(0, Qt.ItemDataRole.UserRole, remark)
+            group.setExpanded(len(found) <= 12 or concern in (Concern.STALE, Concern.EMPTY))
+        self.list.setVisible(bool(found))
+        document = self._session.document
+        unfinished = "Recognition has not reached the end. " * (not document.recognised.finished)
+        listed = "Some cues may need you first. Double-click one to go to it, or export as it is."
+        self.summary.setText(
+            unfinished + (listed if found else "No cue is stale, empty, unreviewed or against the rules.")
+        )
+
+    def _activated(self, item: QTreeWidgetItem) -> None:
+        self.chosen = item.data(0, Qt.ItemDataRole.UserRole)
+        if self.chosen:
+            self.reject()
+
+    def _browse(self) -> str:
+        return QFileDialog.getExistingDirectory(self, "Export to", self.folder.text())

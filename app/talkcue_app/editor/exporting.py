@@ -1,0 +1,72 @@
+"""Writing what the export dialog asks for."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from talkcue.document.model import Cue, Document
+from talkcue.job import Job
+from talkcue.subtitles.export import render, write_files
+from talkcue_app.editor import tasks
+from talkcue_app.editor.dialogs.export import ExportDialog, Plan
+from talkcue_app.editor.grid import Place
+from talkcue_app.engine_process import Lane
+from talkcue_app.typesetting import subtitle_image
+from talkcue_app.workers import Task
+
+if TYPE_CHECKING:
+    from talkcue_app.editor.workbench import Workbench
+
+
+def export(bench: "Workbench") -> None:
+    bench.player.pause()
+    dialog = ExportDialog(bench, bench.session, has_video=bench.player.media.hasVideo())
+    if dialog.run():
+        write(bench, dialog.plan)
+    elif remark := dialog.chosen:
+        bench.table.go_to(Place(remark.language, remark.at_ms, remark.cue))
+        bench.table.setFocus()
+
+
+def write(bench: "Workbench", plan: Plan) -> None:
+    """The document as it is now, in the background."""
+    document, background = bench.document, bench.background
+
+    def start(title: str, work: Any) -> None:
+        background.start(
+            Lane.FILES, Task(title, work, lambda written: bench.told.emit(f"Exported {written}"))
+        )
+
+    if plan.texts:
+        start("Exporting", lambda job: _write_texts(document, plan))
+    if plan.soft:
+        start(
+            "Adding subtitle tracks",
+            background.remote(Lane.FILES, tasks.add_soft_subtitles, document, plan.languages, plan.soft),
+        )
+    if plan.burnt:
+        language, output = plan.burnt
+        start("Burning subtitles in", lambda job: _burn(job, document, language, output))
+
+
+def _write_texts(document: Document, plan: Plan) -> Iterator[str]:
+    texts = {
+        file.path: render(document, file.language, file.path.suffix[1:], second_language=file.second_language)
+        for file in plan.texts
+    }
+    write_files(texts, bom=plan.bom)
+    yield f"{', '.join(path.name for path in texts)} to {plan.texts[0].path.parent}"
+
+
+def _burn(job: Job, document: Document, language: str, output: Path) -> Iterator[Path]:
+    """In the window's own process, whose fonts drew the preview."""
+    import numpy as np
+
+    from talkcue.video.burn import burn_in
+
+    def draw(cues: Sequence[Cue], width: int, height: int) -> "np.ndarray[Any, np.dtype[np.uint8]]":
+        image = subtitle_image(cues, width, height)
+        return np.frombuffer(image.constBits(), np.uint8).reshape(height, width, 4).copy()
+
+    burn_in(Path(document.settings.media or ""), document.cues(language), draw, output, job)
+    yield output

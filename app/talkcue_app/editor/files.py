@@ -1,0 +1,191 @@
+"""Opening, saving, recovering and closing projects."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from talkcue import languages
+from talkcue.document import storage
+from talkcue.document.autosave import Recovery, recoverable
+from talkcue.document.model import Document, Recognised, Settings
+from talkcue.editing.columns import import_cues
+from talkcue.errors import TalkcueError
+from talkcue.job import Job
+from talkcue.subtitles.formats import SUFFIXES, read_cues, read_sheet
+from talkcue_app import preferences
+from talkcue_app.editor import tasks
+from talkcue_app.editor.dialogs.choosers import file_to_save
+from talkcue_app.editor.dialogs.form import FormDialog
+from talkcue_app.editor.dialogs.new_project import RecordingDialog, SubtitlesDialog, without_language
+from talkcue_app.engine_process import Lane
+from talkcue_app.widgets import ask, choice, named
+from talkcue_app.workers import Task, Worker
+from talkcue_resources import sample_talk
+
+if TYPE_CHECKING:
+    from talkcue_app.editor.window import EditorWindow
+    from talkcue_app.editor.workbench import Workbench
+
+
+class Files(QObject):
+    def __init__(self, window: "EditorWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._inspector = Worker(self)
+
+    def open(self, path: Path) -> None:
+        """A project, a subtitle file or a recording. The open project stays if this one cannot be opened."""
+        path = path.absolute()
+        with self._reporting():
+            if path.suffix.lower() == storage.SUFFIX:
+                self._open_project(path)
+            elif path.suffix.lower() in SUFFIXES:
+                self._open_subtitles(path)
+            else:
+                self.inspect(path, partial(self._open_recording, path))
+
+    def open_sample(self) -> None:
+        if self.may_close():
+            self._start(Document.of(Settings(targets=("fr",), media=str(sample_talk()))), None)
+
+    def dropped(self, paths: Sequence[Path]) -> None:
+        """Subtitles dropped on a project join it; dropped with their video, they open with it."""
+        subtitles = [path for path in paths if path.suffix.lower() in SUFFIXES]
+        others = [path for path in paths if path not in subtitles]
+        with self._reporting():
+            if subtitles and not others and self._window.bench:
+                for path in subtitles:
+                    self.import_subtitles(self._window.bench, path)
+            elif subtitles:
+                self._open_subtitles(subtitles[0], next(iter(others), None))
+            elif others:
+                self.open(others[0])
+
+    def import_subtitles(self, bench: "Workbench", path: Path) -> None:
+        """As a translation or, in the project's own language, as its source."""
+        guess = languages.of_file(path.name) or bench.table.target or bench.document.settings.language
+        language = choice("Language", named(languages.codes()), guess)
+        dialog = FormDialog(self._window, "Import subtitles", "Import", path.name)
+        dialog.add("&Language", language)
+        dialog.note("They replace what the project has in that language. Undo brings it back.")
+        if dialog.run():
+            code = language.currentData()
+            cues = read_cues(path, code, on_notice=self._window.warn)
+            if code == bench.document.settings.language:
+                bench.background.stop_recognising()
+            bench.edit("Import subtitles", lambda document: import_cues(document, code, cues))
+            bench.table.show_translation(code)
+
+    def inspect(self, path: Path, then: Callable[[tasks.Source], object]) -> None:
+        """Look into a recording off the interface thread."""
+        window = self._window
+        window.tell(f"Opening {path.name}…")
+
+        def work(job: Job) -> Iterator[tasks.Source]:
+            return window.process.call(Lane.INSPECTION, job, tasks.inspect, path)
+
+        task = Task("Opening", work, then, on_error=window.warn)
+        self._inspector.cancel()
+        self._inspector.start(task)
+
+    def save(self, *, choose: bool = False) -> bool:
+        """False if the person cancelled."""
+        assert self._window.bench
+        session = self._window.bench.session
+        path = session.path
+        if choose or path is None:
+            suggested = session.folder / (session.name + storage.SUFFIX)
+            path = file_to_save(
+                self._window, "Save project", suggested, f"Talkcue projects (*{storage.SUFFIX})"
+            )
+        if path:
+            try:
+                session.save(path)
+            except TalkcueError as error:
+                self._window.warn(str(error))
+                return False
+            self._window.tell(f"Saved {path}")
+        return path is not None
+
+    def may_close(self) -> bool:
+        """Offer to save what would be lost."""
+        bench = self._window.bench
+        if bench is None:
+            return True
+        bench.player.pause()
+        if bench.background.writing and not ask(self._window, "A video is still being worked on.", "Stop it"):
+            return False
+        if not bench.session.unsaved:
+            return True
+        answer = ask(self._window, f"Save the changes to “{bench.session.name}”?", "&Save", "&Don't save")
+        return answer is not None and (answer != "&Save" or self.save())
+
+    def recover(self, recovery: Recovery) -> None:
+        with self._reporting():
+            bench = self._window.show_project(self._window.autosave.adopt(recovery), recovery.project)
+            bench.session.mark_unsaved()
+            self._check_media(bench)
+
+    def discard(self, recovery: Recovery) -> None:
+        if ask(self._window, f"Discard the unsaved work on “{recovery.title}” for good?", "Discard"):
+            recovery.discard()
+            self._window.welcome.refresh()
+
+    def close(self) -> None:
+        self._inspector.cancel()
+        if self._window.bench is None:
+            self._window.process.close()
+        self._inspector.close()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except TalkcueError as error:
+            self._window.warn(str(error))
+
+    def _open_project(self, path: Path) -> None:
+        bench = self._window.bench
+        document = storage.load(path)
+        reopening = bench and bench.session.path == path and bench.session.unsaved
+        if self.may_close():
+            self._check_media(self._start(storage.load(path) if reopening else document, path))
+            preferences.note_recent(path)
+            if any(recovery.project == path for recovery in recoverable()):
+                self._window.warn(
+                    "This project has unsaved work from a crash. Close it to recover that work."
+                )
+
+    def _open_recording(self, path: Path, source: tasks.Source) -> None:
+        self._window.statusBar().clearMessage()
+        dialog = RecordingDialog(self._window, path, source)
+        if dialog.run() and self.may_close():
+            self._start(Document.of(dialog.settings), None)
+
+    def _open_subtitles(self, path: Path, media: Path | None = None) -> None:
+        read_sheet(path)  # refuse a bad file before asking anything about it
+        dialog = SubtitlesDialog(self._window, path, media)
+        if dialog.run() and self.may_close():
+            notices: list[str] = []
+            cues = read_cues(path, dialog.settings.language, on_notice=notices.append)
+            session = self._start(
+                Document.of(dialog.settings, (*cues, Recognised(finished=True))), None
+            ).session
+            session.name, session.folder = without_language(path), path.parent
+            for notice in notices:
+                self._window.warn(notice)
+
+    def _start(self, document: Document, path: Path | None) -> "Workbench":
+        self._window.show_welcome()
+        bench = self._window.show_project(document, path)
+        if path is None and bench.media and bench.media.is_relative_to(sample_talk().parent):
+            bench.session.folder = Path.home()
+        return bench
+
+    def _check_media(self, bench: "Workbench") -> None:
+        if (media := bench.document.settings.media) and not bench.media:
+            self._window.warn(f"Cannot find {media}. Choose File, Locate video to say where it is now.")

@@ -1,0 +1,42 @@
+"""Starting the editor."""
+
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QLoggingCategory, QTimer
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from talkcue_app.editor.window import EditorWindow
+
+_LEAST_POINT_SIZE = 10
+
+
+def application() -> QApplication:
+    """The one that exists, or a new one, set up for Talkcue."""
+    # A worker's thread keeps the interpreter for this long each time that Qt calls into Python, which a
+    # single repaint does dozens of times.
+    sys.setswitchinterval(0.0005)
+    QLoggingCategory.setFilterRules("qt.multimedia.*=false")
+    existing = QApplication.instance()
+    result = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
+    result.setApplicationName("Talkcue")
+    result.setDesktopFileName("talkcue")
+    font = result.font()
+    if font.family() in ("Sans Serif", "DejaVu Sans"):  # no desktop has chosen one
+        font = QFont(["Noto Sans", font.family()])
+    font.setPointSizeF(max(result.font().pointSizeF(), _LEAST_POINT_SIZE))
+    result.setFont(font)
+    return result
+
+
+def main(path: Path | None) -> int:
+    """Run the editor on a recording, a subtitle file or a project, or on its welcome screen."""
+    app = application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # autosave has the work
+    window = EditorWindow()
+    window.show()
+    if path:
+        QTimer.singleShot(0, window, lambda: window.files.open(path))
+    return app.exec()

@@ -1,0 +1,15 @@
+"""Every command of the editor, a module for each menu. Default keys follow Subtitle Edit where it has one."""
+
+from typing import TYPE_CHECKING
+
+from talkcue_app.editor.menus import cue, edit, file, play, review, timing, translation, view
+
+if TYPE_CHECKING:
+    from talkcue_app.editor.window import EditorWindow
+
+
+def install(window: "EditorWindow") -> None:
+    window.registry.install(file.commands, lambda: window)
+    for menu in (edit, cue, timing, play, review, translation):
+        window.registry.install(menu.commands, lambda: window.bench)
+    window.registry.install(view.commands, lambda: window)

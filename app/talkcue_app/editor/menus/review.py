@@ -1,0 +1,89 @@
+"""The Review menu."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from talkcue.editing import timing
+from talkcue.editing.finding import last_correction, replace_matches
+from talkcue.editing.stops import MOST_CHOICES
+from talkcue.editing.words import mark_reviewed
+from talkcue.errors import TalkcueError
+from talkcue_app.editor.dialogs.everywhere import EverywhereDialog
+from talkcue_app.registry import Commands
+
+if TYPE_CHECKING:
+    from talkcue_app.editor.workbench import Workbench
+
+commands: Commands[Workbench] = Commands("&Review")
+
+commands.add("review.next", "Next stop", "F8", icon="review")(lambda b: b.reviewer.next())
+commands.add("review.previous", "Previous stop", "Shift+F8")(lambda b: b.reviewer.previous())
+commands.add("review.accept", "Accept as it is", "Alt+0")(lambda b: b.reviewer.accept())
+commands.add("review.correct", "Correct by typing", "F2")(lambda b: b.reviewer.correct())
+
+
+def _pick(index: int, bench: Workbench) -> None:
+    bench.reviewer.pick(index)
+
+
+for _number in range(1, MOST_CHOICES + 1):
+    commands.add(f"review.pick{_number}", f"Alternative {_number}", f"Alt+{_number}", submenu="Pick")(
+        partial(_pick, _number - 1)
+    )
+
+
+@commands.add("review.everywhere", "Fix everywhere…", "Ctrl+Shift+E")
+def _everywhere(bench: Workbench) -> None:
+    bench.session.finish()
+    correction = last_correction(bench.session.history)
+    if correction is None:
+        raise TalkcueError("Correct a word first; then this finds the other places where it stands.")
+    matches = correction.occurrences(bench.document)
+    if not matches:
+        raise TalkcueError(f"“{correction.wrong}” stands nowhere else.")
+    dialog = EverywhereDialog(
+        bench, correction, matches, lambda m: bench.player.play((m.cue.start_ms, m.cue.end_ms))
+    )
+    if dialog.run():
+        ticked = [match for match in dialog.ticked() if bench.document.cue(match.cue.id) is match.cue]
+        bench.edit(
+            "Fix everywhere", lambda d: replace_matches(d, ticked, correction.right, keep_capital=True)
+        )
+        bench.told.emit(f"Wrote “{correction.right}” in {len(ticked)} more.")
+        if bench.reviewer.walking:
+            bench.reviewer.resume()
+
+
+@commands.add(
+    "review.recognise", "Recognise this passage again", "Ctrl+Shift+R", enabled=lambda b: b.player.has_media
+)
+def _recognise(bench: Workbench) -> None:
+    stop, document = bench.reviewer.stop, bench.document
+    gap = next((gap for gap in document.gaps if stop and gap.id == stop.subject), None)
+    if gap and not gap.recut:
+        span = gap.start_ms, gap.end_ms
+    else:
+        span = timing.silence_around(document, bench.player.position_ms, bench.player.duration_ms)
+    timing.refuse_if_locked(document)
+    bench.background.recognise_span(*span)
+
+
+@commands.add("review.check", "Mark checked and go to the next", "Ctrl+Return", starts_group=True)
+def _check(bench: Workbench) -> None:
+    grid, row = bench.table.grid, bench.table.row
+    both = (grid.cue(row, column) for column in range(len(grid.languages))) if grid.rows else ()
+    bench.edit("Mark checked", lambda d: mark_reviewed(d, filter(None, both)))
+    bench.table.step(1)
+    bench.table.setFocus()
+
+
+commands.add(
+    "review.listen",
+    "Listen through",
+    "Ctrl+F8",
+    icon="listen",
+    enabled=lambda b: b.player.has_media,
+    checked=lambda b: b.reviewer.listening,
+)(lambda b: b.reviewer.toggle_listening())

@@ -1,0 +1,76 @@
+"""The View menu."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMessageBox
+
+from talkcue_app import theme
+from talkcue_app.editor.dialogs.commands import KeysDialog, Palette
+from talkcue_app.registry import Commands
+
+if TYPE_CHECKING:
+    from talkcue_app.editor.window import EditorWindow
+
+commands: Commands[EditorWindow] = Commands("&View")
+
+
+@commands.add("help.palette", "All commands…", "Ctrl+Shift+P", icon="palette")
+def _palette(window: EditorWindow) -> None:
+    palette = Palette(window, window.registry)
+    command = palette.commands.command if palette.exec() else None
+    palette.deleteLater()
+    if command:
+        window.registry[command].trigger()
+
+
+commands.add("help.keys", "Keyboard…", "F1")(lambda window: KeysDialog(window, window.registry).run())
+
+
+def _zoom(factor: float, window: EditorWindow) -> None:
+    if window.bench:
+        window.bench.waveform.zoom(factor)
+
+
+commands.add("view.zoom_in", "Zoom the waveform in", "Ctrl+=", enabled=lambda w: w.bench, starts_group=True)(
+    partial(_zoom, 1.5)
+)
+commands.add("view.zoom_out", "Zoom the waveform out", "Ctrl+-", enabled=lambda w: w.bench)(
+    partial(_zoom, 1 / 1.5)
+)
+
+
+def _add_mark(kind: str, title: str) -> None:
+    commands.add(
+        f"view.{kind}",
+        title,
+        enabled=lambda w: w.bench,
+        checked=lambda w: w.bench and w.bench.marks.shows(kind),
+    )(lambda window: window.bench.marks.toggle(kind) if window.bench else None)
+
+
+def _add_theme(choice: str) -> None:
+    commands.add(f"view.{choice}", choice.capitalize(), submenu="Theme", checked=lambda w: w.theme == choice)(
+        lambda window: window.set_theme(choice)
+    )
+
+
+_add_mark("doubt", "Mark doubtful words")
+_add_mark("spelling", "Mark misspellings")
+for _choice in theme.CHOICES:
+    _add_theme(_choice)
+
+
+@commands.add("view.dismiss", "Dismiss the message", "Shift+Esc", starts_group=True)
+def _dismiss(window: EditorWindow) -> None:
+    window.dismiss()
+
+
+@commands.add("help.about", "About Talkcue")
+def _about(window: EditorWindow) -> None:
+    from importlib import metadata
+
+    about = metadata.metadata("talkcue")
+    QMessageBox.about(window, "About Talkcue", f"Talkcue {about['Version']}\n\n{about['Summary']}.")

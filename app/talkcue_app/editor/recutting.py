@@ -1,0 +1,46 @@
+"""Moving a project onto a corrected cut of its video."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from talkcue.document.storage import save_previous_cut
+from talkcue.errors import TalkcueError
+from talkcue_app.editor import tasks
+from talkcue_app.engine_process import Lane
+from talkcue_app.widgets import counted
+from talkcue_app.workers import Task
+
+if TYPE_CHECKING:
+    from talkcue_app.editor.workbench import Workbench
+
+
+def refuse_unless_ready(bench: "Workbench") -> None:
+    if bench.media is None:
+        raise TalkcueError("The new cut is matched against the old one, so locate the old video first.")
+    if not bench.document.recognised.finished:
+        raise TalkcueError("Let recognition finish before you replace the video.")
+
+
+def replace_video(bench: "Workbench", path: Path) -> None:
+    """Editing goes on while the two are matched; the move is then one step that can be undone."""
+
+    def matched(match: tuple[Any, int]) -> None:
+        from talkcue.document.recut import recut
+
+        bench.session.finish()
+        result = recut(bench.document, *match, path)
+        kept = save_previous_cut(bench.document, bench.session.path) if result.removed else None
+        bench.edit("Replace video", lambda document: result.patch)
+        changed = sum(gap.recut and not gap.reviewed for gap in bench.document.gaps)
+        report = f"The cues now follow {path.name}, with {counted(changed, 'changed passage')} to review."
+        if kept:
+            report += (
+                f" {counted(len(result.removed), 'cue')} lost their sound; the previous version is in {kept}."
+            )
+        bench.warned.emit(report)
+        if not bench.document.settings.template:
+            for span in result.added:
+                bench.background.recognise_span(*span)
+
+    work = bench.background.remote(Lane.FILES, tasks.match_cut, bench.document, path)
+    bench.background.start(Lane.FILES, Task("Matching the new cut", work, matched))

@@ -1,0 +1,283 @@
+"""Shows the current stop and its alternatives or, when there is none, the top of the queue."""
+
+import html
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QInputMethodEvent, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QListWidget,
+    QListWidgetItem,
+    QProgressBar,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from talkcue.document.model import Document, text_of
+from talkcue.editing.finding import last_correction
+from talkcue.editing.stops import LEAST_HARM, Reason, Stop, words_of
+from talkcue.editing.words import bare, visible
+from talkcue.languages import name
+from talkcue_app import theme
+from talkcue_app.editor.reviewer import Reviewer
+from talkcue_app.editor.session import Session
+from talkcue_app.registry import Registry
+from talkcue_app.widgets import STRETCH, button, clock, column, configured, counted, label, row, scaled
+
+_LISTED_STOPS = 40
+_CONTEXT_WORDS = 5
+_Align = Qt.AlignmentFlag
+
+
+@dataclass(frozen=True)
+class _Line:
+    cap: str  # the key that chooses it, or a time
+    text: str
+    aside: str
+    probability: float | None
+    is_key: bool = True
+
+
+class ReviewPanel(QFrame):
+    def __init__(self, session: Session, reviewer: Reviewer, registry: Registry, editor: QWidget) -> None:
+        super().__init__()
+        self._session, self._reviewer, self._registry, self._editor = session, reviewer, registry, editor
+        self.lines: list[_Line] = []
+        self._actions: list[Callable[[], object]] = []
+        self._offered: object = None
+        self.title, self._count = label(bold=True), label(tone="muted")
+        self._context = label(wrap=True, scale=1.08)
+        self._context.setTextFormat(Qt.TextFormat.RichText)
+        self.notes, self._hint = label(tone="muted", wrap=True), label(tone="muted", scale=0.85, wrap=True)
+        self._list = configured(QListWidget(), mouseTracking=True, uniformItemSizes=True, minimumHeight=56)
+        self._list.setItemDelegate(_LineDelegate(self))
+        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setAccessibleName("Choices")
+        self._list.clicked.connect(lambda index: self._actions[index.row()]())
+        self.everywhere = button("", registry["review.everywhere"].trigger)
+        self._start = button("", registry["review.next"].trigger, primary=True)
+        for each in (self.everywhere, self._start):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.everywhere.hide()
+        self.remaining, self._checked = label(scale=0.9), label(tone="muted", scale=0.9)
+        self._progress = QProgressBar(textVisible=False, maximum=1000)
+        self._progress.setAccessibleName("Share of the words that are checked")
+        parts = (
+            self._context,
+            self.notes,
+            self._list,
+            self._hint,
+            self.everywhere,
+            self._start,
+            self._progress,
+        )
+        footer = row(self.remaining, STRETCH, self._checked)
+        self.setLayout(column(row(self.title, STRETCH, self._count), *parts, footer, margin=10))
+        self.setProperty("card", True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+        self.setAccessibleName("Review")
+        reviewer.changed.connect(self._show)
+        reviewer.arrived.connect(self.setFocus)
+        session.queue_changed.connect(self._queue_changed)
+        self._queue_changed()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, text, reviewer = event.key(), event.text(), self._reviewer
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            reviewer.accept()
+        elif key == Qt.Key.Key_Space:
+            reviewer.replay()
+        elif key == Qt.Key.Key_Escape:
+            reviewer.leave()
+        elif len(text) == 1 and "1" <= text <= "9" and reviewer.choices():
+            reviewer.pick(int(text) - 1)
+        elif (text and text.isprintable()) or Qt.Key.Key_Backspace <= key <= Qt.Key.Key_PageDown:
+            self._pass_to_text(event, typing=bool(text))
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if event.commitString() or event.preeditString():
+            self._pass_to_text(event, typing=True)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        self._registry["review.correct"].trigger()
+        return True
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.layout():
+            self._show()
+        super().changeEvent(event)
+
+    def _pass_to_text(self, event: QEvent, *, typing: bool) -> None:
+        if typing:
+            self._registry["review.correct"].trigger()
+        else:
+            self._editor.setFocus()
+        if self.window().focusWidget() is self._editor:
+            QApplication.sendEvent(self._editor, event)
+        event.accept()
+
+    def _queue_changed(self) -> None:
+        queue, document = self._session.queue, self._session.document
+        errors = round(queue.expected_errors)
+        self.remaining.setText(f"About {counted(errors, 'wrong word')} left" if errors else "")
+        self._checked.setText(f"{int(100 * queue.checked_share)} % checked")
+        self._progress.setValue(round(1000 * queue.checked_share))
+        done = self._session.history.done
+        if (
+            not self._session.history.in_gesture
+            and (latest := done[-1] if done else None) is not self._offered
+        ):
+            self._offered = latest
+            correction = last_correction(self._session.history)
+            others = len(correction.occurrences(document)) if correction else 0
+            self.everywhere.setVisible(others > 0)
+            if correction:
+                wrong = self.fontMetrics().elidedText(correction.wrong, Qt.TextElideMode.ElideRight, 90)
+                keys = self._registry.keys("review.everywhere")
+                self.everywhere.setText(f"Fix {others} more “{wrong.replace('&', '&&')}”…   {keys}")
+        self._show()
+
+    def _show(self) -> None:
+        stop, queue, document = self._reviewer.stop, self._session.queue.stops, self._session.document
+        walking, keys = self._reviewer.walking, self._registry.keys
+        self._count.setText(f"{counted(len(queue), 'stop')} left" if queue else "")
+        self._start.setText(f"Review the next stop   {keys('review.next')}")
+        self._start.setVisible(bool(queue) and not walking)
+        if stop:
+            translated = stop.language != document.settings.language
+            sure = stop.reason is Reason.WORDS and not walking and stop.harm < LEAST_HARM
+            self.title.setText(
+                "Other readings" if sure else stop.reason + f" in {name(stop.language)}" * translated
+            )
+            self._fill(*self._choices(stop))
+        else:
+            self.title.setText("Listening through" if self._reviewer.listening else "Review")
+            listed = queue[:_LISTED_STOPS]
+            self._fill(
+                [_summary(document, s) for s in listed], [partial(self._reviewer.visit, s) for s in listed]
+            )
+        notes = " ".join(stop.notes) if stop else ""
+        if not (stop or queue) and document.cues(document.settings.language):
+            notes = f"The queue is empty. To catch what it missed, listen through ({keys('review.listen')})."
+        hint = f"Type to correct  ·  Space replays  ·  {keys('review.next')} skips  ·  Esc leaves" * walking
+        for field, text in (
+            (self._context, _context(document, stop)),
+            (self.notes, notes),
+            (self._hint, hint),
+        ):
+            field.setText(text)
+            field.setVisible(bool(text))
+        spoken = "; ".join(f"{line.cap}: {line.text}" for line in self.lines) if stop else ""
+        self.setAccessibleDescription(f"{self.title.text()}. {notes} {spoken}")
+
+    def _choices(self, stop: Stop) -> tuple[list[_Line], list[Callable[[], object]]]:
+        reviewer, keys = self._reviewer, self._registry.keys
+        words = words_of(self._session.document, stop)
+        kept = text_of(words) or {Reason.GAP: "Nothing is missing"}.get(stop.reason, "Accept as it is")
+        sure = min((w.confidence for w in words if w.confidence is not None), default=None)
+        lines = [_Line("Enter" if reviewer.walking else keys("review.accept"), kept, "", sure)]
+        actions: list[Callable[[], object]] = [reviewer.accept]
+        for index, choice in enumerate(reviewer.choices()):
+            reading, was = choice.alternative, bare(choice.replaces)
+            aside = f"for “{was}”" if reading.text and choice.replaces != kept else ""
+            cap = str(index + 1) if reviewer.walking else keys(f"review.pick{index + 1}")
+            lines.append(_Line(cap, reading.text or f"Delete “{was}”", aside, reading.probability))
+            actions.append(partial(reviewer.pick, index))
+        for command in _HELPFUL.get(stop.reason, ()):
+            if (action := self._registry[command]).isEnabled():
+                lines.append(_Line(keys(command), action.iconText(), "", None))
+                actions.append(action.trigger)
+        return lines, actions
+
+    def _fill(self, lines: list[_Line], actions: list[Callable[[], object]]) -> None:
+        self._actions = actions
+        if lines != self.lines:
+            self.lines = lines
+            self._list.clear()
+            for line in lines:
+                self._list.addItem(QListWidgetItem(f"{line.cap} {line.text} {line.aside}"))
+
+
+_HELPFUL = {
+    Reason.GAP: ("review.recognise",),
+    Reason.STALE: ("translation.again",),
+    Reason.RULE: ("cue.break", "cue.split", "cue.merge", "timing.fit"),
+}
+
+
+def _summary(document: Document, stop: Stop) -> _Line:
+    text = text_of(words_of(document, stop))
+    aside = name(stop.language) if stop.language != document.settings.language else ""
+    if stop.reason is Reason.RULE:
+        text = stop.notes[0]
+    return _Line(clock(stop.start_ms), text or stop.reason, aside, None, is_key=False)
+
+
+def _context(document: Document, stop: Stop | None) -> str:
+    """The stop's words, marked, among their neighbours."""
+    sentence = document.sentences(stop.language).get(stop.sentence) if stop and stop.words else None
+    words = visible(sentence.words) if sentence else []
+    places = [i for i, word in enumerate(words) if stop and word.id in stop.words]
+    if not places:
+        return ""
+    colours, first, last = theme.current(), places[0], places[-1] + 1
+    start, end = max(first - _CONTEXT_WORDS, 0), last + _CONTEXT_WORDS
+    before, marked, after = (
+        html.escape(text_of(words[a:b])) for a, b in ((start, first), (first, last), (last, end))
+    )
+    style = f"color: {colours.doubt}; background: {colours.doubt_fill}; font-weight: 600"
+    opening, closing = "… " * (start > 0), " …" * (end < len(words))
+    return f'{opening}{before} <span style="{style}">{marked}</span> {after}{closing}'
+
+
+class _LineDelegate(QStyledItemDelegate):
+    def __init__(self, panel: ReviewPanel) -> None:
+        super().__init__(panel)
+        self._panel = panel
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(100, self._panel.fontMetrics().height() + 10)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        line, colours, font = self._panel.lines[index.row()], theme.current(), self._panel.font()
+        box = QRectF(option.rect).adjusted(0, 1, 0, -1)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setBrush(QColor(colours.selected))
+            painter.drawRoundedRect(box, 5, 5)
+        painter.setFont(scaled(font, 0.82))
+        caps = (painter.fontMetrics().horizontalAdvance(each.cap) for each in self._panel.lines)
+        cap = QRectF(box.left() + 2, box.top() + 2, max(caps) + 12, box.height() - 4)
+        if line.is_key and line.cap:
+            painter.setPen(QColor(colours.line))
+            painter.setBrush(QColor(colours.window))
+            painter.drawRoundedRect(cap, 4, 4)
+        painter.setPen(QColor(colours.muted))
+        painter.drawText(cap, _Align.AlignCenter, line.cap)
+        box.adjust(cap.width() + 10, 0, -4, 0)
+        if line.probability is not None:
+            share = f"{100 * line.probability:.0f} %" if line.probability >= 0.01 else "<1 %"
+            painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, share)
+            bar = QRectF(box.right() - 86, box.center().y() - 2, 48, 4)
+            painter.fillRect(bar, QColor(colours.line))
+            painter.fillRect(bar.adjusted(0, 0, -48 * (1 - line.probability), 0), QColor(colours.accent))
+            box.setRight(bar.left() - 6)
+        painter.setFont(font)
+        for text, colour in ((line.text, colours.text), (line.aside, colours.muted)):
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+            painter.setPen(QColor(colour))
+            painter.drawText(box, _Align.AlignVCenter, text)
+            box.setLeft(box.left() + painter.fontMetrics().horizontalAdvance(text) + 8)
+        painter.restore()

@@ -1,0 +1,245 @@
+"""Walking the review queue, and listening through a talk."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from talkcue.document.model import Cue, Document
+from talkcue.document.patch import Patch
+from talkcue.editing import cues, stops
+from talkcue.editing.harm import doubt
+from talkcue.editing.review import group_of
+from talkcue.editing.stops import Choice, Reason, Stop
+from talkcue.editing.words import bare, choose, mark_reviewed, offsets, visible
+from talkcue_app.editor.grid import Place
+from talkcue_app.editor.player import Player
+from talkcue_app.editor.session import Session
+from talkcue_app.editor.table import CueTable
+
+_HEARD_SLACK_MS = 250
+
+
+class Reviewer(QObject):
+    """`stop` is the one being walked or, between walks, whatever there is to say about the caret's place."""
+
+    changed = Signal()
+    arrived = Signal()  # at a stop of the walk
+    told = Signal(str)
+
+    def __init__(self, parent: QObject, session: Session, table: CueTable, player: Player) -> None:
+        super().__init__(parent)
+        self.stop: Stop | None = None
+        self.walking = False
+        self.listening = False
+        self._session, self._table, self._player = session, table, player
+        self._trail: list[Stop] = []
+        self._showing = False
+        self._heard = (0, 0)  # played without a jump
+        table.moved.connect(self._left_cell)
+        table.editor.caret_moved.connect(self._follow_caret)
+        table.editor.on_enter = self._entered
+        session.changed.connect(self._document_changed)
+        player.moved.connect(self._listen)
+
+    def choices(self) -> list[Choice]:
+        return stops.choices(self._session.document, self.stop) if self.stop else []
+
+    def next(self) -> None:
+        """The rest of this sentence's stops that rank beside it, then the worst not yet seen."""
+        queue = self._session.current_queue().stops
+        seen = {stop.key for stop in self._trail}
+        unseen = [stop for stop in queue if stop.key not in seen]
+        if not queue:
+            self.leave()
+            self.told.emit("Nothing is left in the review queue.")
+        elif not unseen:
+            self._trail.clear()
+            self.told.emit("That was the last stop. Starting again with those that you skipped.")
+            self.visit(queue[0])
+        else:
+            last = self._trail[-1] if self._trail and self.walking else None
+            self.visit(
+                next((stop for stop in unseen if last and group_of(last) == group_of(stop)), unseen[0])
+            )
+
+    def previous(self) -> None:
+        """Back along the way that was walked, through settled stops too."""
+        if self.walking and len(self._trail) > 1:
+            self._trail.pop()
+        if self._trail:
+            self.visit(self._trail.pop())
+        elif queue := self._session.current_queue().stops:
+            self.visit(queue[-1])
+
+    def visit(self, stop: Stop) -> None:
+        self._trail.append(stop)
+        self.stop, self.walking, self.listening = stop, True, False
+        self._show(stop)
+        self.arrived.emit()
+        self.replay()
+
+    def resume(self) -> None:
+        """After another edit, which may have settled the current stop."""
+        if self.stop and self.stop.key in {stop.key for stop in self._session.current_queue().stops}:
+            self.arrived.emit()
+        else:
+            self.next()
+
+    def leave(self) -> None:
+        self.walking = False
+        self._follow_caret()
+        self._table.setFocus()
+
+    def replay(self) -> None:
+        if self.stop:
+            self._player.play((self.stop.start_ms, self.stop.end_ms))
+
+    def accept(self) -> None:
+        if stop := self.stop:
+            rules = self._session.rules[stop.language]
+            self._session.edit(
+                "Accept", lambda document: stops.accept(document, stop, rules), self._table.place
+            )
+            if self.walking:
+                self.next()
+
+    def pick(self, index: int) -> None:
+        self._session.finish()
+        stop, choices = self.stop, self.choices()
+        if stop and index < len(choices):
+            word, alternative = choices[index].word, choices[index].alternative
+            self._session.edit(
+                "Pick alternative", lambda d: choose(d, stop.language, word, alternative), self._table.place
+            )
+            left = [w for w in stops.words_of(self._session.document, stop) if doubt(w)]
+            if self.walking and left:
+                self._trail.pop()
+                self.visit(replace(stop, subject=left[0].id, words=tuple(w.id for w in left)))
+            elif self.walking:
+                self.next()
+
+    def correct(self) -> None:
+        """Hand the keyboard to the text. Where sound has no words, that is the text of a new cue."""
+        stop = self.stop
+        gap = next((g for g in self._session.document.gaps if stop and g.id == stop.subject), None)
+        if stop and gap and not gap.recut and not self._session.document.settings.template:
+            self._showing = True
+            try:
+                self._session.edit(
+                    "Insert cue",
+                    lambda document: cues.insert(document, stop.language, gap.start_ms, gap.end_ms).then(
+                        stops.accept(document, stop, self._session.rules[stop.language])
+                    ),
+                )
+                if made := self._session.history.added_cue():
+                    self._table.go_to_cue(made)
+            finally:
+                self._showing = False
+        self._table.setFocus()
+
+    def toggle_listening(self) -> None:
+        """Play from the first cue that nobody has checked, and tick each cue off as it is heard whole."""
+        self.listening = not self.listening
+        if self.listening:
+            document = self._session.document
+            spoken = document.cues(document.settings.language)
+            self.leave()
+            self._player.seek(next((cue.start_ms for cue in spoken if not _is_checked(cue)), 0))
+            self._player.play()
+        else:
+            self._player.pause()
+        self.changed.emit()
+
+    def _listen(self) -> None:
+        now, (since, last) = self._player.position_ms, self._heard
+        continuous = self._player.playing and -_HEARD_SLACK_MS < now - last < 4 * _HEARD_SLACK_MS
+        self._heard = (since if continuous else now, now)
+        if not (self.listening and continuous) or self._session.history.in_gesture:
+            return
+        document = self._session.document
+        heard = [
+            cue.id
+            for cue in document.cues_between(document.settings.language, max(since, now - 10_000), now)
+            if since - _HEARD_SLACK_MS <= cue.start_ms
+            and cue.end_ms <= now + _HEARD_SLACK_MS
+            and not _is_checked(cue)
+        ]
+        if heard:
+            self._session.edit("Listen through", lambda d: _checked(d, heard), self._table.place)
+        showing = document.cues_between(self._table.language, now, now + 1)
+        if showing and not self._player.passage and showing[0].id != self._table.place.cue:
+            self._table.go_to_cue(showing[0])
+
+    def _show(self, stop: Stop) -> None:
+        self._showing = True
+        document = self._session.document
+        cue, gap = document.cue(stop.cue), next((g for g in document.gaps if g.id == stop.subject), None)
+        at_ms = cue.start_ms if cue else gap.start_ms if gap else stop.start_ms
+        self._table.go_to(Place(stop.language, at_ms, stop.cue))
+        spans = [span for span in offsets(cue) if span[2].id in stop.words] if cue else []
+        if spans:  # without their punctuation, so that typing over them keeps it
+            (start, _, first), (last_start, _, last) = spans[0], spans[-1]
+            end = last_start + last.text.index(bare(last.text)) + len(bare(last.text))
+            self._table.editor.select(start + first.text.index(bare(first.text)), end)
+        self._showing = False
+        self.changed.emit()
+
+    def _entered(self) -> bool:
+        """Enter ends a correction that was begun at a stop."""
+        if self.walking:
+            self._session.finish()
+            if self.stop and self.stop.reason is Reason.RULE:
+                self.next()  # a breach that is left was not accepted, only worked on
+            else:
+                self.accept()
+            return True
+        return False
+
+    def _left_cell(self) -> None:
+        if not self._showing:
+            self.walking = False
+            self._follow_caret()
+
+    def _document_changed(self) -> None:
+        if self.walking:
+            if self.stop and self.stop.reason is Reason.RULE and (cue := self._table.cue):
+                self.stop = self._rule_stop(cue) or replace(self.stop, notes=("It now keeps the rules.",))
+            self.changed.emit()
+        else:
+            self._follow_caret()
+
+    def _follow_caret(self) -> None:
+        word = self._table.editor.word()
+        if self.walking and self.stop:
+            pointed = (
+                word
+                and word.alternatives
+                and word.id not in self.stop.words
+                and doubt(word) >= stops.LEAST_HARM
+            )
+            if not pointed or self._session.history.in_gesture:
+                return
+        self.walking, self.stop = False, None
+        if cue := self._table.cue:
+            document = self._session.document
+            sentences = dict.fromkeys(w.sentence for w in cue.words)
+            others = [
+                *(stops.translation_stop(document, cue.language, i) for i in sentences),
+                self._rule_stop(cue),
+            ]
+            self.stop = next(filter(None, others), None)
+            doubted = word and doubt(word) >= stops.LEAST_HARM
+            if word and (doubted or (word.alternatives and not self.stop)):
+                self.stop = stops.stop_at(cue, word)
+        self.changed.emit()
+
+    def _rule_stop(self, cue: Cue) -> Stop | None:
+        return stops.rule_stop(cue, self._session.document.beside(cue, 1), self._session.rules[cue.language])
+
+
+def _is_checked(cue: Cue) -> bool:
+    return all(word.reviewed for word in visible(cue.words))
+
+
+def _checked(document: Document, ids: list[int]) -> Patch:
+    return mark_reviewed(document, filter(None, map(document.cue, ids)))

@@ -1,0 +1,150 @@
+"""One open project: its document, its undo history, its file and its review queue."""
+
+import time
+from collections.abc import Hashable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from talkcue.document import storage
+from talkcue.document.autosave import Autosave
+from talkcue.document.model import Document, Settings
+from talkcue.document.patch import Patch
+from talkcue.editing.history import Edit, History, Step
+from talkcue.editing.review import ReviewQueue
+from talkcue.errors import TalkcueError
+from talkcue.subtitles.rules import Rules, rules_for
+from talkcue_app import preferences
+
+_TYPING_PAUSE_MS = 900
+_QUEUE_DELAY_MS = 150
+_QUEUE_SLICE_S = 0.004
+
+
+class Session(QObject):
+    """Lives on the interface thread, which alone changes the document."""
+
+    changed = Signal()
+    settled = Signal()  # a gesture ended, or the project was saved
+    queue_changed = Signal()
+
+    def __init__(self, parent: QObject, document: Document, path: Path | None, autosave: Autosave) -> None:
+        super().__init__(parent)
+        self.history = History(document)
+        self.path = path
+        self.name = (path or Path(document.settings.media or "Untitled")).stem
+        self.folder = (path or Path(document.settings.media or Path.home() / "Untitled")).parent
+        self.export_folder: Path | None = None
+        self.unsaved = False
+        self.queue = ReviewQueue()
+        self.rules: dict[str, Rules] = {}
+        self.rules_problem = ""
+        self._autosave = autosave
+        self._announced = document
+        self._ruled: Settings | None = None
+        self._queued: Document | None = None
+        self._queueing: Iterator[None] | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self.finish)
+        self._queue_timer = QTimer(self, singleShot=True)
+        self._queue_timer.timeout.connect(self._advance_queue)
+        self._load_rules()
+        self._queue_timer.start(_QUEUE_DELAY_MS)
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    def edit(self, title: str, make: Edit, place: object = None, gesture: Hashable = None) -> None:
+        try:
+            self.history.edit(title, make, place, gesture)
+        finally:
+            self._announce()
+        if gesture is not None:
+            self._pause.start()
+
+    def finish(self) -> None:
+        if self.history.in_gesture:
+            self.history.finish()
+            self._announce()
+
+    def receive(self, patch: Patch) -> bool:
+        """Apply a worker's patch, unless it is stale."""
+        applied = self.history.receive(patch)
+        self._announce()
+        return applied
+
+    def undo(self) -> Step | None:
+        step = self.history.undo()
+        self._announce()
+        return step
+
+    def redo(self) -> Step | None:
+        step = self.history.redo()
+        self._announce()
+        return step
+
+    def mark_unsaved(self) -> None:
+        self.unsaved = True
+        self._autosave.changed(self.document, self.path)
+
+    def save(self, path: Path) -> None:
+        self.finish()
+        storage.save(self.document, path)
+        self.path, self.name, self.folder, self.unsaved = path, path.stem, path.parent, False
+        self._autosave.clear()
+        preferences.note_recent(path)
+        self.settled.emit()
+
+    def current_queue(self) -> ReviewQueue:
+        """The queue, with no change left out of it."""
+        self.finish()
+        if self._queueing or self._queued is not self.document:
+            self._queueing, self._queued = None, self.document
+            for _ in self.queue.updating(self.document, self.rules):
+                pass
+            self.queue_changed.emit()
+        return self.queue
+
+    def reload_rules(self) -> None:
+        """After a profile was edited."""
+        self._load_rules()
+        self._queued = None
+        self._queue_timer.start(0)
+        self.changed.emit()
+
+    def _load_rules(self) -> None:
+        settings = self._ruled = self.document.settings
+        try:
+            self.rules = {code: rules_for(settings.profile, code) for code in self.document.languages}
+            self.rules_problem = ""
+        except TalkcueError as error:  # such as a colleague's own profile
+            self.rules = {code: rules_for(Settings().profile, code) for code in self.document.languages}
+            self.rules_problem = f"{error} The default rules apply meanwhile."
+
+    def _announce(self) -> None:
+        if self.document is not self._announced:
+            self._announced = self.document
+            if self.document.settings is not self._ruled:
+                self._load_rules()
+            self.mark_unsaved()
+            if not self._queueing:
+                self._queue_timer.start(_QUEUE_DELAY_MS)
+            self.changed.emit()
+        if not self.history.in_gesture:
+            self.settled.emit()
+
+    def _advance_queue(self) -> None:
+        """A slice at a time, so that a key never waits for the queue."""
+        if not self._queueing:
+            if self._queued is self.document:
+                return
+            self._queueing, self._queued = self.queue.updating(self.document, self.rules), self.document
+        deadline = time.perf_counter() + _QUEUE_SLICE_S
+        for _ in self._queueing:
+            if time.perf_counter() > deadline:
+                self._queue_timer.start(0)
+                return
+        self._queueing = None
+        self._queue_timer.start(_QUEUE_DELAY_MS)
+        self.queue_changed.emit()

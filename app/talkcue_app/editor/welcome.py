@@ -1,0 +1,95 @@
+"""What the window shows while no project is open."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QToolButton, QWidget
+
+from talkcue.document.autosave import Recovery, recoverable
+from talkcue_app import preferences, theme
+from talkcue_app.icons import application_icon, icon
+from talkcue_app.registry import Registry
+from talkcue_app.widgets import STRETCH, button, column, configured, label, panel, row, scaled
+
+_STARTS = (
+    ("file.open", "open", "Open a file"),
+    ("file.record", "record", "Record"),
+    ("file.sample", "sample", "Try the sample"),
+)
+
+
+class Welcome(QWidget):
+    opened = Signal(Path)
+    recovered = Signal(Recovery)
+    discarded = Signal(Recovery)
+
+    def __init__(self, registry: Registry) -> None:
+        super().__init__()
+        logo = QLabel(pixmap=application_icon().pixmap(QSize(64, 64), self.devicePixelRatioF()))
+        heading = column(
+            label("Talkcue", scale=2.2, bold=True),
+            label("Subtitle a talk in another language. Nothing leaves this computer.", tone="muted"),
+            spacing=0,
+        )
+        self._tiles = {symbol: _tile(title, registry[command].trigger) for command, symbol, title in _STARTS}
+        self._recoveries = column()
+        self._recent_title = label("Recent projects", bold=True)
+        self.recent = configured(
+            QListWidget(), accessibleName="Recent projects", textElideMode=Qt.TextElideMode.ElideMiddle
+        )
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for signal in (self.recent.itemActivated, self.recent.itemClicked):
+            signal.connect(self._open_recent)
+        hint = label(
+            "Or drop a video, a recording, a subtitle file or a project on this window.", tone="muted"
+        )
+        parts = (row(logo, heading, STRETCH, spacing=16), row(*self._tiles.values(), spacing=12), hint)
+        page = panel(column(*parts, self._recoveries, column(self._recent_title, self.recent), spacing=20))
+        page.setFixedWidth(620)
+        self.setLayout(column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))
+        self.setFocusProxy(self._tiles["open"])
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._tint()
+        self.recent.clear()
+        for path in preferences.recent_projects():
+            item = QListWidgetItem(f"{path.stem}   ·   {path.parent}", self.recent)
+            item.setData(Qt.ItemDataRole.UserRole, path)
+        self.recent.setFixedHeight(self.recent.count() * self.recent.sizeHintForRow(0) + 6)
+        for widget in (self._recent_title, self.recent):
+            widget.setVisible(self.recent.count() > 0)
+        while (old := self._recoveries.takeAt(0)) and (banner := old.widget()):
+            banner.deleteLater()
+        for recovery in recoverable()[:3]:
+            text = label(
+                f"Unsaved work on “{recovery.title}”, from {recovery.modified:%d %B, %H:%M}", wrap=True
+            )
+            recover = button("Recover", partial(self.recovered.emit, recovery), primary=True)
+            line = row(text, recover, button("Discard", partial(self.discarded.emit, recovery)), margin=8)
+            line.setStretch(0, 1)
+            self._recoveries.addWidget(panel(line, "banner"))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.layout():
+            self._tint()
+
+    def _open_recent(self, item: QListWidgetItem) -> None:
+        if self.isVisible():  # some desktops report one click as both signals
+            self.opened.emit(item.data(Qt.ItemDataRole.UserRole))
+
+    def _tint(self) -> None:
+        for symbol, tile in self._tiles.items():
+            tile.setIcon(icon(symbol, theme.current().accent))
+
+
+def _tile(title: str, pressed: Callable[[], None]) -> QToolButton:
+    tile = configured(QToolButton(), text=title, iconSize=QSize(40, 40))
+    tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    tile.setFont(scaled(tile.font(), 1.1))
+    tile.setProperty("tile", True)
+    tile.setFixedSize(198, 116)
+    tile.clicked.connect(lambda: pressed())
+    return tile

@@ -1,0 +1,260 @@
+"""The editor's window: menus, tool bar and status, around the welcome screen or a project."""
+
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import (
+    QMainWindow,
+    QProgressBar,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
+
+from talkcue.document.autosave import Autosave
+from talkcue.document.model import Document
+from talkcue.languages import name
+from talkcue_app import preferences, theme
+from talkcue_app.editor import menus
+from talkcue_app.editor.dialogs.new_project import profile_title
+from talkcue_app.editor.files import Files
+from talkcue_app.editor.session import Session
+from talkcue_app.editor.welcome import Welcome
+from talkcue_app.engine_process import EngineProcess
+from talkcue_app.icons import application_icon
+from talkcue_app.registry import Registry
+from talkcue_app.widgets import button, column, configured, counted, label, panel, row, tool
+
+if TYPE_CHECKING:
+    from talkcue_app.editor.workbench import Workbench
+
+_TOOLS = (
+    ("file.open", "file.save"),
+    ("edit.undo", "edit.redo", "edit.find"),
+    ("cue.split", "cue.merge", "cue.insert", "cue.delete"),
+    ("timing.start", "timing.end", "timing.lock"),
+    ("review.next", "review.listen"),
+)
+_LABELLED = {"review.next": "Review", "review.listen": "Listen through", "file.export": "Export"}
+_TOLD_MS = 8000
+_MOST_WARNINGS = 3
+
+
+class EditorWindow(QMainWindow):
+    _autosave_failed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme = preferences.text("theme", "system")
+        theme.apply(self.theme)
+        self.bench: Workbench | None = None
+        self.process = EngineProcess()
+        self.autosave = Autosave(self._autosave_failed.emit)
+        self.files = Files(self)
+        self.registry: Registry = Registry(self, self.warn_briefly)
+        menus.install(self)
+        self.welcome = Welcome(self.registry)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.warning = label(wrap=True)
+        self._banner = panel(row(self.warning, tool("close", "Dismiss", self.dismiss), margin=4), "banner")
+        self._banner.setContentsMargins(8, 0, 0, 0)
+        self._banner.hide()
+        self._brief = QTimer(self, singleShot=True, interval=_TOLD_MS)
+        self._brief.timeout.connect(self.dismiss)
+        self._stale = QTimer(self, singleShot=True, interval=0)
+        self._stale.timeout.connect(self._refresh)
+        around = row(self._banner)
+        around.setContentsMargins(8, 0, 8, 0)
+        self.setCentralWidget(panel(column(around, self._pages, spacing=4)))
+        self._build_tool_bar()
+        self._build_status_bar()
+        self.setWindowIcon(application_icon())
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        if not self.restoreGeometry(QByteArray.fromBase64(preferences.text("geometry").encode())):
+            self.resize(QSize(1600, 1000).boundedTo(self.screen().availableSize()))
+        self._autosave_failed.connect(self.warn)
+        self.welcome.opened.connect(self.files.open)
+        self.welcome.recovered.connect(self.files.recover)
+        self.welcome.discarded.connect(self.files.discard)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._system_theme_changed)
+        self.registry.dress()
+        self._refresh()
+        self.welcome.setFocus()
+
+    def show_project(self, document: Document, path: Path | None) -> "Workbench":
+        from talkcue_app.editor.workbench import Workbench  # Qt Multimedia takes a while to load
+
+        self._close_bench()
+        self.bench = bench = Workbench(
+            Session(self, document, path, self.autosave), self.process, self.registry
+        )
+        bench.told.connect(self.tell)
+        bench.warned.connect(self.warn)
+        bench.state_changed.connect(self._refresh_soon)
+        bench.session.settled.connect(self._refresh_soon)
+        self._pages.addWidget(bench)
+        self._pages.setCurrentWidget(bench)
+        bench.setFocus()
+        self.dismiss()
+        self._refresh()
+        if bench.session.rules_problem:
+            self.warn(bench.session.rules_problem)
+        gc.freeze()  # or each full collection would walk every word of a long talk, and stall a key
+        return bench
+
+    def show_welcome(self) -> None:
+        self._close_bench()
+        self.autosave.clear()
+        self.welcome.refresh()
+        self.welcome.setFocus()
+        self.dismiss()
+        self._refresh()
+
+    def set_theme(self, choice: str) -> None:
+        self.theme = choice
+        preferences.remember("theme", choice)
+        theme.apply(choice)
+        self.registry.dress()
+
+    def tell(self, text: str) -> None:
+        self.statusBar().showMessage(text, _TOLD_MS)
+
+    def warn(self, text: str) -> None:
+        """Shown above the work until it is dismissed. It never takes the keyboard."""
+        earlier = [] if self._brief.isActive() else self.warning.text().splitlines()
+        self._brief.stop()
+        self.warning.setText("\n".join(list(dict.fromkeys([*earlier, text]))[-_MOST_WARNINGS:]))
+        self._banner.show()
+
+    def warn_briefly(self, text: str) -> None:
+        lasting = self.warning.text() and not self._brief.isActive()
+        self.warn(text)
+        if not lasting:
+            self._brief.start()
+
+    def dismiss(self) -> None:
+        self._brief.stop()
+        self.warning.clear()
+        self._banner.hide()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        QTimer.singleShot(0, self, lambda: self.files.dropped(paths))  # a dialog would hold the drag's source
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
+        preferences.remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        self.hide()
+        self.shut_down(keep_unsaved=False)
+
+    def shut_down(self, *, keep_unsaved: bool) -> None:
+        """Stop all threads and the engine. With `keep_unsaved`, the next start offers to recover the work."""
+        self.files.close()
+        self._close_bench()
+        if not keep_unsaved:
+            self.autosave.clear()
+        self.autosave.close()
+
+    def _close_bench(self) -> None:
+        if bench := self.bench:
+            bench.close_project()
+            self.bench = None
+            self._pages.removeWidget(bench)
+            bench.deleteLater()
+            gc.unfreeze()
+
+    def _system_theme_changed(self) -> None:
+        self.set_theme(self.theme)
+
+    def _build_tool_bar(self) -> None:
+        self._tools = bar = QToolBar("Tools", movable=False, iconSize=QSize(20, 20))
+        for number, group in enumerate(_TOOLS):
+            if number:
+                bar.addSeparator()
+            bar.addActions([self.registry[command] for command in group])
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        self.tabs = configured(QTabBar(), drawBase=False, expanding=False, accessibleName="Translation shown")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tabs.tabBarClicked.connect(self._tab_clicked)
+        bar.addWidget(self.tabs)
+        bar.addAction(self.registry["translation.add"])
+        bar.addSeparator()
+        bar.addActions([self.registry["help.palette"], self.registry["file.export"]])
+        for command, text in _LABELLED.items():
+            self.registry[command].setIconText(text)
+            if isinstance(tool_button := bar.widgetForAction(self.registry[command]), QToolButton):
+                tool_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.addToolBar(bar)
+
+    def _build_status_bar(self) -> None:
+        self.stage, self._summary = label(), label(tone="muted")
+        self._progress = configured(
+            QProgressBar(), textVisible=False, accessibleName="Progress", maximumWidth=160
+        )
+        self.cancel_button = button("Cancel", self._cancel)
+        self.resume_button = button("Resume", self.registry["file.resume"].trigger)
+        for each in (self.cancel_button, self.resume_button):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            each.setStyleSheet("padding: 0 10px")
+        for widget in (self.stage, self._progress, self.cancel_button, self.resume_button, self._summary):
+            self.statusBar().addPermanentWidget(widget)
+        self._summary.setContentsMargins(12, 2, 8, 2)
+        self.statusBar().setSizeGripEnabled(False)
+
+    def _cancel(self) -> None:
+        self.registry["file.cancel"].trigger()
+
+    def _tab_clicked(self, index: int) -> None:
+        if self.bench and index >= 0:
+            self.bench.table.show_translation(self.bench.document.settings.targets[index])
+
+    def _refresh_soon(self) -> None:
+        self._stale.start()
+
+    def _refresh(self) -> None:
+        self.registry.refresh()
+        bench = self.bench
+        self._tools.setVisible(bench is not None)
+        status = bench.background.status() if bench else None
+        resumable = bool(bench and not status and bench.background.can_resume)
+        stage, fraction = status or ("Stopped before the end" * resumable, None)
+        self.stage.setText(stage if fraction is None else f"{stage}   {fraction:.0%}")
+        self._progress.setVisible(status is not None)
+        self._progress.setValue(round(100 * (fraction or 0)))
+        self.cancel_button.setVisible(status is not None)
+        self.resume_button.setVisible(resumable)
+        self.setWindowTitle(f"{bench.session.name}[*] – Talkcue" if bench else "Talkcue")
+        self.setWindowModified(bool(bench and bench.session.unsaved))
+        self._summary.setText(_summary(bench) if bench else "")
+        titles = [name(code) for code in bench.document.settings.targets] if bench else []
+        if titles != [self.tabs.tabText(i) for i in range(self.tabs.count())]:
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for title in titles:
+                self.tabs.addTab(title)
+        if bench and bench.table.target:
+            self.tabs.setCurrentIndex(bench.document.settings.targets.index(bench.table.target))
+
+
+def _summary(bench: "Workbench") -> str:
+    document, cue = bench.document, bench.table.cue
+    total = len(document.cues(bench.table.language))
+    place = f"Cue {document.index(cue) + 1:,} of {total:,}" if cue else counted(total, "cue")
+    rules = f"{profile_title(document.settings.profile)} rules"
+    return "   ·   ".join([place, rules, *["Template locked"] * document.settings.template])

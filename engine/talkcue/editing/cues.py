@@ -1,0 +1,80 @@
+"""Edits that make, join, divide and remove cues."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from talkcue.document.model import Cue, Document, Word, new_id, text_of
+from talkcue.document.patch import Patch
+from talkcue.editing.timing import SHORTEST_MS, refuse_if_locked
+from talkcue.editing.words import by_hand, offsets, visible
+from talkcue.errors import TalkcueError
+from talkcue.subtitles.cutting import rebreak, share_out
+from talkcue.subtitles.rules import Rules
+
+NEW_CUE_MS = 2000
+_BOTTOM, _TOP = 2, 8
+
+
+def split(document: Document, cue: Cue, offset: int, rules: Rules) -> Patch:
+    """Divide the cue before the word at `offset` in its text. At either end of the text, divide it at
+    the line break or else near the middle."""
+    refuse_if_locked(document)
+    spans = offsets(cue)
+    if len(spans) < 2 or cue.end_ms - cue.start_ms < 2 * SHORTEST_MS:
+        raise TalkcueError("This cue is too short to split.")
+    if not 0 < offset < len(cue.text):
+        first_half = share_out(visible(cue.words), [1, 1], cue.language, rules)[0]
+        offset = cue.text.index("\n") if "\n" in cue.text else len(text_of(first_half))
+    start, _, word = min(spans[1:], key=lambda span: abs(span[0] - offset))
+    at = cue.words.index(word)
+    at_ms = word.start_ms
+    if at_ms is None or not cue.start_ms < at_ms < cue.end_ms:
+        at_ms = cue.start_ms + (cue.end_ms - cue.start_ms) * start // len(cue.text)
+    at_ms = min(max(at_ms, cue.start_ms + SHORTEST_MS), cue.end_ms - SHORTEST_MS)
+    first = replace(cue, end_ms=at_ms, words=_rebroken(cue.words[:at], cue, rules), accepted=())
+    second = replace(first, start_ms=at_ms, end_ms=cue.end_ms, words=_rebroken(cue.words[at:], cue, rules))
+    return by_hand(document, [first, replace(second, id=new_id())])
+
+
+def merge(document: Document, cues: Sequence[Cue], rules: Rules) -> Patch:
+    """Join consecutive cues of one language, or a single cue with the next."""
+    refuse_if_locked(document)
+    last = cues[-1] if len(cues) > 1 else document.beside(cues[0], 1)
+    if last is None:
+        raise TalkcueError("There is no later cue to merge with.")
+    first, *others = run = document.cues(last.language)[document.index(cues[0]) : document.index(last) + 1]
+    words = _rebroken([word for cue in run for word in cue.words], first, rules)
+    merged = replace(first, end_ms=max(cue.end_ms for cue in run), words=words, accepted=())
+    return by_hand(document, [merged], others)
+
+
+def insert(document: Document, language: str, at_ms: int, until_ms: int | None = None) -> Patch:
+    """Add an empty cue in the first free time from `at_ms`."""
+    refuse_if_locked(document)
+    while showing := document.cues_between(language, at_ms, at_ms + 1):
+        at_ms = max(cue.end_ms for cue in showing)
+    end_ms = until_ms if until_ms and until_ms > at_ms else at_ms + NEW_CUE_MS
+    end_ms = min([end_ms, *(cue.start_ms for cue in document.cues_between(language, at_ms, end_ms))])
+    if end_ms - at_ms < SHORTEST_MS:
+        raise TalkcueError("There is no free time for a cue here: shorten or split one first.")
+    return Patch.of(document, [Cue(language, at_ms, end_ms)])
+
+
+def delete(document: Document, cues: Iterable[Cue]) -> Patch:
+    refuse_if_locked(document)
+    return by_hand(document, (), cues)
+
+
+def break_lines(document: Document, cues: Iterable[Cue], rules: Rules) -> Patch:
+    """Choose the cues' line breaks afresh."""
+    return Patch.of(document, (replace(cue, words=_rebroken(cue.words, cue, rules)) for cue in cues))
+
+
+def toggle_top(document: Document, cues: Sequence[Cue]) -> Patch:
+    """Move cues to the top of the picture, clear of a caption or a slide's text, or back down."""
+    place = _BOTTOM if cues[0].place == _TOP else _TOP
+    return Patch.of(document, (replace(cue, place=place) for cue in cues))
+
+
+def _rebroken(words: Sequence[Word], cue: Cue, rules: Rules) -> tuple[Word, ...]:
+    return rebreak(words, cue.language, rules) if visible(words) else tuple(words)

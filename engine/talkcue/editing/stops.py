@@ -1,0 +1,179 @@
+"""The places that deserve a person's attention, and the ways to settle one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from talkcue.document.model import Alternative, Cue, Document, Gap, Sentence, Word
+from talkcue.document.patch import Patch
+from talkcue.editing.columns import is_stale
+from talkcue.editing.harm import doubt, stakes
+from talkcue.editing.words import covered_by, mark_reviewed, visible
+from talkcue.subtitles.rules import Kind, Rules, breaches
+
+# Harm is counted in wrong words. A word stops the review from this much, which benchmarks/review.py
+# shows to fill about a fifth of a talk's running time with replays.
+LEAST_HARM = 0.12
+MOST_WORDS = 3
+MOST_CHOICES = 9
+LEAD_IN_MS = 450
+LEAD_OUT_MS = 300
+
+_WORDS_A_SECOND = 2.5
+_GAP_IS_SPEECH = 0.5
+_STALE_HARM = 1.5
+_FLAG_HARM = 0.8
+_BREACH_HARM = {Kind.EMPTY: 0.6, Kind.OVERLAP: 0.4, Kind.LINES: 0.3, Kind.LINE_LENGTH: 0.3}
+_LESSER_BREACH_HARM = 0.1
+
+
+class Reason(StrEnum):
+    WORDS = "Doubtful words"
+    GAP = "Sound with no words"
+    RECUT = "Changed in the new cut"
+    STALE = "Stale translation"
+    FLAGGED = "Flagged translation"
+    RULE = "Rule breach"
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """[start_ms, end_ms) is what to replay. `subject` is the id of the first word, the gap, the
+    translation or the cue, and with the reason it tells a stop from every other."""
+
+    reason: Reason
+    subject: int
+    harm: float
+    start_ms: int
+    end_ms: int
+    language: str
+    sentence: int
+    cue: int | None = None
+    words: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> tuple[Reason, int]:
+        return self.reason, self.subject
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    word: Word
+    alternative: Alternative
+    replaces: str
+
+
+def word_stops(sentence: Sentence, language: str) -> Iterator[Stop]:
+    """A stop for each run of doubtful words."""
+    opening = next((word for word in sentence.words if not word.hidden), None)
+    for cue in sentence.cues:
+        run: list[tuple[Word, float, str]] = []
+        for word in cue.words:
+            harm, kind = doubt(word) * (word.sentence == sentence.id), ""
+            if harm > LEAST_HARM / 3:
+                weight, kind = stakes(word, language, opens_sentence=word is opening)
+                harm *= weight
+            if run and (harm < LEAST_HARM or len(run) == MOST_WORDS):
+                yield _run_stop(cue, run)
+                run = []
+            if harm >= LEAST_HARM:
+                run.append((word, harm, kind))
+        if run:
+            yield _run_stop(cue, run)
+
+
+def stop_at(cue: Cue, word: Word) -> Stop:
+    """For a word that a person points at, doubtful or not."""
+    return _run_stop(cue, [(word, doubt(word), "")])
+
+
+def gap_stop(gap: Gap, language: str) -> Stop:
+    seconds = (gap.end_ms - gap.start_ms) / 1000
+    if gap.recut:
+        reason, harm, note = Reason.RECUT, 5 + seconds, "Check the cues in this passage against the new cut."
+    else:
+        reason, harm = Reason.GAP, _GAP_IS_SPEECH * _WORDS_A_SECOND * min(seconds, 4)
+        note = f"{seconds:.1f} s that may be speech. Type what you hear, or accept it as it is."
+    start_ms, end_ms = max(gap.start_ms - LEAD_IN_MS, 0), gap.end_ms + LEAD_OUT_MS
+    return Stop(reason, gap.id, harm, start_ms, end_ms, language, gap.id, notes=(note,))
+
+
+def translation_stop(document: Document, language: str, sentence: int) -> Stop | None:
+    record = document.translation(language, sentence)
+    if record is None or not (record.edited or record.flags):
+        return None
+    source = document.sentences(document.settings.language).get(sentence)
+    translated = document.sentences(language).get(sentence)
+    if is_stale(document, language, sentence):
+        if not record.edited:
+            return None  # a worker is about to replace it
+        was = f" It was: {record.source_text}" if record.source_text else ""
+        note = f"The source changed after this was edited.{was}" if source else "Its source was deleted."
+        reason, harm, notes = Reason.STALE, _STALE_HARM, (note,)
+    elif record.flags:
+        reason, harm, notes = Reason.FLAGGED, _FLAG_HARM, record.flags  # type: ignore[assignment]
+    else:
+        return None
+    if not (shown := translated or source):
+        return None
+    first, last = shown.cues[0], shown.cues[-1]
+    cue = first.id if translated else None
+    return Stop(reason, record.id, harm, first.start_ms, last.end_ms, language, sentence, cue, notes=notes)
+
+
+def rule_stop(cue: Cue, next_cue: Cue | None, rules: Rules) -> Stop | None:
+    found = [breach for breach in breaches(cue, next_cue, rules) if breach.kind not in cue.accepted]
+    if not found:
+        return None
+    harm = max(_BREACH_HARM.get(breach.kind, _LESSER_BREACH_HARM) for breach in found)
+    sentence = cue.words[0].sentence if cue.words else cue.id
+    notes = tuple(breach.message for breach in found)
+    return Stop(
+        Reason.RULE, cue.id, harm, cue.start_ms, cue.end_ms, cue.language, sentence, cue.id, (), notes
+    )
+
+
+def words_of(document: Document, stop: Stop) -> list[Word]:
+    cue = document.cue(stop.cue)
+    return [word for word in cue.words if word.id in stop.words] if cue else []
+
+
+def choices(document: Document, stop: Stop) -> list[Choice]:
+    """The other readings of the stop's words, likeliest first."""
+    found = []
+    for word in words_of(document, stop):
+        for alternative in word.alternatives:
+            covered = covered_by(document, stop.language, word, alternative.span)
+            if len(covered) == alternative.span:
+                found.append(Choice(word, alternative, " ".join(w.text for w in visible(covered))))
+    return sorted(found, key=lambda choice: -choice.alternative.probability)[:MOST_CHOICES]
+
+
+def accept(document: Document, stop: Stop, rules: Rules) -> Patch:
+    """Record that what the stop points at is right as it stands."""
+    item, cue = document.items.get(stop.subject), document.cue(stop.cue)
+    if isinstance(item, Gap):
+        return Patch.of(document, [replace(item, reviewed=True)])
+    if stop.reason in (Reason.STALE, Reason.FLAGGED):
+        record = document.translation(stop.language, stop.sentence)
+        source = document.sentences(document.settings.language).get(stop.sentence)
+        text = source.text if source else ""
+        return Patch.of(document, [replace(record, source_text=text, flags=())] if record else [])
+    if cue is None:
+        return Patch()
+    if stop.reason is Reason.RULE:
+        kinds = {str(breach.kind) for breach in breaches(cue, document.beside(cue, 1), rules)}
+        return Patch.of(document, [replace(cue, accepted=tuple(sorted(kinds)))])
+    return mark_reviewed(document, [cue], stop.words)
+
+
+def _run_stop(cue: Cue, run: list[tuple[Word, float, str]]) -> Stop:
+    first, last = run[0][0], run[-1][0]
+    start_ms = cue.start_ms if first.start_ms is None else max(first.start_ms - LEAD_IN_MS, 0)
+    end_ms = cue.end_ms if last.end_ms is None else last.end_ms + LEAD_OUT_MS
+    notes = tuple(f"A {kind} is at stake." for kind in sorted({kind for _, _, kind in run if kind}))
+    harm, ids = sum(harm for _, harm, _ in run), tuple(word.id for word, _, _ in run)
+    return Stop(
+        Reason.WORDS, first.id, harm, start_ms, end_ms, cue.language, first.sentence, cue.id, ids, notes
+    )

@@ -1,0 +1,112 @@
+"""Edits to when cues are shown."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+from talkcue.document.model import Cue, Document
+from talkcue.document.patch import Patch
+from talkcue.errors import TalkcueError
+from talkcue.subtitles.rules import Rules, line_length
+
+SHORTEST_MS = 100
+
+
+def refuse_if_locked(document: Document) -> None:
+    if document.settings.template:
+        raise TalkcueError("The template's cues and times are locked: unlock them in the Timing menu.")
+
+
+def retime(document: Document, cue: Cue, start_ms: int, end_ms: int) -> Patch:
+    """Move the cue's edges. Its neighbours give way, but are never squeezed out, and the edges that
+    a translation shares with a source cue move with it."""
+    refuse_if_locked(document)
+    moved = _retimed(document, cue, start_ms, end_ms)
+    if cue.language == document.settings.language and moved:
+        now = moved[0]
+        for language in document.settings.targets:
+            starts = {cue.start_ms: now.start_ms}
+            ends = {cue.end_ms: now.end_ms}
+            for twin in document.cues_between(language, cue.start_ms, cue.end_ms):
+                edges = starts.get(twin.start_ms, twin.start_ms), ends.get(twin.end_ms, twin.end_ms)
+                if edges[1] - edges[0] >= SHORTEST_MS:
+                    moved += _retimed(document, twin, *edges)
+    return Patch.of(document, moved)
+
+
+def set_start(document: Document, cue: Cue, at_ms: int) -> Patch:
+    """Past the cue's end, the whole cue moves."""
+    end_ms = cue.end_ms if at_ms <= cue.end_ms - SHORTEST_MS else at_ms + cue.end_ms - cue.start_ms
+    return retime(document, cue, at_ms, end_ms)
+
+
+def set_end(document: Document, cue: Cue, at_ms: int) -> Patch:
+    if at_ms < cue.start_ms + SHORTEST_MS:
+        raise TalkcueError("A cue cannot end before it starts: move the playhead later.")
+    return retime(document, cue, cue.start_ms, at_ms)
+
+
+def fit(document: Document, cue: Cue, rules: Rules) -> Patch:
+    """Lengthen the cue into the silence after it, as far as reading it needs."""
+    needed_ms = math.ceil(1000 * line_length(cue.text.replace("\n", ""), rules) / rules.chars_per_second)
+    end_ms = cue.start_ms + min(max(needed_ms, rules.min_ms), rules.max_ms)
+    if end_ms <= cue.end_ms:
+        raise TalkcueError("This cue is already shown for long enough.")
+    if later := document.beside(cue, 1):
+        end_ms = min(end_ms, later.start_ms - rules.gap_ms)
+    if end_ms <= cue.end_ms:
+        raise TalkcueError("The next cue follows at once: shorten the text, or merge the two.")
+    return retime(document, cue, cue.start_ms, end_ms)
+
+
+def shift(document: Document, cues: Iterable[Cue], by_ms: int) -> Patch:
+    """Show the cues later, or earlier. Words keep the times at which they are spoken."""
+    refuse_if_locked(document)
+    cues = tuple(cues)
+    if any(cue.start_ms + by_ms < 0 for cue in cues):
+        raise TalkcueError("That would move a cue to before the start of the recording.")
+    return Patch.of(
+        document, (replace(c, start_ms=c.start_ms + by_ms, end_ms=c.end_ms + by_ms) for c in cues)
+    )
+
+
+def centred_in(document: Document, languages: Iterable[str], start_ms: int, end_ms: int) -> list[Cue]:
+    """The cues whose middle lies in a span, which suits languages that are cut differently."""
+    cues = (cue for language in languages for cue in document.cues(language))
+    return [cue for cue in cues if start_ms <= (cue.start_ms + cue.end_ms) // 2 < end_ms]
+
+
+def silence_around(document: Document, at_ms: int, duration_ms: int) -> tuple[int, int]:
+    """The stretch with no source cue that holds `at_ms`."""
+    cues = document.cues(document.settings.language)
+    start_ms = max((cue.end_ms for cue in cues if cue.start_ms <= at_ms), default=0)
+    if start_ms > at_ms:
+        raise TalkcueError("There is a cue at the playhead: delete it to have its passage recognised again.")
+    return start_ms, next((cue.start_ms for cue in cues if cue.start_ms > at_ms), duration_ms)
+
+
+def snap_points(document: Document, start_ms: int, end_ms: int) -> tuple[list[int], list[int]]:
+    """When the words spoken in a span start, and when they end."""
+    cues = document.cues_between(document.settings.language, start_ms, end_ms)
+    words = [word for cue in cues for word in cue.words]
+    return (
+        [word.start_ms for word in words if word.start_ms is not None],
+        [word.end_ms for word in words if word.end_ms is not None],
+    )
+
+
+def _retimed(document: Document, cue: Cue, start_ms: int, end_ms: int) -> list[Cue]:
+    """The cue, then those of its neighbours that had to give way. Nothing if there is no room."""
+    earlier, later = document.beside(cue, -1), document.beside(cue, 1)
+    if start_ms != cue.start_ms:
+        start_ms = max(start_ms, earlier.start_ms + SHORTEST_MS if earlier else 0)
+    if end_ms != cue.end_ms and later:
+        end_ms = min(end_ms, later.end_ms - SHORTEST_MS)
+    if end_ms - start_ms < SHORTEST_MS:
+        return []
+    moved = [replace(cue, start_ms=start_ms, end_ms=end_ms)]
+    if earlier and start_ms != cue.start_ms and earlier.end_ms > start_ms:
+        moved.append(replace(earlier, end_ms=start_ms))
+    if later and end_ms != cue.end_ms and later.start_ms < end_ms:
+        moved.append(replace(later, start_ms=end_ms))
+    return moved

@@ -1,0 +1,254 @@
+"""Edits to the words of one cue. Words that an edit does not touch keep their times and alternatives."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from typing import Literal
+
+from talkcue.document.model import (
+    Alternative,
+    Cue,
+    Document,
+    Item,
+    Origin,
+    Translation,
+    Word,
+    new_id,
+    text_of,
+)
+from talkcue.document.patch import Patch
+from talkcue.text.words import words_from
+
+Style = Literal["italic", "bold", "underline"]
+SPEAKER_DASH = "-"
+_DRESS = re.compile(r"([^\w]*)(.*?)([^\w]*)", re.DOTALL)
+
+
+def bare(text: str) -> str:
+    """Without the punctuation around it."""
+    return _parts(text)[1]
+
+
+def dressed_like(text: str, model: str) -> str:
+    """`text` with the punctuation that `model` has around it."""
+    opening, _, closing = _parts(model)
+    return opening + bare(text) + closing if bare(text) else ""
+
+
+def visible(words: Iterable[Word]) -> list[Word]:
+    return [word for word in words if not word.hidden]
+
+
+def offsets(cue: Cue) -> list[tuple[int, int, Word]]:
+    """Where each visible word starts and ends in `cue.text`."""
+    found: list[tuple[int, int, Word]] = []
+    for word in visible(cue.words):
+        start = found[-1][1] + len(word.spacing) if found else 0
+        found.append((start, start + len(word.text), word))
+    return found
+
+
+def by_hand(document: Document, put: Iterable[Cue], remove: Iterable[Cue] = ()) -> Patch:
+    """A patch for cues whose wording a person changed, after which no worker may replace a translation."""
+    put, remove = tuple(put), tuple(remove)
+    items: list[Item] = list(put)
+    changed = [cue for cue in put if cue != document.cue(cue.id)]
+    old = [*filter(None, (document.cue(cue.id) for cue in changed)), *remove]
+    # Rewording answers what was stale or flagged; splitting or styling the same words does not.
+    reworded = text_of(w for c in changed for w in c.words) != text_of(w for c in old for w in c.words)
+    translated = (cue for cue in (*changed, *old) if cue.language != document.settings.language)
+    for language, sentence in {(cue.language, word.sentence) for cue in translated for word in cue.words}:
+        if source := document.sentences(document.settings.language).get(sentence):
+            record = document.translation(language, sentence) or Translation(language, sentence, source.text)
+            if reworded:
+                record = replace(record, source_text=source.text, flags=())
+            items.append(replace(record, edited=True))
+    return Patch.of(document, items, remove)
+
+
+def retype(document: Document, cue: Cue, text: str) -> Patch:
+    """Give the cue this text. Pass the cue as it was when the typing began, and a word that is rubbed
+    out and typed again gets back all that was known of it."""
+    typed = retyped(document, cue, text)
+    current = document.cue(cue.id) or cue
+    return by_hand(document, [replace(current, words=typed.words)])
+
+
+def retyped(document: Document, cue: Cue, text: str) -> Cue:
+    old = visible(cue.words)
+    new = words_from(text, cue.language, sentence=0, origin=Origin.TYPED)
+    hidden_before: dict[int | None, list[Word]] = {}
+    following = None
+    for word in reversed(cue.words):
+        if word.hidden:
+            hidden_before.setdefault(following, []).insert(0, word)
+        else:
+            following = word.id
+
+    words: list[Word] = []
+    matcher = SequenceMatcher(None, [_key(w) for w in old], [_key(w) for w in new], autojunk=False)
+    for kind, i, j, k, m in matcher.get_opcodes():
+        if kind == "equal":
+            for was, now in zip(old[i:j], new[k:m], strict=True):
+                words += [*hidden_before.get(was.id, ()), _respelt(was, now)]
+            continue
+        words += [hidden for was in old[i:j] for hidden in hidden_before.get(was.id, ())]
+        if k < m:
+            beside = old[i:j] or old[max(i - 1, 0) : i + 1][:1]
+            if i == j and 0 < i < len(old) and old[i - 1].sentence != old[i].sentence:
+                beside = [old[i]]  # typed between two sentences, it opens the second
+            like = beside or [Word("", _sentence_for(document, cue))]
+            words += _in_place_of(like, new[k:m], timed=i < j)
+    words += hidden_before.get(None, ())
+    if words and cue.words and not words[0].hidden:
+        words[0] = replace(words[0], spacing=cue.words[0].spacing)
+    return replace(cue, words=_without_broken_alternatives(cue.words, words))
+
+
+def choose(document: Document, language: str, word: Word, alternative: Alternative) -> Patch:
+    """Put an alternative in place of the words that it covers, which become an alternative to it."""
+    covered = covered_by(document, language, word, alternative.span)
+    new = words_from(alternative.text, language, sentence=word.sentence, origin=word.origin)
+    new = tuple(replace(w, origin=word.origin) for w in _in_place_of(covered, new, timed=True))
+    if new:
+        was = " ".join(w.text for w in covered)
+        others = (a for a in word.alternatives if a != alternative and a.span == alternative.span)
+        readings = (Alternative(was, word.confidence or 0.0), *others)
+        first = replace(
+            new[0],
+            spacing=word.spacing,
+            confidence=alternative.probability,
+            alternatives=tuple(replace(reading, span=len(new)) for reading in readings),
+        )
+        new = (first, *new[1:])
+    gone = {w.id for w in covered}
+    cues = []
+    for cue in document.sentences(language)[word.sentence].cues:
+        words = [w for old in cue.words for w in (new if old.id == word.id else [old] * (old.id not in gone))]
+        if not new:
+            words = _closed_up(cue.words, words, covered, _opens_sentence(document, language, word))
+        cues.append(replace(cue, words=_without_broken_alternatives(cue.words, words)))
+    return by_hand(document, cues)
+
+
+def covered_by(document: Document, language: str, word: Word, span: int) -> list[Word]:
+    """The `span` words of its sentence that start with `word`."""
+    words = document.sentences(language)[word.sentence].words
+    first = next(i for i, other in enumerate(words) if other.id == word.id)
+    return list(words[first : first + span])
+
+
+def mark_reviewed(document: Document, cues: Iterable[Cue], only: Collection[int] | None = None) -> Patch:
+    """Record that a person checked these cues' words, or `only` those with the given ids."""
+
+    def marked(word: Word) -> Word:
+        return replace(word, reviewed=True) if only is None or word.id in only else word
+
+    return Patch.of(document, (replace(cue, words=tuple(map(marked, cue.words))) for cue in cues))
+
+
+def toggle_style(document: Document, cue: Cue, style: Style, start: int, end: int) -> Patch:
+    """Switch a style for the words that touch `cue.text[start:end]`, or for all when that is empty."""
+    chosen = {word.id for a, b, word in offsets(cue) if start == end or (a < end and start < b)}
+    on = not all(getattr(word, style) for word in cue.words if word.id in chosen)
+    change: dict[str, bool] = {style: on}
+    words = tuple(replace(word, **change) if word.id in chosen else word for word in cue.words)  # type: ignore[arg-type]
+    return by_hand(document, [replace(cue, words=words)])
+
+
+def toggle_speaker(document: Document, cue: Cue, offset: int) -> Patch:
+    """Mark that another person starts speaking at `offset` in the text, or take the mark away.
+
+    Each speaker in a cue gets a line that starts with a dash.
+    """
+    start = next((a for a, b, _ in offsets(cue) if offset < b), 0)
+    text, dash = cue.text, SPEAKER_DASH + " "
+    before, after = text[:start].rstrip(), text[start:]
+    if after.startswith(dash):
+        text = "\n".join(line.removeprefix(dash) for line in text.split("\n"))
+    elif before:
+        lines = (before.removeprefix(dash), after)
+        text = "\n".join(dash + line.replace("\n", " ") for line in lines)
+    else:
+        text = dash + text
+    return retype(document, cue, text)
+
+
+def _parts(text: str) -> tuple[str, str, str]:
+    match = _DRESS.fullmatch(text)
+    assert match
+    return match[1], match[2], match[3]
+
+
+def _key(word: Word) -> str:
+    return bare(word.text).casefold() or word.text
+
+
+def _respelt(was: Word, now: Word) -> Word:
+    """The same word, perhaps with other case or punctuation, which settles no doubt about it."""
+    if was.text == now.text:
+        return was if was.spacing == now.spacing else replace(was, spacing=now.spacing)
+    readings = (replace(a, text=dressed_like(a.text, now.text)) for a in was.alternatives if a.span == 1)
+    return replace(was, text=now.text, spacing=now.spacing, edited=True, alternatives=tuple(readings))
+
+
+def _in_place_of(old: Sequence[Word], new: Sequence[Word], *, timed: bool) -> list[Word]:
+    """`new` in the style and sentence of `old` and, if `timed`, sharing its time by their lengths."""
+    start_ms, end_ms = old[0].start_ms, old[-1].end_ms
+    total, done = sum(len(word.text) for word in new), 0
+    words = []
+    for i, word in enumerate(new):
+        like = old[i * len(old) // len(new)] if i + 1 < len(new) or i == 0 else old[-1]
+        word = replace(word, sentence=like.sentence, edited=True, reviewed=True)
+        word = replace(word, italic=like.italic, bold=like.bold, underline=like.underline)
+        if timed and start_ms is not None and end_ms is not None:
+            first, done = done, done + len(word.text)
+            edges = [start_ms + max(end_ms - start_ms, 0) * edge // total for edge in (first, done)]
+            word = replace(word, start_ms=edges[0], end_ms=edges[1])
+        words.append(word)
+    return words
+
+
+def _sentence_for(document: Document, cue: Cue) -> int:
+    """The sentence of words typed into an empty cue: for a translation, the one spoken meanwhile."""
+    if cue.language != document.settings.language:
+        spoken = document.cues_between(document.settings.language, cue.start_ms, cue.end_ms)
+        if sentence := next((word.sentence for source in spoken for word in visible(source.words)), None):
+            return sentence
+    return cue.words[0].sentence if cue.words else new_id()
+
+
+def _opens_sentence(document: Document, language: str, word: Word) -> bool:
+    return [w.id for w in visible(document.sentences(language)[word.sentence].words)[:1]] == [word.id]
+
+
+def _closed_up(before: Sequence[Word], words: list[Word], gone: Sequence[Word], opening: bool) -> list[Word]:
+    """Hand deleted words' capital, line break and final stop to their neighbours."""
+    at = next((i for i, word in enumerate(before) if word.id == gone[0].id), None)
+    if at is None:
+        return words
+    shown = [i for i, word in enumerate(words) if not word.hidden and word.sentence == gone[0].sentence]
+    earlier, later = [i for i in shown if i < at], [i for i in shown if i >= at]
+    closing = _parts(gone[-1].text)[2]
+    if later:
+        word = words[later[0]]
+        text = word.text[0].upper() + word.text[1:] if opening and gone[0].text[:1].isupper() else word.text
+        spacing = "\n" if gone[0].spacing == "\n" else word.spacing
+        words[later[0]] = replace(word, text=text, spacing=spacing)
+    elif earlier and closing.strip(","):
+        word = words[earlier[-1]]
+        words[earlier[-1]] = replace(word, text=(word.text.rstrip(",;:") or word.text) + closing)
+    return words
+
+
+def _without_broken_alternatives(old: Sequence[Word], words: Sequence[Word]) -> tuple[Word, ...]:
+    """Drop the readings of phrases that are no longer there."""
+    old_ids, ids = [word.id for word in old], [word.id for word in words]
+    result = list(words)
+    for i, word in enumerate(words):
+        if word.id in old_ids and any(reading.span > 1 for reading in word.alternatives):
+            was = old_ids.index(word.id)
+            whole = (a for a in word.alternatives if ids[i : i + a.span] == old_ids[was : was + a.span])
+            result[i] = replace(word, alternatives=tuple(whole))
+    return tuple(result)
