@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from talkcue.errors import Cancelled
 from talkcue.job import Job
@@ -127,3 +129,18 @@ def test_translating_can_be_cancelled(french):
     job.cancel()
     with pytest.raises(Cancelled):
         french.translate(["Hello."], job)
+
+
+class Echo(Scripted):
+    def __call__(self, texts, search, prefixes=None):
+        return [[Hypothesis(text, (), 0)] for text in texts]
+
+
+@given(
+    st.lists(st.sampled_from([*"-♪()[]…?.,:«» \n\u00a0好", "word ", "Bob", "ANN: ", "12", "٣", "²"])).map(
+        "".join
+    )
+)
+def test_no_letter_or_digit_is_lost_around_the_model(text):
+    result = translate(text, Echo({}))
+    assert [c for c in result.text.lower() if c.isalnum()] == [c for c in text.lower() if c.isalnum()]

@@ -67,13 +67,17 @@ def _phrase_cost(left: str, right: str, grammar: Grammar) -> float:
         cost = 2.0
     elif right in grammar.prepositions:
         cost = 3.0
-    elif right in grammar.particles or right in grammar.auxiliaries or right in grammar.subjects:
-        cost = 3.8
+    elif right in grammar.objects:
+        cost = 6.0
+    elif right in grammar.auxiliaries or right in grammar.subjects:
+        cost = 3.6
+    elif right in grammar.particles:
+        cost = 4.2
     elif right in grammar.determiners:
         cost = 4.5
     else:
         cost = 6.5
-    starts_phrase = cost < 4
+    starts_phrase = cost < 4.5
 
     if f"{left}_{right}" in grammar.pairs:
         return cost + 7
@@ -86,7 +90,7 @@ def _phrase_cost(left: str, right: str, grammar: Grammar) -> float:
     if left in grammar.conjunctions:
         return cost + 4.5
     if left in grammar.subjects:
-        return cost + (1.5 if cost <= 3 else 6)
+        return cost + (1.5 if cost <= 3 or (left in grammar.objects and right in grammar.determiners) else 6)
     if left in grammar.auxiliaries:
         return cost + (5 if right in grammar.auxiliaries else 2.5)
     if left in grammar.modifiers or left[-1:].isdigit() or left.endswith(("'s", *grammar.modifier_endings)):

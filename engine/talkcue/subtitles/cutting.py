@@ -14,11 +14,12 @@ from talkcue.subtitles.breaks import Text
 from talkcue.subtitles.rules import Rules
 from talkcue.text.words import is_wide
 
-_CUE = 2.0  # each cue costs this, so that short phrases share one
-_END = 1.6  # a bad break is this much worse between cues than between lines
+_CUE = 0.5  # each cue costs this, so that short phrases share one
+_END = 2.2  # a bad break is this much worse between cues than between lines
 _TOO_FAST = 7.0
 _TOO_SHORT = 12.0
 _TOO_LONG = 40.0
+_SCRAP = 10.0  # for a word or two cut off from their sentence
 _JOIN = 5.0  # two whole sentences share a cue only to keep a rule
 _ANCHOR = 2.5
 _FLICKER_MS = 300  # a shorter gap between cues is closed
@@ -146,11 +147,13 @@ def _best_runs(
                 if (joins and j not in edges) or length > (rules.line_chars + 1) * rules.lines:
                     break
                 # Words after a long pause would be read well before they are said.
-                inside += _JOIN * (i + 1 in edges) + max(0, starts[i + 1] - ends[i] - 700) / 130
+                inside += _JOIN * (i + 1 in edges) + (max(0, starts[i + 1] - ends[i] - 600) / 600) ** 2
             if joins and i not in edges:
                 continue
             room_ms = starts[j] - starts[i] - rules.gap_ms
             cost = best[i] + ending + inside + _timing_cost(length, ends[j - 1] - starts[i], room_ms, rules)
+            if i not in edges or j not in edges:
+                cost += _SCRAP * max(0, 1 - 3 * length / rules.line_chars)
             if cost < best[j] and (cost := cost + 0.7 * text.layout(i, j)[0]) < best[j]:
                 best[j], back[j] = cost, i
     runs = []
@@ -170,8 +173,6 @@ def _timing_cost(length: float, speech_ms: int, room_ms: int, rules: Rules) -> f
         cost += _TOO_FAST * min(excess_ms / _LATE_MS, 1 + excess_ms / 2000)
     if speech_ms > rules.max_ms - rules.lead_ms:
         cost += _TOO_LONG * speech_ms / rules.max_ms
-    if length < rules.line_chars / 3:
-        cost += 3 * (1 - 3 * length / rules.line_chars)
     return cost
 
 

@@ -26,7 +26,7 @@ _SRT_TAG = re.compile(
 _VTT_TAG = re.compile(r"<(/?)([a-zA-Z]+|[\d:.]+)((?:[.\s][^<>]*)?/?)>")
 _SRT_MARKUP = re.compile(
     r"<(?=/?[A-Za-z]|\s*/?\s*(?i:[ibus]|font|br)\b)"
-    r"|\{(?=\\|/?[A-Za-z][:}])|[-–—](?= ?>)|→|:(?=\d\d:\d\d[,.]\d)"
+    r"|\{(?=\\|/?[A-Za-z][:}])|[-–—](?= ?>)|\\(?=[Nnh])|→|:(?=\d\d:\d\d[,.]\d)"
 )
 _SWITCHES = {"i": "italic", "b": "bold", "u": "underline", "s": "strike"}
 COLOURS = {

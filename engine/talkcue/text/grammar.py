@@ -19,6 +19,7 @@ class Grammar:
     particles: frozenset[str] = frozenset()
     determiners: frozenset[str] = frozenset()
     subjects: frozenset[str] = frozenset()
+    objects: frozenset[str] = frozenset()
     auxiliaries: frozenset[str] = frozenset()
     modifiers: frozenset[str] = frozenset()
     modifier_endings: frozenset[str] = frozenset()
