@@ -2,7 +2,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from talkcue.document.model import Cue, Document, Gap, Origin, Recognised, Settings, Translation, Word
@@ -105,6 +105,7 @@ def cuts(draw):
 
 
 @given(cuts())
+@example([(0, 2000), (12_500, 13_500), (2000, 12_500), (13_500, 20_000)])
 def test_any_cut_accounts_for_every_translation_and_keeps_languages_in_step(spans):
     before = talk()
     result, after = cut(before, *spans)

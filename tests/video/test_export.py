@@ -158,7 +158,7 @@ def test_cancelling_leaves_the_old_file(tmp_path, export):
     [
         (mux, "in.mp4", [], "in.mp4", "is the original video"),
         (mux, "in.mp4", [], "out.gif", "must end in"),
-        (mux, "in.webm", ["-c:v", "libvpx"], "out.mp4", r"try \.mkv"),
+        (mux, "in.webm", ["-c:v", "libvpx", "-deadline", "realtime"], "out.mp4", r"try \.mkv"),
         (burn, "in.mp3", [], "out.mp4", "has no picture"),
     ],
 )

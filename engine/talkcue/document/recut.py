@@ -151,6 +151,7 @@ class _Mover:
         self._runs = sorted(runs, key=lambda run: run.old[0])
         self._starts = [run.old[0] for run in self._runs]
         self._spoken = sorted(filter(None, (_middle(word) for cue in source for word in cue.words)))
+        self._joins = {(a, b) for a, b in pairwise(runs) if b.new[0] - a.new[-1] <= _STRETCH_MS}
         self._end_ms = new_duration_ms
 
     def run_at(self, old_ms: int) -> _Run | None:
@@ -167,7 +168,7 @@ class _Mover:
         if not homes:
             return None
         first, last = homes[0], homes[-1]
-        if first is not last and not 0 <= last.new[0] - first.new[-1] <= _STRETCH_MS:
+        if first is not last and (first, last) not in self._joins:
             first = last = Counter(homes).most_common(1)[0][0]
         start, end = first.moved(cue.start_ms), last.moved(cue.end_ms)
         if self._end_ms - last.new[-1] < _DRIFT_MS:  # the last cue may outlast the sound
