@@ -19,7 +19,7 @@ _MAX_POSITIONS = 500  # Marian has 512
 class Search:
     beam: int = 4  # greedy search is 2.5 times as fast and 2 BLEU worse with t5-small
     n_best: int = 1
-    length_penalty: float = 1.0
+    length_penalty: float = 0.6  # 0.3 BLEU above 1.0 on dev2010 with t5-small
     no_repeat: int = 0  # no run of this many tokens comes twice; 0 allows any
     token_scores: bool = False  # costs one more pass over the model
 
