@@ -32,6 +32,7 @@ class Worker(QObject):
 
     changed = Signal()
     noticed = Signal(str)
+    failed = Signal(str)  # for a task with no `on_error`
     _delivered = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -94,7 +95,7 @@ class Worker(QObject):
             if task in self.tasks:
                 call()
         except TalkcueError as error:
-            self.noticed.emit(str(error))
+            self.failed.emit(str(error))
 
     def _progressed(self, task: Task, progress: Progress) -> None:
         task.progress = progress
@@ -105,5 +106,5 @@ class Worker(QObject):
         if failure is None:
             task.on_done()
         else:
-            (task.on_error or self.noticed.emit)(failure)
+            (task.on_error or self.failed.emit)(failure)
         self.changed.emit()

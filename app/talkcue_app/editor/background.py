@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
-from talkcue.editing.columns import wants_translation
+from talkcue.editing.columns import handed_back, wants_translation
 from talkcue.job import Job
 from talkcue.languages import name
 from talkcue.translate.catalogue import targets_from
@@ -24,6 +24,7 @@ _SENTENCES_A_BATCH = 8  # few, so that an edited sentence never waits long behin
 class Background(QObject):
     changed = Signal()
     noticed = Signal(str)
+    failed = Signal(str)
     peaks_changed = Signal()
 
     def __init__(self, parent: QObject, session: Session, process: EngineProcess) -> None:
@@ -41,6 +42,7 @@ class Background(QObject):
         for worker in self._workers.values():
             worker.changed.connect(self.changed)
             worker.noticed.connect(self.noticed)
+            worker.failed.connect(self.failed)
         session.settled.connect(self._timer.start)
         self._timer.start()
 
@@ -97,6 +99,23 @@ class Background(QObject):
 
         work = self.remote(Lane.RECOGNITION, tasks.recognise_span, self._session.document, start_ms, end_ms)
         self.start(Lane.RECOGNITION, Task("Recognising a passage", work, arrived))
+
+    def translate_again(self, language: str, sentences: list[int]) -> None:
+        """Even over a person's edit, so it is a step that they can undo."""
+        handed = handed_back(self._session.document, language, sentences)
+
+        def arrived(patch: Patch) -> None:
+            self._session.finish()
+            if (whole := handed.then(patch)).is_stale(self._session.document):
+                self.noticed.emit("The sentence was edited meanwhile, so the new translation was not used.")
+            else:
+                self._session.edit("Translate again", lambda document: whole)
+
+        asked = handed.applied_to(self._session.document)
+        work = self.remote(Lane.TRANSLATION, tasks.translate, asked, language, sentences)
+        self.start(
+            Lane.TRANSLATION, Task(f"Translating into {name(language)}", work, arrived, self._timer.start)
+        )
 
     def cancel(self) -> None:
         """Stop the work that `status` names and, if that is recognition, translation too."""
@@ -165,7 +184,7 @@ class Background(QObject):
 
     def _recognition_failed(self, message: str) -> None:
         self._recognition_halted = True
-        self.noticed.emit(message)
+        self.failed.emit(message)
 
     def _translate_next(self, document: Document) -> None:
         """Sentences whose source was edited go first, then the earliest that were never translated."""
@@ -212,7 +231,7 @@ class Background(QObject):
     def _translation_failed(self, language: str, message: str) -> None:
         self._halted_languages.add(language)
         self._timer.start()
-        self.noticed.emit(message)
+        self.failed.emit(message)
 
 
 def _times(document: Document, cue: Cue) -> list[tuple[int, int]]:

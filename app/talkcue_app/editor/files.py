@@ -128,6 +128,7 @@ class Files(QObject):
         with self._reporting():
             bench = self._window.show_project(self._window.autosave.adopt(recovery), recovery.project)
             bench.session.mark_unsaved()
+            bench.state_changed.emit()
             self._check_media(bench)
 
     def discard(self, recovery: Recovery) -> None:

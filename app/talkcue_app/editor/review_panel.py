@@ -55,12 +55,12 @@ class ReviewPanel(QFrame):
         self._context = label(wrap=True, scale=1.08)
         self._context.setTextFormat(Qt.TextFormat.RichText)
         self.notes, self._hint = label(tone="muted", wrap=True), label(tone="muted", scale=0.85, wrap=True)
-        self._list = configured(QListWidget(), mouseTracking=True, uniformItemSizes=True, minimumHeight=56)
-        self._list.setItemDelegate(_LineDelegate(self))
-        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setAccessibleName("Choices")
-        self._list.clicked.connect(lambda index: self._actions[index.row()]())
+        self.list = configured(QListWidget(), mouseTracking=True, uniformItemSizes=True, minimumHeight=56)
+        self.list.setItemDelegate(_LineDelegate(self))
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setAccessibleName("Choices")
+        self.list.clicked.connect(lambda index: self._actions[index.row()]())
         self.everywhere = button("", registry["review.everywhere"].trigger)
         self._start = button("", registry["review.next"].trigger, primary=True)
         for each in (self.everywhere, self._start):
@@ -72,7 +72,7 @@ class ReviewPanel(QFrame):
         parts = (
             self._context,
             self.notes,
-            self._list,
+            self.list,
             self._hint,
             self.everywhere,
             self._start,
@@ -181,15 +181,16 @@ class ReviewPanel(QFrame):
     def _choices(self, stop: Stop) -> tuple[list[_Line], list[Callable[[], object]]]:
         reviewer, keys = self._reviewer, self._registry.keys
         words = words_of(self._session.document, stop)
-        kept = text_of(words) or {Reason.GAP: "Nothing is missing"}.get(stop.reason, "Accept as it is")
+        kept = text_of(words) or _ACCEPTING.get(stop.reason, "Accept as it is")
         sure = min((w.confidence for w in words if w.confidence is not None), default=None)
         lines = [_Line("Enter" if reviewer.walking else keys("review.accept"), kept, "", sure)]
         actions: list[Callable[[], object]] = [reviewer.accept]
         for index, choice in enumerate(reviewer.choices()):
-            reading, was = choice.alternative, bare(choice.replaces)
-            aside = f"for “{was}”" if reading.text and choice.replaces != kept else ""
             cap = str(index + 1) if reviewer.walking else keys(f"review.pick{index + 1}")
-            lines.append(_Line(cap, reading.text or f"Delete “{was}”", aside, reading.probability))
+            aside = "" if choice.alternative.text else f"delete “{bare(choice.replaces)}”"
+            if choice.alternative.text and choice.replaces not in kept:
+                aside = f"for “{bare(choice.replaces)}”"
+            lines.append(_Line(cap, choice.reading, aside, choice.alternative.probability))
             actions.append(partial(reviewer.pick, index))
         for command in _HELPFUL.get(stop.reason, ()):
             if (action := self._registry[command]).isEnabled():
@@ -201,11 +202,12 @@ class ReviewPanel(QFrame):
         self._actions = actions
         if lines != self.lines:
             self.lines = lines
-            self._list.clear()
+            self.list.clear()
             for line in lines:
-                self._list.addItem(QListWidgetItem(f"{line.cap} {line.text} {line.aside}"))
+                self.list.addItem(QListWidgetItem(f"{line.cap} {line.text} {line.aside}"))
 
 
+_ACCEPTING = {Reason.GAP: "Nothing is missing", Reason.WORDS: "Done: go on"}
 _HELPFUL = {
     Reason.GAP: ("review.recognise",),
     Reason.STALE: ("translation.again",),
@@ -279,5 +281,5 @@ class _LineDelegate(QStyledItemDelegate):
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
             painter.setPen(QColor(colour))
             painter.drawText(box, _Align.AlignVCenter, text)
-            box.setLeft(box.left() + painter.fontMetrics().horizontalAdvance(text) + 8)
+            box.setLeft(box.left() + painter.fontMetrics().horizontalAdvance(text) + 8 * bool(text))
         painter.restore()

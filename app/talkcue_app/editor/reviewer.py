@@ -10,7 +10,7 @@ from talkcue.editing import cues, stops
 from talkcue.editing.harm import doubt
 from talkcue.editing.review import group_of
 from talkcue.editing.stops import Choice, Reason, Stop
-from talkcue.editing.words import bare, choose, mark_reviewed, offsets, visible
+from talkcue.editing.words import bare, mark_reviewed, offsets, visible
 from talkcue_app.editor.grid import Place
 from talkcue_app.editor.player import Player
 from talkcue_app.editor.session import Session
@@ -107,15 +107,10 @@ class Reviewer(QObject):
         self._session.finish()
         stop, choices = self.stop, self.choices()
         if stop and index < len(choices):
-            word, alternative = choices[index].word, choices[index].alternative
             self._session.edit(
-                "Pick alternative", lambda d: choose(d, stop.language, word, alternative), self._table.place
+                "Pick alternative", lambda d: stops.pick(d, stop, choices[index]), self._table.place
             )
-            left = [w for w in stops.words_of(self._session.document, stop) if doubt(w)]
-            if self.walking and left:
-                self._trail.pop()
-                self.visit(replace(stop, subject=left[0].id, words=tuple(w.id for w in left)))
-            elif self.walking:
+            if self.walking:
                 self.next()
 
     def correct(self) -> None:

@@ -40,7 +40,7 @@ class Waveform(QWidget):
 
     def __init__(self, session: Session, player: Player, peaks: bytearray) -> None:
         super().__init__()
-        self.start_ms, self.ms_a_pixel = 0, 14.0
+        self.start_ms, self.ms_a_pixel = 0, 9.0
         self._session, self._player, self._peaks = session, player, peaks
         self._languages: tuple[str, ...] = ()
         self._current: Cue | None = None
@@ -86,7 +86,7 @@ class Waveform(QWidget):
         sound = self._sound_area()
         span = (self._ms_at(event.rect().left() - 2), self._ms_at(event.rect().right() + 2))
         with QPainter(self) as painter:
-            painter.setFont(scaled(self.font(), 0.9))
+            painter.setFont(scaled(self.font(), 0.85))
             painter.fillRect(event.rect(), QColor(colours.surface))
             for gap in document.gaps:
                 if not gap.reviewed and gap.start_ms < span[1] and gap.end_ms > span[0]:
@@ -261,9 +261,10 @@ class Waveform(QWidget):
             if x + room < self.x_of(span[0]) - 4 or x > self.x_of(span[1]):
                 continue
             painter.fillRect(QRectF(x, sound.bottom(), 1, _WORDS - 4), QColor(colours.line))
-            if metrics.horizontalAdvance(word.text) <= room:
+            if room > 10:
                 painter.setPen(QColor(colours.doubt if doubt(word) >= LEAST_HARM else colours.muted))
-                painter.drawText(QRectF(x + 3, sound.bottom() - 2, room, _WORDS), _LEFT, word.text)
+                text = metrics.elidedText(word.text, Qt.TextElideMode.ElideRight, int(room) + 1)
+                painter.drawText(QRectF(x + 2, sound.bottom() - 2, room + 2, _WORDS), _LEFT, text)
 
     def _paint_cue(self, painter: QPainter, cue: Cue, sound: QRectF, *, current: bool) -> None:
         colours = theme.current()

@@ -42,7 +42,8 @@ _TOOLS = (
     ("review.next", "review.listen"),
 )
 _LABELLED = {"review.next": "Review", "review.listen": "Listen through", "file.export": "Export"}
-_TOLD_MS = 8000
+_USUAL_SIZE = QSize(1600, 960)
+_TOLD_MS = 12_000
 _MOST_WARNINGS = 3
 
 
@@ -79,7 +80,10 @@ class EditorWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.text("geometry").encode())):
-            self.resize(QSize(1600, 1000).boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize()
+            self.resize(_USUAL_SIZE.boundedTo(room))
+            if self.size() != _USUAL_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self._autosave_failed.connect(self.warn)
         self.welcome.opened.connect(self.files.open)
         self.welcome.recovered.connect(self.files.recover)
@@ -98,6 +102,7 @@ class EditorWindow(QMainWindow):
         )
         bench.told.connect(self.tell)
         bench.warned.connect(self.warn)
+        bench.background.noticed.connect(self.warn_briefly)
         bench.state_changed.connect(self._refresh_soon)
         bench.session.settled.connect(self._refresh_soon)
         self._pages.addWidget(bench)
@@ -189,7 +194,13 @@ class EditorWindow(QMainWindow):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(gap)
-        self.tabs = configured(QTabBar(), drawBase=False, expanding=False, accessibleName="Translation shown")
+        self.tabs = configured(
+            QTabBar(),
+            drawBase=False,
+            usesScrollButtons=False,
+            expanding=False,
+            accessibleName="Translation shown",
+        )
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.tabBarClicked.connect(self._tab_clicked)
         bar.addWidget(self.tabs)
@@ -225,6 +236,7 @@ class EditorWindow(QMainWindow):
             self.bench.table.show_translation(self.bench.document.settings.targets[index])
 
     def _refresh_soon(self) -> None:
+        self.registry.refresh()  # now, since the next key may already be waiting
         self._stale.start()
 
     def _refresh(self) -> None:

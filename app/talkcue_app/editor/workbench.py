@@ -64,7 +64,7 @@ class Workbench(QWidget):
         self.waveform.chosen.connect(self.table.go_to_cue)
         self.waveform.retimed.connect(self._retimed)
         self.background.peaks_changed.connect(self.waveform.update)
-        self.background.noticed.connect(self.warned)
+        self.background.failed.connect(self.warned)
         self.background.changed.connect(self._work_changed)
         self.reviewer.told.connect(self.told)
         self.setFocusProxy(self.table)

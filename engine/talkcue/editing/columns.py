@@ -54,8 +54,9 @@ def import_cues(document: Document, language: str, cues: Sequence[Cue]) -> Patch
     return Patch.of(document, put, remove)
 
 
-def translate_again(document: Document, language: str, sentences: Iterable[int]) -> Patch:
-    """Hand sentences back to the translation model, even those that a person edited."""
+def handed_back(document: Document, language: str, sentences: Iterable[int]) -> Patch:
+    """Hand sentences back to the translation model, even those that a person edited. Apply this in one
+    step with the model's answer, so that undo brings the person's words back."""
     records = filter(None, (document.translation(language, i) for i in sentences))
     return Patch.of(document, (replace(r, source_text="", edited=False, flags=()) for r in records))
 

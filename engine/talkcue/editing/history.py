@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
-from talkcue.document.model import Cue, Document
+from talkcue.document.model import Cue, Document, Translation
 from talkcue.document.patch import Patch
 from talkcue.editing.settling import orphans, regrouped
 
@@ -83,7 +83,11 @@ class History:
         if not source:
             return None
         step = source.pop()
+        overtaken = _retranslated(self.document, step.patch)
         patch = self._applied(step.patch.inverse(self.document))
+        records = (self.document.items.get(i) for i in overtaken)
+        stale = (replace(r, source_text="") for r in records if isinstance(r, Translation) and not r.edited)
+        patch = patch.then(self._applied(Patch.of(self.document, stale)))
         target.append(replace(step, patch=patch.then(self._applied(orphans(self.document, patch)))))
         return step
 
@@ -91,3 +95,10 @@ class History:
         if patch:
             self.document = patch.applied_to(self.document)
         return patch
+
+
+def _retranslated(document: Document, patch: Patch) -> list[int]:
+    """The patch's translations that a worker has since made again. Once the patch is taken back, their
+    words are those of neither revision, so they must count as stale."""
+    changes = (change for change in patch.changes if isinstance(change.before, Translation))
+    return [change.id for change in changes if document.items.get(change.id) != change.after]

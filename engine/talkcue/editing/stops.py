@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from talkcue.document.model import Alternative, Cue, Document, Gap, Sentence, Word
+from talkcue.document.model import Alternative, Cue, Document, Gap, Sentence, Word, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.columns import is_stale
 from talkcue.editing.harm import doubt, stakes
-from talkcue.editing.words import covered_by, mark_reviewed, visible
+from talkcue.editing.words import choose, covered_by, mark_reviewed
 from talkcue.subtitles.rules import Kind, Rules, breaches
 
 # Harm is counted in wrong words. A word stops the review from this much, which benchmarks/review.py
@@ -62,6 +62,7 @@ class Choice:
     word: Word
     alternative: Alternative
     replaces: str
+    reading: str  # of the whole stop, once this is chosen
 
 
 def word_stops(sentence: Sentence, language: str) -> Iterator[Stop]:
@@ -141,13 +142,27 @@ def words_of(document: Document, stop: Stop) -> list[Word]:
 
 def choices(document: Document, stop: Stop) -> list[Choice]:
     """The other readings of the stop's words, likeliest first."""
-    found = []
-    for word in words_of(document, stop):
+    found, words = [], words_of(document, stop)
+    for place, word in enumerate(words):
         for alternative in word.alternatives:
             covered = covered_by(document, stop.language, word, alternative.span)
             if len(covered) == alternative.span:
-                found.append(Choice(word, alternative, " ".join(w.text for w in visible(covered))))
-    return sorted(found, key=lambda choice: -choice.alternative.probability)[:MOST_CHOICES]
+                after = [w for w in words[place:] if w not in covered]
+                put = [Word(alternative.text, spacing=word.spacing)] if alternative.text else []
+                found.append(
+                    Choice(word, alternative, text_of(covered), text_of([*words[:place], *put, *after]))
+                )
+    distinct: dict[str, Choice] = {}
+    for choice in sorted(found, key=lambda choice: -choice.alternative.probability):
+        distinct.setdefault(choice.reading, choice)
+    return list(distinct.values())[:MOST_CHOICES]
+
+
+def pick(document: Document, stop: Stop, choice: Choice) -> Patch:
+    """Take the choice's reading of the whole stop."""
+    patch = choose(document, stop.language, choice.word, choice.alternative)
+    document = patch.applied_to(document)
+    return patch.then(mark_reviewed(document, filter(None, [document.cue(stop.cue)]), stop.words))
 
 
 def accept(document: Document, stop: Stop, rules: Rules) -> Patch:

@@ -58,7 +58,4 @@ def _again(bench: Workbench) -> None:
     language = bench.table.target or ""
     if language not in targets_from(bench.document.settings.language):
         raise TalkcueError(f"There is no translation model for {name(language)}.")
-    bench.edit_cue(
-        "Translate again",
-        lambda d, cue: columns.translate_again(d, language, {w.sentence for w in cue.words}),
-    )
+    bench.background.translate_again(language, sorted({word.sentence for word in bench.cue().words}))

@@ -1,0 +1,176 @@
+"""How quickly the editor starts, opens a long project and answers keys, and whether the engine stalls it.
+
+    xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py [start] [long] [stall] [--media FILE]
+
+Times include painting. The models must be prepared already: run `talkcue transcribe` once.
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from talkcue.document.model import (
+    Alternative,
+    Cue,
+    Document,
+    Origin,
+    Recognised,
+    Settings,
+    Translation,
+    new_id,
+)
+from talkcue.document.storage import save
+from talkcue.text.words import words_from
+from talkcue_app.editor.launch import application
+from talkcue_app.editor.window import EditorWindow
+from talkcue_resources import sample_talk
+
+# The real command, told to leave as soon as its window has been painted.
+FIRST_PAINT = """
+import os
+from talkcue_app.editor.window import EditorWindow
+from PySide6.QtCore import QTimer
+EditorWindow.paintEvent = lambda window, event: QTimer.singleShot(0, lambda: os._exit(0))
+from talkcue_app.cli import main
+main([])
+"""
+
+
+def long_project(cues: int, media: Path) -> Document:
+    """Three hours at 3,000 cues a language: ten words a cue, a tenth of them doubtful."""
+    chance = random.Random(0)
+    vocabulary = [word.strip(".,?").lower() for word in sample_talk().with_suffix(".txt").read_text().split()]
+    items: list = [Recognised(3600 * cues, finished=True)]
+    for number in range(cues):
+        sentence, start_ms = new_id(), 3600 * number
+        lines = (" ".join(chance.choices(vocabulary, k=5)) for _ in range(2))
+        text = "\n".join(lines).capitalize() + "."
+        heard = tuple(
+            replace(
+                word,
+                start_ms=start_ms + 320 * place,
+                end_ms=start_ms + 320 * place + 280,
+                confidence=chance.random() if chance.random() < 0.1 else 0.99,
+                alternatives=tuple(Alternative(other, 0.004) for other in chance.choices(vocabulary, k=3)),
+            )
+            for place, word in enumerate(words_from(text, "en", sentence=sentence, origin=Origin.RECOGNISED))
+        )
+        translated = words_from(text, "fr", sentence=sentence, origin=Origin.TRANSLATED)
+        items += [
+            Cue("en", start_ms, start_ms + 3400, heard),
+            Cue("fr", start_ms, start_ms + 3400, translated),
+            Translation("fr", sentence, text.replace("\n", " "), "a model"),
+        ]
+    return Document.of(Settings(targets=("fr",), media=str(media)), items)
+
+
+def idle(ms: int) -> None:
+    """Unlike `QTest.qWait`, this lets other Python threads run."""
+    loop = QEventLoop()
+    QTimer.singleShot(ms, loop.quit)
+    loop.exec()
+
+
+def timed_ms(action) -> float:
+    started = time.perf_counter()
+    action()
+    for _ in range(2):  # what the action posted, then the painting that that asked for
+        QApplication.processEvents()
+    return 1000 * (time.perf_counter() - started)
+
+
+def spread(times: list[float]) -> dict[str, float]:
+    times = sorted(times)
+    figures = {"median": statistics.median(times), "p95": times[len(times) * 95 // 100], "longest": times[-1]}
+    return {name: round(value, 1) for name, value in figures.items()}
+
+
+def start(window: EditorWindow, args: argparse.Namespace) -> dict:
+    runs = [
+        timed_ms(lambda: subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True)) for _ in range(5)
+    ]
+    return {"window_visible_ms": spread(runs)}
+
+
+def long(window: EditorWindow, args: argparse.Namespace) -> dict:
+    path = Path(os.environ["TALKCUE_HOME"]) / "long.talkcue"
+    save(long_project(args.cues, args.media), path)
+    results: dict = {"open_ms": round(timed_ms(lambda: window.files.open(path)))}
+    bench = window.bench
+    idle(3000)
+    bench.table.go_to_cue(bench.document.cues("en")[args.cues // 2])
+    bar = bench.table.verticalScrollBar()
+    gestures = {
+        "source_keystroke_ms": [
+            lambda c=c: QTest.keyClick(bench.editor, c) for c in " and so we typed on" * 4
+        ],
+        "next_cue_ms": [bench.registry["cue.next"].trigger] * 80,
+        "translation_keystroke_ms": [lambda: QTest.keyClick(bench.editor, Qt.Key.Key_Tab)]
+        + [lambda c=c: QTest.keyClick(bench.editor, c) for c in " et nous tapons" * 5],
+        "scroll_step_ms": [lambda: bar.setValue(bar.value() + 3)] * 80,
+        "next_stop_ms": [bench.registry["review.next"].trigger] * 20,
+    }
+    for name, actions in gestures.items():
+        times = []
+        for action in actions:
+            times.append(timed_ms(action))
+            idle(60)
+        results[name] = spread(times)
+        bench.player.pause()
+        while bench.background.busy or bench.session.history.in_gesture:
+            idle(200)
+    return results
+
+
+def stall(window: EditorWindow, args: argparse.Namespace) -> dict:
+    """The gaps between turns of the event loop, from a cold engine until the last translation."""
+    bench = window.show_project(Document.of(Settings(targets=("fr",), media=str(args.media))), None)
+    QApplication.processEvents()
+    turns = [time.perf_counter()]
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: turns.append(time.perf_counter()))
+    timer.start()
+    while bench.background.busy:
+        idle(200)
+    timer.stop()
+    if not (bench.document.recognised.finished and bench.document.cues("fr")):
+        sys.exit(f"the engine did not finish: {window.warning.text()}")
+    gaps = [1000 * (later - earlier) for earlier, later in pairwise(turns)]
+    return {"engine_seconds": round(turns[-1] - turns[0], 1), "event_loop_gap_ms": spread(gaps)}
+
+
+def main() -> None:
+    measures = {"start": start, "long": long, "stall": stall}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("measures", nargs="*", default=list(measures))
+    parser.add_argument("--media", type=lambda text: Path(text).absolute(), default=sample_talk())
+    parser.add_argument("--cues", type=int, default=3000, help="in each language of the long project")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["TALKCUE_HOME"] = home
+        application()
+        window = EditorWindow()
+        window.show()
+        window.resize(window.screen().availableSize())
+        idle(300)
+        for name in args.measures:
+            print(json.dumps(measures[name](window, args)), flush=True)
+            window.show_welcome()
+        window.shut_down(keep_unsaved=False)
+
+
+if __name__ == "__main__":
+    main()

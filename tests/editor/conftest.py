@@ -1,0 +1,117 @@
+import pytest
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from talkcue.document.storage import save
+from talkcue_app.editor.launch import application
+from talkcue_app.editor.window import EditorWindow
+
+
+class Person:
+    """Works the window from the keyboard. Keys go wherever the focus is, as real ones do."""
+
+    def __init__(self, qtbot, window, folder):
+        self.qtbot, self.window, self.folder = qtbot, window, folder
+
+    @property
+    def bench(self):
+        return self.window.bench
+
+    @property
+    def document(self):
+        return self.window.bench.document
+
+    def press(self, *keys):
+        for each in keys:
+            combination = QKeySequence(each)[0]
+            QTest.keyClick(self._focus(), combination.key(), combination.keyboardModifiers())
+            QApplication.processEvents()
+
+    def type(self, text):
+        for character in text:
+            if character.isascii():
+                QTest.keyClick(self._focus(), character)
+            else:
+                event = QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, character)
+                QApplication.sendEvent(self._focus(), event)
+        QApplication.processEvents()
+
+    def in_dialogs(self, begin, *answers):
+        """Call `begin`, or press it if it is a key, and call each answer with the next dialog that opens."""
+        pending, seen, failures = list(answers), [], []
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if dialog and not any(dialog is each for each in seen):
+                seen.append(dialog)
+                QTimer.singleShot(0, lambda: answer(dialog))
+
+        def answer(dialog):
+            try:
+                assert pending, f"unexpected dialog: {dialog.windowTitle()}"
+                pending.pop(0)(dialog)
+                assert pending or not dialog.isVisible(), f"{dialog.windowTitle()} stayed open"
+            except Exception as failure:
+                failures.append(failure)
+                dialog.done(0)
+
+        timer = QTimer(interval=10)
+        timer.timeout.connect(look)
+        timer.start()
+        try:
+            self.press(begin) if isinstance(begin, str) else begin()
+            self.until(lambda: not pending or failures)
+        finally:
+            timer.stop()
+        if failures:
+            raise failures[0]
+        self._front()
+
+    def run(self, title, *answers):
+        """Through the palette."""
+        self.in_dialogs("Ctrl+Shift+P", self.entering(title), *answers)
+
+    def entering(self, text=""):
+        return lambda dialog: (self.type(str(text)), self.press("Return"))
+
+    def open(self, document):
+        save(document, self.folder / "talk.talkcue")
+        self.window.files.open(self.folder / "talk.talkcue")
+        QApplication.processEvents()
+
+    def until(self, condition, seconds=20):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
+
+    def wait_for_engine(self):
+        """The first run downloads and prepares the models."""
+        self.until(lambda: not (self.bench.background.busy or self.bench.session.history.in_gesture), 1800)
+
+    def _focus(self):
+        front = self._front()
+        return front.focusWidget() or front
+
+    def _front(self):
+        if popup := QApplication.activePopupWidget():
+            return popup
+        front = QApplication.activeModalWidget() or self.window
+        if QApplication.activeWindow() is not front:  # there is no window manager to do it
+            front.activateWindow()
+            self.until(lambda: QApplication.activeWindow() is front)
+        return front
+
+
+@pytest.fixture
+def person(qapp, qtbot, home, tmp_path):
+    application()
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    window = EditorWindow()
+    window.showNormal()
+    window.resize(1366, 740)
+    qtbot.waitExposed(window)
+    yield Person(qtbot, window, tmp_path)
+    window.shut_down(keep_unsaved=False)
+    window.hide()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
