@@ -51,7 +51,9 @@ def save(document: Document, path: Path) -> None:
     items = b",\n".join(map(encode_item, document.items.values()))
     data = b'{"format":"talkcue","version":%d,"media":%b,"items":[\n%b\n]}\n' % (VERSION, link, items)
     try:
-        _parse(data)
+        document_of(document.items)
+        for _ in decode_items(msgspec.json.decode(data, type=_Body).items):
+            pass  # keeping them would set the garbage collector going, and double the time
     except ValueError as error:
         raise TalkcueError(f"Cannot write {path}, because it would not open again: {error}.") from error
     with replacing(path) as aside:
