@@ -13,6 +13,7 @@ from talkcue_app import preferences
 from talkcue_app.icons import icon
 
 Subject = TypeVar("Subject")
+_ALSO = {"Ctrl+Y": "Ctrl+Shift+Z", "Ctrl+=": "Ctrl++", "Ctrl+Return": "Ctrl+Enter"}  # by other habits
 _ALT_GR = re.compile(r"Ctrl\+Alt\+(Shift\+)?[^\W\d]$")
 
 
@@ -125,11 +126,13 @@ class Registry:
             action.setShortcut(
                 QKeySequence(chosen.get(command, "" if default in chosen.values() else default))
             )
+            if (also := _ALSO.get(action.shortcut().toString())) and also not in chosen.values():
+                action.setShortcuts([action.shortcut(), QKeySequence(also)])
             hint = self.keys(command)
             action.setToolTip(action.iconText() + (f" ({hint})" if hint else ""))
             if symbol:
                 action.setIcon(icon(symbol))
-        self._bound = {action.shortcut().toString() for action in self._actions.values()} - {""}
+        self._bound = {keys.toString() for action in self._actions.values() for keys in action.shortcuts()}
 
     def _install(self, command: Command[Subject], subject: Callable[[], Subject | None]) -> None:
         action = self._actions[command.id] = QAction(command.title, self._window)

@@ -157,6 +157,18 @@ def test_split_falls_on_the_next_words_time_and_merge_takes_it_back(history):
     assert times(history.document) == times(talk())
 
 
+def test_a_word_moved_to_the_next_cue_takes_its_time_along(history):
+    history.edit("Move", lambda d: cues.move_word(d, d.cues("en")[1], 1, Rules()))
+    assert texts(history.document)[2] == "river, and it can float."
+    assert times(history.document)[2][0] == word_in(history.document, "river,").start_ms
+
+
+def test_no_machine_translation_joins_what_a_person_wrote_ahead_of_recognition(history):
+    history.edit("Typing", lambda d: words.retype(d, Cue("fr", 20_000, 22_500), "Des questions ?"))
+    history.receive(Patch.of(None, [recognised_cue("Any questions?", 20_000, new_id())]))
+    assert not worker_patch(history.document)
+
+
 def test_a_neighbour_gives_way_and_the_translations_shared_edge_follows(history):
     history.edit("Retime", lambda d: timing.set_end(d, d.cues("en")[0], 4400))
     assert times(history.document)[:2] == times(history.document, "fr")[:2] == [(1000, 4400), (4400, 6500)]

@@ -74,6 +74,7 @@ EDITS = {
     "check": lambda d, c, n, text: words.mark_reviewed(d, [c]),
     "split": lambda d, c, n, text: cues.split(d, c, n % 40, RULES),
     "merge": lambda d, c, n, text: cues.merge(d, [c], RULES),
+    "move": lambda d, c, n, text: cues.move_word(d, c, n % 2 * 2 - 1, RULES),
     "insert": lambda d, c, n, text: cues.insert(d, c.language, n),
     "delete": lambda d, c, n, text: cues.delete(d, [c]),
     "break": lambda d, c, n, text: cues.break_lines(d, [c], RULES),

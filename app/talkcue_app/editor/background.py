@@ -60,7 +60,8 @@ class Background(QObject):
 
     @property
     def can_resume(self) -> bool:
-        return bool(self._halted_languages) or (self._recognition_halted and self._unrecognised())
+        halted = self._halted_languages.intersection(self._session.document.settings.targets)
+        return bool(halted) or (self._recognition_halted and self._unrecognised())
 
     def translates(self, language: str) -> bool:
         """Whether the language's missing sentences are on their way."""

@@ -54,9 +54,9 @@ class CellPainter:
     def text_area(self, cell: QRect) -> QRect:
         return cell.adjusted(PADDING + 4, PADDING, -2 * self.figure_width - PADDING, -PADDING)
 
-    def look(self, cue: Cue, width: int) -> Look:
+    def look(self, cue: Cue, later: Cue | None, width: int) -> Look:
         document, rules = self._session.document, self._session.rules[cue.language]
-        later, state = document.beside(cue, 1), _translation_state(document, cue)
+        state = _translation_state(document, cue)
         known = self._looks.get(cue.id)
         if known and all(map(is_, known.inputs[:4], (cue, later, rules, state))) and known.inputs[4] == width:
             return known

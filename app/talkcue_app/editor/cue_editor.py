@@ -10,7 +10,7 @@ from talkcue.document.model import Cue, Word
 from talkcue.editing.words import offsets
 from talkcue.text.words import split
 from talkcue_app.editor.marks import Marks
-from talkcue_app.typesetting import from_utf16, located, text_option, utf16
+from talkcue_app.typesetting import Span, from_utf16, located, text_option, utf16
 
 _Move = QTextCursor.MoveOperation
 _PAGE = 8
@@ -155,11 +155,14 @@ class _Highlighter(QSyntaxHighlighter):
     def __init__(self, editor: CueEditor, marks: Marks) -> None:
         super().__init__(editor.document())
         self._editor, self._marks = editor, marks
+        self._spans: tuple[str, list[Span]] = ("", [])  # kept for the lines after the first
 
     def highlightBlock(self, line: str) -> None:
         if cue := self._editor.cue:
             text, first = self._editor.text, self.currentBlock().position()
-            for start, end, style in self._marks.spans(cue, text):
+            if not first or text != self._spans[0]:
+                self._spans = (text, list(self._marks.spans(cue, text)))
+            for start, end, style in self._spans[1]:
                 start, end = utf16(text, start) - first, utf16(text, end) - first
                 if start >= 0:
                     merged = self.format(start)

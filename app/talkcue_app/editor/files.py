@@ -36,6 +36,7 @@ class Files(QObject):
         super().__init__(window)
         self._window = window
         self._inspector = Worker(self)
+        self._inspector.failed.connect(window.warn)
 
     def open(self, path: Path) -> None:
         """A project, a subtitle file or a recording. The open project stays if this one cannot be opened."""
@@ -77,6 +78,10 @@ class Files(QObject):
             cues = read_cues(path, code, on_notice=self._window.warn)
             if code == bench.document.settings.language:
                 bench.background.stop_recognising()
+            elif not bench.document.recognised.finished:
+                raise TalkcueError(
+                    "A translation is matched to the source's sentences, so let recognition finish first."
+                )
             bench.edit("Import subtitles", lambda document: import_cues(document, code, cues))
             bench.table.show_translation(code)
 
@@ -88,7 +93,7 @@ class Files(QObject):
         def work(job: Job) -> Iterator[tasks.Source]:
             return window.process.call(Lane.INSPECTION, job, tasks.inspect, path)
 
-        task = Task("Opening", work, then, on_error=window.warn)
+        task = Task("Opening", work, then)
         self._inspector.cancel()
         self._inspector.start(task)
 
@@ -138,8 +143,7 @@ class Files(QObject):
 
     def close(self) -> None:
         self._inspector.cancel()
-        if self._window.bench is None:
-            self._window.process.close()
+        self._window.process.close()
         self._inspector.close()
 
     @contextmanager

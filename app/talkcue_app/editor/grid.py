@@ -2,6 +2,8 @@
 
 import bisect
 from dataclasses import dataclass
+from itertools import compress
+from operator import is_not
 
 from talkcue.document.model import Cue, Document
 from talkcue.editing.rows import Row, paired
@@ -43,9 +45,10 @@ class Grid:
             self.rows = paired(*self._cues)
             self._row_of = tuple([n for n, row in enumerate(self.rows) if row[k] is not None] for k in (0, 1))
 
-    def cue(self, row: int, column: int) -> Cue | None:
-        index = self.rows[row][column]
-        return None if index is None else self._cues[column][index]
+    def cue(self, row: int, column: int, step: int = 0) -> Cue | None:
+        """The one in a cell, or the one `step` places after it in its language."""
+        index, cues = self.rows[row][column], self._cues[column]
+        return cues[index + step] if index is not None and 0 <= index + step < len(cues) else None
 
     def leading(self, row: int) -> Cue:
         """The cue that gives the row its time."""
@@ -99,9 +102,7 @@ class Grid:
 
 
 def _same_times(old: tuple[Cue, ...], new: tuple[Cue, ...]) -> bool:
-    return old is new or (
-        len(old) == len(new)
-        and all(
-            a is b or (a.start_ms, a.end_ms) == (b.start_ms, b.end_ms) for a, b in zip(old, new, strict=True)
-        )
-    )
+    if old is new or len(old) != len(new):
+        return old is new
+    changed = compress(range(len(old)), map(is_not, old, new))
+    return all((old[i].start_ms, old[i].end_ms) == (new[i].start_ms, new[i].end_ms) for i in changed)

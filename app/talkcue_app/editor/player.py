@@ -7,6 +7,7 @@ from PySide6.QtMultimedia import QAudioOutput, QMediaPlayer
 
 SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
 _TICK_MS = 20
+_SEEK_DELAY_MS = 120  # Qt restarts its decoders to seek, which would slow a run of arrow keys
 _Status = QMediaPlayer.MediaStatus
 
 
@@ -32,6 +33,8 @@ class Player(QObject):
         self._loading = False
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._seeking = QTimer(self, singleShot=True, interval=_SEEK_DELAY_MS)
+        self._seeking.timeout.connect(self._seek_media)
 
     @property
     def has_media(self) -> bool:
@@ -54,9 +57,10 @@ class Player(QObject):
                 self.media.setSource(QUrl.fromLocalFile(path))
             self.state_changed.emit()
 
-    def seek(self, ms: int) -> None:
+    def seek(self, ms: int, *, dragging: bool = False) -> None:
+        """When paused, the picture follows once the seeks stop or, while `dragging`, now and then."""
         self.passage = None
-        self._seek(ms)
+        self._seek(ms, dragging=dragging)
 
     def play(self, passage: tuple[int, int] | None = None) -> None:
         """From the position to the end, or the passage alone."""
@@ -65,9 +69,11 @@ class Player(QObject):
         self.passage = passage
         if passage:
             self._seek(passage[0])
-        elif self.media.mediaStatus() == _Status.EndOfMedia and self.position_ms >= self.duration_ms:
+        elif 0 < self.duration_ms <= self.position_ms:
             self._seek(0)
         self.playing = True
+        if self._seeking.isActive():
+            self._seek_media()
         if not self._loading:
             self.media.play()
         self._timer.start()
@@ -87,13 +93,20 @@ class Player(QObject):
     def change_speed(self, steps: int) -> None:
         self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)])
 
-    def _seek(self, ms: int) -> None:
+    def _seek(self, ms: int, *, dragging: bool = False) -> None:
         self.position_ms = max(min(ms, self.duration_ms or ms), 0)
+        if self.playing:
+            self._seek_media()
+        elif not (dragging and self._seeking.isActive()):
+            self._seeking.start()
+        self.moved.emit()
+
+    def _seek_media(self) -> None:
+        self._seeking.stop()
         if self.has_media and not self._loading:
             if self.media.playbackState() == QMediaPlayer.PlaybackState.StoppedState:
                 self.media.pause()
             self.media.setPosition(self.position_ms + 1)  # on a frame's boundary, Qt shows the one before
-        self.moved.emit()
 
     def _tick(self) -> None:
         if self._loading:
@@ -112,7 +125,7 @@ class Player(QObject):
             self._loading = False
             if track := self._source[1]:
                 self.media.setActiveAudioTrack(track - 1)
-            self._seek(self.position_ms)
+            self._seek_media()
             if self.playing:
                 self.media.play()
             self.state_changed.emit()

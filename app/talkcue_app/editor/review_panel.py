@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from talkcue.document.model import Document, text_of
 from talkcue.editing.finding import last_correction
-from talkcue.editing.stops import LEAST_HARM, Reason, Stop, words_of
+from talkcue.editing.stops import LEAST_HARM, Reason, Stop, choices, words_of
 from talkcue.editing.words import bare, visible
 from talkcue.languages import name
 from talkcue_app import theme
@@ -30,7 +30,7 @@ from talkcue_app.editor.session import Session
 from talkcue_app.registry import Registry
 from talkcue_app.widgets import STRETCH, button, clock, column, configured, counted, label, row, scaled
 
-_LISTED_STOPS = 40
+_LISTED_STOPS = 25
 _CONTEXT_WORDS = 5
 _Align = Qt.AlignmentFlag
 
@@ -51,6 +51,7 @@ class ReviewPanel(QFrame):
         self.lines: list[_Line] = []
         self._actions: list[Callable[[], object]] = []
         self._offered: object = None
+        self._overview: tuple[object, list[_Line]] = (None, [])
         self.title, self._count = label(bold=True), label(tone="muted")
         self._context = label(wrap=True, scale=1.08)
         self._context.setTextFormat(Qt.TextFormat.RichText)
@@ -161,11 +162,13 @@ class ReviewPanel(QFrame):
         else:
             self.title.setText("Listening through" if self._reviewer.listening else "Review")
             listed = queue[:_LISTED_STOPS]
-            self._fill(
-                [_summary(document, s) for s in listed], [partial(self._reviewer.visit, s) for s in listed]
-            )
+            if self._overview[0] is not queue:
+                self._overview = (queue, [_summary(document, each) for each in listed])
+            self._fill(self._overview[1], [partial(self._reviewer.visit, s) for s in listed])
         notes = " ".join(stop.notes) if stop else ""
-        if not (stop or queue) and document.cues(document.settings.language):
+        if self._reviewer.listening and not stop:
+            notes = f"Cues are ticked as you hear them. Typing pauses, and {keys('play.toggle')} goes on."
+        elif not (stop or queue) and document.cues(document.settings.language):
             notes = f"The queue is empty. To catch what it missed, listen through ({keys('review.listen')})."
         hint = f"Type to correct  ·  Space replays  ·  {keys('review.next')} skips  ·  Esc leaves" * walking
         for field, text in (
@@ -220,6 +223,8 @@ def _summary(document: Document, stop: Stop) -> _Line:
     aside = name(stop.language) if stop.language != document.settings.language else ""
     if stop.reason is Reason.RULE:
         text = stop.notes[0]
+    elif others := [choice.reading for choice in choices(document, stop)[:1] if choice.reading]:
+        aside = f"or {others[0]}"
     return _Line(clock(stop.start_ms), text or stop.reason, aside, None, is_key=False)
 
 

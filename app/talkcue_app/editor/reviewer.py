@@ -1,5 +1,7 @@
 """Walking the review queue, and listening through a talk."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
@@ -58,8 +60,9 @@ class Reviewer(QObject):
             self.visit(queue[0])
         else:
             last = self._trail[-1] if self._trail and self.walking else None
+            group = group_of(last) if last else (0, 0)
             self.visit(
-                next((stop for stop in unseen if last and group_of(last) == group_of(stop)), unseen[0])
+                next((s for s in unseen if s.sentence == group[1] and group_of(s) == group), unseen[0])
             )
 
     def previous(self) -> None:
@@ -118,8 +121,7 @@ class Reviewer(QObject):
         stop = self.stop
         gap = next((g for g in self._session.document.gaps if stop and g.id == stop.subject), None)
         if stop and gap and not gap.recut and not self._session.document.settings.template:
-            self._showing = True
-            try:
+            with self._moving():
                 self._session.edit(
                     "Insert cue",
                     lambda document: cues.insert(document, stop.language, gap.start_ms, gap.end_ms).then(
@@ -128,8 +130,6 @@ class Reviewer(QObject):
                 )
                 if made := self._session.history.added_cue():
                     self._table.go_to_cue(made)
-            finally:
-                self._showing = False
         self._table.setFocus()
 
     def toggle_listening(self) -> None:
@@ -140,6 +140,7 @@ class Reviewer(QObject):
             spoken = document.cues(document.settings.language)
             self.leave()
             self._player.seek(next((cue.start_ms for cue in spoken if not _is_checked(cue)), 0))
+            self._heard = (self._player.position_ms, self._player.position_ms)
             self._player.play()
         else:
             self._player.pause()
@@ -147,9 +148,12 @@ class Reviewer(QObject):
 
     def _listen(self) -> None:
         now, (since, last) = self._player.position_ms, self._heard
-        continuous = self._player.playing and -_HEARD_SLACK_MS < now - last < 4 * _HEARD_SLACK_MS
-        self._heard = (since if continuous else now, now)
-        if not (self.listening and continuous) or self._session.history.in_gesture:
+        if not (self.listening and self._player.playing):
+            return
+        if not since - _HEARD_SLACK_MS <= now <= last + 4 * _HEARD_SLACK_MS:
+            since = last = now
+        self._heard = (since, max(last, now))
+        if self._session.history.in_gesture:
             return
         document = self._session.document
         heard = [
@@ -163,21 +167,30 @@ class Reviewer(QObject):
             self._session.edit("Listen through", lambda d: _checked(d, heard), self._table.place)
         showing = document.cues_between(self._table.language, now, now + 1)
         if showing and not self._player.passage and showing[0].id != self._table.place.cue:
-            self._table.go_to_cue(showing[0])
+            with self._moving():
+                self._table.go_to_cue(showing[0])
 
     def _show(self, stop: Stop) -> None:
-        self._showing = True
         document = self._session.document
         cue, gap = document.cue(stop.cue), next((g for g in document.gaps if g.id == stop.subject), None)
         at_ms = cue.start_ms if cue else gap.start_ms if gap else stop.start_ms
-        self._table.go_to(Place(stop.language, at_ms, stop.cue))
+        with self._moving():
+            self._table.go_to(Place(stop.language, at_ms, stop.cue))
         spans = [span for span in offsets(cue) if span[2].id in stop.words] if cue else []
         if spans:  # without their punctuation, so that typing over them keeps it
             (start, _, first), (last_start, _, last) = spans[0], spans[-1]
             end = last_start + last.text.index(bare(last.text)) + len(bare(last.text))
             self._table.editor.select(start + first.text.index(bare(first.text)), end)
-        self._showing = False
         self.changed.emit()
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        """Tells the reviewer's own moves from the person's."""
+        self._showing = True
+        try:
+            yield
+        finally:
+            self._showing = False
 
     def _entered(self) -> bool:
         """Enter ends a correction that was begun at a stop."""
@@ -193,6 +206,9 @@ class Reviewer(QObject):
     def _left_cell(self) -> None:
         if not self._showing:
             self.walking = False
+            if self.listening:
+                self._player.pause()  # or the caret would be carried off again
+        if not self.walking:
             self._follow_caret()
 
     def _document_changed(self) -> None:
@@ -215,7 +231,7 @@ class Reviewer(QObject):
             if not pointed or self._session.history.in_gesture:
                 return
         self.walking, self.stop = False, None
-        if cue := self._table.cue:
+        if (cue := self._table.cue) and not (self.listening and self._player.playing):
             document = self._session.document
             sentences = dict.fromkeys(w.sentence for w in cue.words)
             others = [

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -41,6 +41,7 @@ class _Shown:
     top: int
     height: int
     looks: tuple[Look | None, ...]
+    covered: tuple[int, ...]  # the columns in which a neighbouring cue runs on through this row
     starts_sentence: bool
     chosen: bool
     current: bool
@@ -71,6 +72,7 @@ class CueTable(QAbstractScrollArea):
         self.editor.tabbed.connect(self.other_column)
         self.editor.touched.connect(lambda: self.reveal(self.row))
         self.setFocusProxy(self.editor)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setViewportMargins(0, self._painter.line_height + 2 * PADDING, 0, 0)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -211,6 +213,7 @@ class CueTable(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
+        self.viewport().update()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self._lay_out()
@@ -256,14 +259,15 @@ class CueTable(QAbstractScrollArea):
             self.editor.viewport().setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation, False)
 
     def _go_to_cell(self, row: int, column: int, *, extend: bool = False) -> None:
-        anchor = (self.row if self._anchor is None else self._anchor) if extend else None
+        anchor = self.row if self._anchor is None else self._anchor
         row = self.grid.nearest(row, column)
         cue = self.grid.cue(row, column)
         self.go_to(
             Place(self.grid.languages[column], self.grid.leading(row).start_ms, cue.id if cue else None)
         )
-        self._anchor = anchor
-        self._lay_out()
+        if extend:
+            self._anchor = anchor
+            self._lay_out()
 
     def _chosen_rows(self) -> range:
         anchor = self.row if self._anchor is None else min(self._anchor, len(self.grid.rows) - 1)
@@ -300,29 +304,41 @@ class CueTable(QAbstractScrollArea):
         for row in range(bar.value(), len(grid.rows)):
             if top >= height:
                 break
-            cues = [grid.cue(row, column) for column in range(len(grid.languages))]
-            looks = tuple(self._painter.look(cue, width) if cue else None for cue in cues)
+            cues = [
+                (grid.cue(row, column), grid.cue(row, column, 1)) for column in range(len(grid.languages))
+            ]
+            looks = tuple(self._painter.look(cue, later, width) if cue else None for cue, later in cues)
             tallest = max(least, *(look.height for look in looks if look))
             if row == self.row:
                 self.editor.setFixedWidth(max(width, 1))
                 tallest = max(tallest, int(self.editor.document().size().height()))
             flags = (self._starts_sentence(row), row in chosen, row == self.row, row == self._playing)
-            shown.append(_Shown(row, top, tallest + 2 * PADDING, looks, *flags))
+            covered = tuple(k for k, look in enumerate(looks) if not look and not grid.cell(row, k))
+            shown.append(_Shown(row, top, tallest + 2 * PADDING, looks, covered, *flags))
             top += tallest + 2 * PADDING
+        self._slide(shown)
         changed = set(shown).symmetric_difference(self._shown) | {each for each in shown if each.chosen}
         self._shown = shown
         for each in changed:
             self.viewport().update(0, each.top, self.viewport().width(), each.height)
-        if not shown:
-            self.viewport().update()
+        if top < height:
+            self.viewport().update(0, top, self.viewport().width(), height - top)
         cell = self.cell_rect(self.row, self.column)
         self.editor.setGeometry(
             QRect(0, -500, width, 50) if cell.isEmpty() else self._painter.text_area(cell)
         )
 
+    def _slide(self, shown: list[_Shown]) -> None:
+        """Move the pixels of rows that stay in view, which is quicker than painting them again."""
+        tops = {each.row: each.top for each in self._shown}
+        if shown and self._shown and shown[0].row != self._shown[0].row:
+            by = next((each.top - tops[each.row] for each in shown if each.row in tops), 0)
+            self.viewport().scroll(0, by)
+            self._shown = [replace(each, top=each.top + by) for each in self._shown]
+
     def _starts_sentence(self, row: int) -> bool:
         cue = self.grid.leading(row)
-        earlier = self.grid.document.beside(cue, -1)
+        earlier = self.grid.cue(row, self.grid.languages.index(cue.language), -1)
         return not (
             earlier and earlier.words and cue.words and earlier.words[-1].sentence == cue.words[0].sentence
         )
@@ -331,7 +347,6 @@ class CueTable(QAbstractScrollArea):
         colours, height = theme.current(), self.viewportMargins().top()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.surface))
-            painter.fillRect(0, height - 1, self.width(), 1, QColor(colours.line))
             for column, language in enumerate(self.grid.languages):
                 area = self._painter.text_area(self._rect(0, height, column))
                 painter.setFont(scaled(self.font(), 1, bold=True))
@@ -351,7 +366,7 @@ class CueTable(QAbstractScrollArea):
         if shown.playing:
             painter.fillRect(whole, QColor(colours.window))
             painter.fillRect(0, shown.top, 3, shown.height, QColor(colours.breach))
-        if shown.starts_sentence and shown.top:
+        if shown.starts_sentence:
             painter.fillRect(0, shown.top, whole.width(), 1, QColor(colours.line))
         if shown.chosen:
             painter.setPen(QPen(QColor(colours.accent), 1.5) if shown.current else Qt.PenStyle.NoPen)
@@ -366,6 +381,13 @@ class CueTable(QAbstractScrollArea):
         painter.drawText(gutter, right, clock(cue.start_ms, 2))
         painter.setPen(QColor(colours.muted))
         painter.drawText(gutter.translated(0, line), right, f"{(cue.end_ms - cue.start_ms) / 1000:.1f} s")
+        painter.setPen(QColor(colours.faint))
+        for column in shown.covered:
+            area = self._painter.text_area(self._rect(shown.top, shown.height, column))
+            above = self.grid.nearest(shown.row, column) < shown.row
+            painter.drawText(
+                area.adjusted(0, 0, 0, line - area.height()), _Align.AlignVCenter, "↑" if above else "↓"
+            )
         for column, look in enumerate(shown.looks):
             if look:
                 edited = shown.current and column == self.column

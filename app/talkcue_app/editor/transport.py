@@ -17,7 +17,9 @@ class Transport(QWidget):
         self._slider = configured(
             QSlider(Qt.Orientation.Horizontal), pageStep=10_000, accessibleName="Position"
         )
-        self._slider.actionTriggered.connect(lambda: player.seek(self._slider.sliderPosition()))
+        self._slider.actionTriggered.connect(
+            lambda: player.seek(self._slider.sliderPosition(), dragging=True)
+        )
         self._speed = choice("Playback speed", ((f"{speed:g}×", speed) for speed in SPEEDS), 1.0)
         self._speed.activated.connect(lambda: player.set_speed(self._speed.currentData()))
         for control in (self._slider, self._speed):

@@ -1,6 +1,7 @@
 """The picture, with the subtitle drawn over it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
@@ -32,7 +33,7 @@ class VideoView(QGraphicsView):
         self.setAcceptDrops(False)
         self.setAccessibleName("Video with subtitles")
         player.media.setVideoOutput(self._item)
-        player.state_changed.connect(self.viewport().update)
+        player.media.hasVideoChanged.connect(self._fit)
 
     def show_cues(self, cues: Sequence[Cue]) -> None:
         if cues != self._cues:
@@ -44,17 +45,24 @@ class VideoView(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.setFixedHeight(min(self.width() * 9 // 16, self.window().height() // 2))
+        self._fit()
         self._item.setSize(QSizeF(self.viewport().size()))
         self.setSceneRect(QRectF(self.viewport().rect()))
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        picture = self.sceneRect()
-        if self._player.media.hasVideo() and not self._item.boundingRect().isEmpty():
-            picture = self._item.boundingRect()
-        elif not self._player.media.hasVideo():
+        picture, frame = self.sceneRect(), self._item.boundingRect()
+        if not self._player.media.hasVideo():
             painter.fillRect(picture, _BLANK)
-            painter.setPen(QColor("#9ba5b6"))
-            caption = "Sound only" if self._player.has_media else "No video"
-            painter.drawText(picture, Qt.AlignmentFlag.AlignCenter, caption)
-        draw_subtitles(painter, picture, self._cues)
+            self._draw_on_strip(painter, picture)
+        else:
+            draw_subtitles(painter, picture if frame.isEmpty() else frame, self._cues)
+
+    def _draw_on_strip(self, painter: QPainter, strip: QRectF) -> None:
+        """Without a picture, only the bottom of an imagined one takes room from the review panel."""
+        picture = QRectF(strip)
+        picture.setTop(strip.bottom() - strip.width() * 9 / 16)
+        draw_subtitles(painter, picture, [replace(cue, place=2) for cue in self._cues])
+
+    def _fit(self) -> None:
+        height = self.width() * 9 // 16 if self._player.media.hasVideo() else self.width() // 6
+        self.setFixedHeight(min(height, self.window().height() // 2))

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from talkcue.document.model import Cue
+from talkcue.document.model import Cue, Gap
 from talkcue.editing.harm import doubt
 from talkcue.editing.stops import LEAST_HARM
 from talkcue.editing.timing import SHORTEST_MS, snap_points
@@ -46,10 +46,11 @@ class Waveform(QWidget):
         self._current: Cue | None = None
         self._drag: _Drag | None = None
         self._wave: tuple[object, QPixmap] | None = None
-        self._drawn: object = None
+        self._drawn: set[tuple[Cue | Gap, bool]] = set()
         self._playhead_x = 0
         self.setMinimumHeight(_RULER + _WORDS + 2 * _LANE + 36)
         self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName("Waveform")
         self.setAccessibleDescription("Drag a cue's edge to retime it; hold Shift not to snap to words.")
         player.moved.connect(self._follow)
@@ -58,15 +59,20 @@ class Waveform(QWidget):
     def show_cue(self, languages: tuple[str, ...], cue: Cue | None) -> None:
         """Call this after any change to the document, too."""
         arrived = cue and (self._current is None or self._current.id != cue.id)
+        if languages != self._languages or (cue and cue.language) != (
+            self._current and self._current.language
+        ):
+            self.update()
         self._languages, self._current = languages, cue
         if cue and arrived and not self._drag and not (self._player.playing and not self._player.passage):
             self._reveal(cue.start_ms, cue.end_ms)
-        document = self._session.document
-        showing = [document.cues_between(language, *self._span()) for language in languages]
-        drawn = (showing, cue and cue.id, self.start_ms, document.gaps, document.settings.template)
-        if drawn != self._drawn:
-            self._drawn = drawn
-            self.update()
+        drawn = self._items()
+        for item, _ in drawn ^ self._drawn:
+            left, right = (
+                round(min(max(self.x_of(ms), -9), self.width() + 9)) for ms in (item.start_ms, item.end_ms)
+            )
+            self.update(left - 3, 0, right - left + 6, self.height())
+        self._drawn = drawn
 
     def zoom(self, factor: float, about_ms: int | None = None) -> None:
         about_ms = self._player.position_ms if about_ms is None else about_ms
@@ -104,6 +110,9 @@ class Waveform(QWidget):
             self._playhead_x = round(self.x_of(self._player.position_ms))
             painter.fillRect(self._playhead_x - 1, 0, 2, self.height(), QColor(colours.breach))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._drawn = self._items()
+
     def changeEvent(self, event: QEvent) -> None:
         self.update()
 
@@ -128,7 +137,7 @@ class Waveform(QWidget):
             self._drag = self._moved(self._drag, at_ms, snapping=snapping)
             self.update()
         elif event.buttons() and not self._drag:
-            self._player.seek(at_ms)
+            self._player.seek(at_ms, dragging=True)
         else:
             grab = self._grab(event.position())
             on_edge = (
@@ -148,6 +157,16 @@ class Waveform(QWidget):
     def _span(self) -> tuple[int, int]:
         return self.start_ms, self._ms_at(self.width())
 
+    def _items(self) -> set[tuple[Cue | Gap, bool]]:
+        """What is in view, and whether it is current."""
+        document, (first, last) = self._session.document, self._span()
+        showing = [document.cues_between(language, first, last) for language in self._languages]
+        drawn: set[tuple[Cue | Gap, bool]] = {
+            (each, self._current is each) for cues in showing for each in cues
+        }
+        drawn |= {(gap, False) for gap in document.gaps if gap.end_ms > first and gap.start_ms < last}
+        return drawn
+
     def _sound_area(self) -> QRectF:
         return QRectF(
             0, _RULER, self.width(), self.height() - _RULER - _WORDS - _LANE * len(self._languages) - 2
@@ -158,17 +177,20 @@ class Waveform(QWidget):
 
     def _scroll_to(self, start_ms: float) -> None:
         self.start_ms = max(round(start_ms), 0)
+        self._drawn = self._items()
         self.update()
 
     def _reveal(self, start_ms: int, end_ms: int) -> None:
         first, last = self._span()
         margin = (last - first) // 20
-        if start_ms < first or end_ms > last - margin:
+        if start_ms < first or (end_ms > last - margin and start_ms > first + margin):
             self._scroll_to(start_ms - max(min((last - first - end_ms + start_ms) // 2, 4 * margin), margin))
 
     def _follow(self) -> None:
+        now, passage = self._player.position_ms, self._player.passage
         if not self._drag:
-            self._reveal(self._player.position_ms, self._player.position_ms)
+            fits = passage and passage[1] - passage[0] < 0.8 * self.width() * self.ms_a_pixel
+            self._reveal(*(passage if passage and fits else (now, now)))
         x = round(self.x_of(self._player.position_ms))
         if x != self._playhead_x:
             for each in (x, self._playhead_x):

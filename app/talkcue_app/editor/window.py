@@ -136,6 +136,7 @@ class EditorWindow(QMainWindow):
         """Shown above the work until it is dismissed. It never takes the keyboard."""
         earlier = [] if self._brief.isActive() else self.warning.text().splitlines()
         self._brief.stop()
+        self.statusBar().clearMessage()
         self.warning.setText("\n".join(list(dict.fromkeys([*earlier, text]))[-_MOST_WARNINGS:]))
         self._banner.show()
 
@@ -168,8 +169,8 @@ class EditorWindow(QMainWindow):
 
     def shut_down(self, *, keep_unsaved: bool) -> None:
         """Stop all threads and the engine. With `keep_unsaved`, the next start offers to recover the work."""
-        self.files.close()
         self._close_bench()
+        self.files.close()
         if not keep_unsaved:
             self.autosave.clear()
         self.autosave.close()
@@ -245,7 +246,7 @@ class EditorWindow(QMainWindow):
         self._tools.setVisible(bench is not None)
         status = bench.background.status() if bench else None
         resumable = bool(bench and not status and bench.background.can_resume)
-        stage, fraction = status or ("Stopped before the end" * resumable, None)
+        stage, fraction = status or ("Not finished" * resumable, None)
         self.stage.setText(stage if fraction is None else f"{stage}   {fraction:.0%}")
         self._progress.setVisible(status is not None)
         self._progress.setValue(round(100 * (fraction or 0)))

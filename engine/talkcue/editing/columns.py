@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from talkcue.document.model import Cue, Document, Item, Settings, Translation, Word, new_id
+from talkcue.document.model import Cue, Document, Item, Origin, Sentence, Settings, Translation, Word, new_id
 from talkcue.document.patch import Patch
 from talkcue.editing.words import visible
 from talkcue.errors import TalkcueError
@@ -74,8 +74,18 @@ def wants_translation(document: Document, language: str, sentence: int) -> bool:
     source = document.sentences(document.settings.language).get(sentence)
     if source is None or (record and record.edited):
         return False
+    if record is None and _written_meanwhile(document, language, source):
+        return False
     text = source.text
     return bool(text) and (record is None or record.source_text != text)
+
+
+def _written_meanwhile(document: Document, language: str, source: Sentence) -> bool:
+    """Whether a person subtitled the sentence's time before the sentence was there."""
+    middle_ms = (source.cues[0].start_ms + source.cues[-1].end_ms) // 2
+    spoken = document.sentences(document.settings.language)
+    words = (word for cue in document.cues_between(language, middle_ms, middle_ms + 1) for word in cue.words)
+    return any(word.origin is not Origin.TRANSLATED and word.sentence not in spoken for word in words)
 
 
 def _is_edited(document: Document, cue: Cue) -> bool:

@@ -48,6 +48,26 @@ def merge(document: Document, cues: Sequence[Cue], rules: Rules) -> Patch:
     return by_hand(document, [merged], others)
 
 
+def move_word(document: Document, cue: Cue, step: int, rules: Rules) -> Patch:
+    """Hand the cue's last word to the next cue (`step` 1) or its first to the previous one (-1). The
+    edge between them follows the speech, where words are timed and times are not locked."""
+    neighbour, shown = document.beside(cue, step), visible(cue.words)
+    if neighbour is None or not shown:
+        raise TalkcueError("There is no word to move, or no cue to take it.")
+    first, second = (cue, neighbour) if step > 0 else (neighbour, cue)
+    words = (*first.words, *second.words)
+    at = words.index(shown[-1]) if step > 0 else words.index(shown[0]) + 1
+    first = replace(first, words=_rebroken(words[:at], cue, rules))
+    second = replace(second, words=_rebroken(words[at:], cue, rules))
+    edge_ms = None if document.settings.template or at == len(words) else words[at].start_ms
+    if (
+        edge_ms
+        and first.start_ms + SHORTEST_MS <= edge_ms - rules.gap_ms <= edge_ms <= second.end_ms - SHORTEST_MS
+    ):
+        first, second = replace(first, end_ms=edge_ms - rules.gap_ms), replace(second, start_ms=edge_ms)
+    return by_hand(document, [first, second])
+
+
 def insert(document: Document, language: str, at_ms: int, until_ms: int | None = None) -> Patch:
     """Add an empty cue in the first free time from `at_ms`."""
     refuse_if_locked(document)

@@ -30,6 +30,7 @@ def remarks(document: Document, stops: Iterable[Stop]) -> list[Remark]:
     found: dict[tuple[Concern, str, int], Remark] = {}
 
     def add(concern: Concern, language: str, at_ms: int, cue: int | None, text: str) -> None:
+        text = text.replace("\n", " ")
         found.setdefault((concern, language, cue or -at_ms), Remark(concern, language, at_ms, cue, text))
 
     for language in document.languages:
@@ -42,7 +43,7 @@ def remarks(document: Document, stops: Iterable[Stop]) -> list[Remark]:
             start_ms, end_ms = sentence.cues[0].start_ms, sentence.cues[-1].end_ms
             if i in translated and is_stale(document, language, i):
                 cue = translated[i].cues[0]
-                add(Concern.STALE, language, cue.start_ms, cue.id, translated[i].text)
+                add(Concern.STALE, language, cue.start_ms, cue.id, cue.text)
             elif (
                 i not in translated
                 and sentence.text
@@ -57,6 +58,6 @@ def remarks(document: Document, stops: Iterable[Stop]) -> list[Remark]:
                 add(Concern.RULE, stop.language, at_ms, stop.cue, notes)
         else:
             concern = Concern.STALE if stop.reason is Reason.STALE else Concern.UNREVIEWED
-            text = held.text.replace("\n", " ") if held and stop.reason is Reason.WORDS else notes
+            text = held.text if held and stop.reason is Reason.WORDS else notes
             add(concern, stop.language, at_ms, stop.cue, text)
     return sorted(found.values(), key=lambda remark: (list(Concern).index(remark.concern), remark.at_ms))

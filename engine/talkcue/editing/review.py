@@ -13,7 +13,7 @@ from talkcue.editing.stops import Stop, gap_stop, rule_stop, translation_stop, w
 from talkcue.subtitles.rules import Rules
 
 # A sentence's stops come together, but its slight doubts wait until other sentences' grave ones are done.
-_TIERS = (0.45, 0.25)
+_GRAVE, _SLIGHT = 0.45, 0.25
 _SLICE = 100
 
 
@@ -63,7 +63,7 @@ class ReviewQueue:
 
 def group_of(stop: Stop) -> tuple[int, int]:
     """Stops with the same tier and sentence are visited together."""
-    return sum(stop.harm < tier for tier in _TIERS), stop.sentence
+    return (stop.harm < _GRAVE) + (stop.harm < _SLIGHT), stop.sentence
 
 
 def ranked(stops: list[Stop]) -> list[Stop]:

@@ -94,6 +94,7 @@ class ExportDialog(FormDialog):
         self.folder = PathField("Folder", self._browse, session.export_folder or session.folder)
         self.name = configured(QLineEdit(session.name), accessibleName="Name")
         grid = QGridLayout()
+        grid.setHorizontalSpacing(14)
         for number, box in enumerate(self.languages.values()):
             grid.addWidget(box, *divmod(number, 4))
         grid.setColumnStretch(4, 1)

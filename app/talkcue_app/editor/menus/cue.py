@@ -71,6 +71,16 @@ def _break(bench: Workbench) -> None:
     bench.edit("Break lines", lambda d: cues.break_lines(d, _chosen(bench), _rules(bench)))
 
 
+@commands.add("cue.word_up", "Move the first word to the previous cue", "Ctrl+Up")
+def _word_up(bench: Workbench) -> None:
+    bench.edit_cue("Move word", lambda d, cue: cues.move_word(d, cue, -1, _rules(bench)))
+
+
+@commands.add("cue.word_down", "Move the last word to the next cue", "Ctrl+Down")
+def _word_down(bench: Workbench) -> None:
+    bench.edit_cue("Move word", lambda d, cue: cues.move_word(d, cue, 1, _rules(bench)))
+
+
 @commands.add("cue.speaker", "Change of speaker", "F4")
 def _speaker(bench: Workbench) -> None:
     bench.edit_cue(
