@@ -1,5 +1,7 @@
 """Typing, reviewing and timing through the window. No model translates into Lao, so none is loaded."""
 
+import random
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QInputMethodEvent
@@ -232,3 +234,25 @@ def test_playing_a_cue_stops_at_its_end_and_listening_through_checks_what_was_he
     person.until(lambda: word_in(person.document, "Good").reviewed)
     person.press("Ctrl+Space")
     assert not word_in(person.document, "Anna.").reviewed
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_keys_raise_nothing_and_undo_to_the_start(person, seed):
+    registry, chance = person.window.registry, random.Random(seed)
+    person.bench.edit("Add", lambda document: add_language(document, "yi"))
+    start, steps = person.document, len(person.bench.session.history.done)
+    quiet = [c for c in registry if "…" not in registry.title(c) and not c.startswith(("file", "edit.spell"))]
+    keys = [registry.default_keys(c) for c in quiet if registry.default_keys(c) not in ("", "Ctrl+Z")]
+    keys += ["Tab", "Return", "Backspace", "Delete", "Up", "Down", "Home", "Ctrl+A", "Escape", "F8"] * 3
+    for _ in range(200):
+        if chance.random() < 0.3:
+            person.type(chance.choice(["a", " ", ". B", "1", "2", "שלום"]))
+        elif chance.random() < 0.05 and len(person.bench.session.history.done) > steps:
+            person.press("Ctrl+Z")
+        else:
+            person.press(chance.choice(keys))
+        cue = person.bench.table.cue
+        assert person.bench.editor.text.split() == (cue.text.split() if cue else [])
+    person.bench.session.finish()
+    person.press(*["Ctrl+Z"] * (len(person.bench.session.history.done) - steps))
+    assert person.document == start

@@ -179,7 +179,7 @@ class CueTable(QAbstractScrollArea):
             cue and self._typed_into and cue.id == self._typed_into.id and not was[0]
         )
         self.editor.setProperty("cell", now[1])
-        self.editor.setReadOnly(cell is None)
+        self.editor.setReadOnly(cell is None or (not cue and not self.column and document.settings.template))
         self.editor.show_cue(self.language, cue, arrived=arrived)
         if cell and arrived:
             number = f"cue {document.index(cue) + 1}" if cue else "no cue yet"

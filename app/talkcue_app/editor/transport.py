@@ -31,7 +31,8 @@ class Transport(QWidget):
         self._state_changed()
 
     def _moved(self) -> None:
-        self._time.setText(f"{clock(self._player.position_ms)} / {clock(self._player.duration_ms)}")
+        total = f" / {clock(self._player.duration_ms)}" if self._player.duration_ms else ""
+        self._time.setText(clock(self._player.position_ms) + total)
         if not self._slider.isSliderDown():
             self._slider.setValue(self._player.position_ms)
 

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+    QTextOption,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from talkcue.document.model import Cue, Gap
@@ -15,6 +25,7 @@ from talkcue_app import theme
 from talkcue_app.editor.player import Player
 from talkcue_app.editor.session import Session
 from talkcue_app.editor.tasks import PEAKS_A_SECOND, amplitude
+from talkcue_app.typesetting import text_option
 from talkcue_app.widgets import clock, scaled
 
 _RULER, _WORDS, _LANE = 18, 18, 24
@@ -307,4 +318,7 @@ class Waveform(QWidget):
             shortened = painter.fontMetrics().elidedText(
                 text, Qt.TextElideMode.ElideRight, int(inside.width())
             )
-            painter.drawText(inside, _LEFT, shortened)
+            option = text_option(cue.language)
+            option.setAlignment(option.alignment() | Qt.AlignmentFlag.AlignVCenter)
+            option.setWrapMode(QTextOption.WrapMode.NoWrap)
+            painter.drawText(inside, shortened, option)

@@ -33,7 +33,7 @@ def _record(window: EditorWindow) -> None:
     dialog = RecordDialog(window)
     if dialog.run() and dialog.path:
         window.files.open(dialog.path)
-        window.tell(f"The recording is in {dialog.path}")
+        window.warn(f"The recording is saved as {dialog.path}.")
 
 
 @commands.add("file.sample", "Open the sample talk")
