@@ -33,6 +33,7 @@ from talkcue.document.model import (
     new_id,
 )
 from talkcue.document.storage import save
+from talkcue.editing.columns import add_language
 from talkcue.text.words import words_from
 from talkcue_app.editor.launch import application
 from talkcue_app.editor.window import EditorWindow
@@ -132,24 +133,34 @@ def long(window: EditorWindow, args: argparse.Namespace) -> dict:
         bench.player.pause()
         while bench.background.busy or bench.session.history.in_gesture:
             idle(200)
+    bench.edit("Add German", lambda document: add_language(document, "de"))
+    bench.table.show_translation("de")
+    results["gap_while_translating_ms"] = gaps_until(
+        lambda: len(bench.document.cues("de")) > 60 or not bench.background.busy
+    )
     return results
 
 
-def stall(window: EditorWindow, args: argparse.Namespace) -> dict:
-    """The gaps between turns of the event loop, from a cold engine until the last translation."""
-    bench = window.show_project(Document.of(Settings(targets=("fr",), media=str(args.media))), None)
-    QApplication.processEvents()
+def gaps_until(done) -> dict[str, float]:
+    """Between turns of the event loop."""
     turns = [time.perf_counter()]
     timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: turns.append(time.perf_counter()))
     timer.start()
-    while bench.background.busy:
+    while not done():
         idle(200)
     timer.stop()
+    return spread([1000 * (later - earlier) for earlier, later in pairwise(turns)])
+
+
+def stall(window: EditorWindow, args: argparse.Namespace) -> dict:
+    """From a cold engine until the last translation."""
+    bench = window.show_project(Document.of(Settings(targets=("fr",), media=str(args.media))), None)
+    QApplication.processEvents()
+    gaps = gaps_until(lambda: not bench.background.busy)
     if not (bench.document.recognised.finished and bench.document.cues("fr")):
         sys.exit(f"the engine did not finish: {window.warning.text()}")
-    gaps = [1000 * (later - earlier) for earlier, later in pairwise(turns)]
-    return {"engine_seconds": round(turns[-1] - turns[0], 1), "event_loop_gap_ms": spread(gaps)}
+    return {"event_loop_gap_ms": gaps}
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -192,20 +193,23 @@ class Background(QObject):
         spoken = document.sentences(document.settings.language)
         wanted: list[tuple[bool, int, str, int]] = []
         for language in filter(self.translates, document.settings.targets):
+            new_ones = 0
             for place, (i, sentence) in enumerate(spoken.items()):
                 record, known = document.translation(language, i), self._current.get((language, i))
                 if known and known[0] is sentence and known[1] is record:
                     continue
-                if wants_translation(document, language, i):
+                # Behind a batch's worth of others, a new sentence is only counted, not looked into.
+                far_off = record is None and new_ones >= _SENTENCES_A_BATCH
+                if far_off or wants_translation(document, language, i):
                     wanted.append((record is None, place, language, i))
+                    new_ones += record is None
                 else:
                     self._current[language, i] = (sentence, record)
         self._left = len(wanted)
         if wanted:
             new, _, language, _ = min(wanted)
-            batch = [i for fresh, _, code, i in wanted if (fresh, code) == (new, language)][
-                :_SENTENCES_A_BATCH
-            ]
+            alike = (i for fresh, _, code, i in wanted if (fresh, code) == (new, language))
+            batch = list(islice(alike, _SENTENCES_A_BATCH))
             task = Task(
                 f"Translating into {name(language)}",
                 self.remote(Lane.TRANSLATION, tasks.translate, document, language, batch),

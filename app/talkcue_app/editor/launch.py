@@ -4,7 +4,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLoggingCategory, QTimer
+from PySide6.QtCore import QLoggingCategory, Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
@@ -19,6 +19,8 @@ def application() -> QApplication:
     # single repaint does dozens of times.
     sys.setswitchinterval(0.0005)
     QLoggingCategory.setFilterRules("qt.multimedia.*=false")
+    # Otherwise the first video frame starts OpenGL on the interface thread, which can take half a second.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ForceRasterWidgets)
     existing = QApplication.instance()
     result = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
     result.setApplicationName("Talkcue")

@@ -34,6 +34,8 @@ class Marks(QObject):
         self._shown = {
             kind: preferences.text(f"show/{kind}", "yes") == "yes" for kind in ("doubt", "spelling")
         }
+        for language in session.document.languages[:2]:
+            self.speller(language)
 
     def shows(self, kind: str) -> bool:
         return self._shown[kind]

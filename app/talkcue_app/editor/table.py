@@ -118,7 +118,9 @@ class CueTable(QAbstractScrollArea):
 
     def step(self, by: int, *, extend: bool = False) -> None:
         if self.grid.rows:
-            self._go_to_cell(self.grid.step(self.row, self.column, by), self.column, extend=extend)
+            row = self.grid.step(self.row, self.column, by)
+            self.reveal(row)  # first, since Qt moves pixels only while none awaits painting
+            self._go_to_cell(row, self.column, extend=extend)
 
     def other_column(self) -> None:
         if self.grid.rows:

@@ -134,6 +134,7 @@ class Settings:
     profile: str = "ted"
     template: bool = False  # translations take the source's cue count and times, which are locked
     id: int = 0
+    verbatim: bool = False  # recognition shows fillers, stutters and restarts
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,10 +14,11 @@ from talkcue.subtitles.rules import Kind, Rules, breaches
 # Harm is counted in wrong words. A word stops the review from this much, which benchmarks/review.py
 # shows to fill about a fifth of a talk's running time with replays.
 LEAST_HARM = 0.12
-MOST_WORDS = 3
+MOST_WORDS = 4
 MOST_CHOICES = 9
-LEAD_IN_MS = 450
-LEAD_OUT_MS = 300
+LEAD_IN_MS = 350
+LEAD_OUT_MS = 200
+_MARGIN_MS = 120  # for words' times being a little out
 
 _WORDS_A_SECOND = 2.5
 _GAP_IS_SPEECH = 0.5
@@ -185,10 +186,20 @@ def accept(document: Document, stop: Stop, rules: Rules) -> Patch:
 
 def _run_stop(cue: Cue, run: list[tuple[Word, float, str]]) -> Stop:
     first, last = run[0][0], run[-1][0]
-    start_ms = cue.start_ms if first.start_ms is None else max(first.start_ms - LEAD_IN_MS, 0)
-    end_ms = cue.end_ms if last.end_ms is None else last.end_ms + LEAD_OUT_MS
+    start_ms, end_ms = _replay_span(cue, first, last)
     notes = tuple(f"A {kind} is at stake." for kind in sorted({kind for _, _, kind in run if kind}))
     harm, ids = sum(harm for _, harm, _ in run), tuple(word.id for word, _, _ in run)
     return Stop(
         Reason.WORDS, first.id, harm, start_ms, end_ms, cue.language, first.sentence, cue.id, ids, notes
     )
+
+
+def _replay_span(cue: Cue, first: Word, last: Word) -> tuple[int, int]:
+    """With a little of the neighbouring words, since one word alone is hard to make out, but no pause."""
+    if first.start_ms is None or last.end_ms is None:
+        return cue.start_ms, cue.end_ms
+    earliest_ms, latest_ms = first.start_ms - LEAD_IN_MS, last.end_ms + LEAD_OUT_MS
+    timed = [(w.start_ms, w.end_ms) for w in cue.words if w.start_ms is not None and w.end_ms is not None]
+    heard = [(start, end) for start, end in timed if earliest_ms < end and start < latest_ms]
+    start_ms = max(min(start for start, _ in heard) - _MARGIN_MS, earliest_ms, 0)
+    return start_ms, min(max(end for _, end in heard) + _MARGIN_MS, latest_ms)
