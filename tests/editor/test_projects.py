@@ -12,7 +12,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QPushButton
 
 from editor_talk import talk, texts, times
-from talkcue.document.autosave import recoverable
+from talkcue.document.autosave import Autosave, recoverable
 from talkcue.document.storage import load, save
 from talkcue.editing.stops import Reason
 from talkcue_resources import sample_talk
@@ -80,13 +80,23 @@ def test_work_is_recovered_after_a_kill_while_typing_and_saving(person, tmp_path
         killed = time.time()
     saved = texts(load(project))[0].split()[2:]
     person.window.show_welcome()
-    next(b for b in person.window.welcome.findChildren(QPushButton) if b.text() == "Recover").click()
+    assert "Recover" in [button.text() for button in person.window.welcome.findChildren(QPushButton)]
+    person.in_dialogs(lambda: person.window.files.open(project), person.entering())
     numbers = texts(person.document)[0].split()[2:-1]  # the last may be half typed
     assert len(numbers) >= len(saved) >= SAVE_EVERY
     assert numbers == [str(n + 1) for n in range(len(numbers))]
     assert all(float(line.split()[1]) > killed - 5 for line in lines[len(numbers) :])
     person.until(person.window.isWindowModified)
     assert person.bench.session.path == project
+
+
+def test_work_that_was_never_saved_is_offered_on_the_welcome_screen(person):
+    crashed = Autosave()
+    crashed.changed(talk("lo"), None)
+    crashed.close()
+    person.window.show_welcome()
+    next(b for b in person.window.welcome.findChildren(QPushButton) if b.text() == "Recover").click()
+    assert texts(person.document, "lo")[0] == "Bonsoir." and person.bench.session.unsaved
 
 
 def test_closing_asks_about_unsaved_work_and_leaves_nothing_to_recover(person):

@@ -122,7 +122,8 @@ class Files(QObject):
         if bench is None:
             return True
         bench.player.pause()
-        if bench.background.writing and not ask(self._window, "A video is still being worked on.", "Stop it"):
+        status = bench.background.status() if bench.background.writing else None
+        if status and not ask(self._window, f"{status[0]} has not finished.", "Stop it"):
             return False
         if not bench.session.unsaved:
             return True
@@ -157,13 +158,19 @@ class Files(QObject):
         bench = self._window.bench
         document = storage.load(path)
         reopening = bench and bench.session.path == path and bench.session.unsaved
-        if self.may_close():
-            self._check_media(self._start(storage.load(path) if reopening else document, path))
-            preferences.note_recent(path)
-            if any(recovery.project == path for recovery in recoverable()):
-                self._window.warn(
-                    "This project has unsaved work from a crash. Close it to recover that work."
-                )
+        if not self.may_close():
+            return
+        if recovery := next((each for each in recoverable() if each.project == path), None):
+            question = f"Talkcue stopped with unsaved work on “{recovery.title}”."
+            answer = ask(self._window, question, "Recover it", "Open the saved version")
+            if answer is None:
+                return
+            if answer == "Recover it":
+                self._window.show_welcome()
+                self.recover(recovery)
+                return
+        self._check_media(self._start(storage.load(path) if reopening else document, path))
+        preferences.note_recent(path)
 
     def _open_recording(self, path: Path, source: tasks.Source) -> None:
         self._window.statusBar().clearMessage()
@@ -186,10 +193,7 @@ class Files(QObject):
 
     def _start(self, document: Document, path: Path | None) -> "Workbench":
         self._window.show_welcome()
-        bench = self._window.show_project(document, path)
-        if path is None and bench.media and bench.media.is_relative_to(sample_talk().parent):
-            bench.session.folder = Path.home()
-        return bench
+        return self._window.show_project(document, path)
 
     def _check_media(self, bench: "Workbench") -> None:
         if (media := bench.document.settings.media) and not bench.media:

@@ -15,6 +15,7 @@ from talkcue.editing.review import ReviewQueue
 from talkcue.errors import TalkcueError
 from talkcue.subtitles.rules import Rules, rules_for
 from talkcue_app import preferences
+from talkcue_resources import sample_talk
 
 _TYPING_PAUSE_MS = 900
 _QUEUE_DELAY_MS = 150
@@ -34,6 +35,8 @@ class Session(QObject):
         self.path = path
         self.name = (path or Path(document.settings.media or "Untitled")).stem
         self.folder = (path or Path(document.settings.media or Path.home() / "Untitled")).parent
+        if self.folder == sample_talk().parent:
+            self.folder = Path.home()
         self.export_folder: Path | None = None
         self.unsaved = False
         self.queue = ReviewQueue()

@@ -72,7 +72,8 @@ def retype(document: Document, cue: Cue, text: str) -> Patch:
     out and typed again gets back all that was known of it."""
     typed = retyped(document, cue, text)
     current = document.cue(cue.id) or cue
-    return by_hand(document, [replace(current, words=typed.words)])
+    accepted = cue.accepted if typed.words == cue.words else ()  # other text may break a rule by more
+    return by_hand(document, [replace(current, words=typed.words, accepted=accepted)])
 
 
 def retyped(document: Document, cue: Cue, text: str) -> Cue:
