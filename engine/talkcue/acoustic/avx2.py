@@ -36,16 +36,16 @@ _CACHE_BYTES = 200_000  # of activations that stay in the second-level cache whi
 def pack(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Quantise [output, input] weights into the order in which `multiply` reads them, with their scales."""
     outputs, inputs = weight.shape
-    padded = np.pad(weight, ((0, -outputs % _COLUMNS), (0, -inputs % BLOCK)))
-    lanes = padded.reshape(len(padded), -1, _STEPS, 2, 2)  # output, block, step, lane, pair
-    norms = np.sqrt(np.einsum("obslp,obslp->obl", lanes, lanes)).max(axis=(1, 2))
+    padded = np.pad(np.ascontiguousarray(weight), ((0, -outputs % _COLUMNS), (0, -inputs % BLOCK)))
+    lanes = np.eye(2, dtype=np.float32)[np.arange(BLOCK) // 2 % 2]  # [input of a block, lane]
+    norms = np.sqrt((np.square(padded).reshape(-1, BLOCK) @ lanes).reshape(len(padded), -1).max(axis=1))
     scales = np.maximum(np.abs(padded).max(axis=1) / _WEIGHT_PEAK, norms / (_WEIGHT_NORM - _ROUNDING))
     scales = np.maximum(scales, 1e-20).astype(np.float32)
-    whole = np.rint(lanes / scales[:, None, None, None, None]).astype(np.int8)
-    starts = (-128 * np.einsum("obslp->obl", whole, dtype=np.int32)).astype(np.int16)
-    steps = np.concatenate([starts.view(np.int8)[:, :, None], whole.reshape(*whole.shape[:3], 4)], axis=2)
-    panels = steps.reshape(-1, _COLUMNS, *steps.shape[1:]).transpose(0, 2, 3, 1, 4)
-    return np.ascontiguousarray(panels).reshape(*panels.shape[:2], _PANEL_BYTES), scales
+    whole = np.rint(padded / scales[:, None]).reshape(len(padded), -1, BLOCK)
+    starts = (-128 * (whole @ lanes).astype(np.int32)).astype(np.int16)
+    steps = np.concatenate([starts.view(np.int32), whole.astype(np.int8).view(np.int32)], axis=2)
+    panels = np.ascontiguousarray(steps.reshape(-1, _COLUMNS, *steps.shape[1:]).transpose(0, 2, 3, 1))
+    return panels.view(np.int8).reshape(*panels.shape[:2], _PANEL_BYTES), scales
 
 
 @compiled(fastmath=True)
@@ -72,15 +72,16 @@ def multiply(
     panels: NDArray[np.int8],
     scales: NDArray[np.float32],
     bias: NDArray[np.float32],
-    rows: int,
-) -> NDArray[np.float32]:
-    """[row, output] from the results of `quantise` and `pack`. Outputs include `pack`'s padding."""
+    out: NDArray[np.float32],
+    low: int,
+    high: int,
+) -> None:
+    """Fill the outputs of panels `low` to `high`. `out` is [row, output], with the padding of both."""
     tiles, blocks = whole.shape[:2]
     width = len(scales)
-    out = np.empty((tiles * _ROWS, width), np.float32)
     together = max(1, _CACHE_BYTES // (blocks * _ROWS * BLOCK))
     for first in range(0, tiles, together):
-        for panel in range(len(panels)):
+        for panel in range(low, high):
             for tile in range(first, min(first + together, tiles)):
                 _multiply_tile(
                     whole.ctypes.data + tile * blocks * _ROWS * BLOCK,
@@ -92,7 +93,6 @@ def multiply(
                     blocks,
                     4 * width,
                 )
-    return out[:rows]
 
 
 _BYTES, _SHORTS = ir.VectorType(ir.IntType(8), 32), ir.VectorType(ir.IntType(16), 16)

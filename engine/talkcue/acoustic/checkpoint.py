@@ -1,6 +1,6 @@
 """Reads transformers' Parakeet checkpoint into the tensors that `network` runs on.
 
-Whatever is constant is folded in here: batch norm, the feed-forward halves, attention's scale, and
+Whatever is constant is folded in here: batch norm, layer norms' biases, the feed-forward halves, attention's scale, and
 the projections of the relative positions.
 """
 
@@ -41,7 +41,7 @@ class Checkpoint:
         for stage, index in enumerate((0, 2, 5)):
             yield from self._pair(f"stride{stage}", f"encoder.subsampling.layers.{index}")
         for stage, index in ((1, 3), (2, 6)):
-            yield f"mix{stage}.matrix", self.tensor(f"encoder.subsampling.layers.{index}.weight").flatten(1)
+            yield f"mix{stage}.weight", self.tensor(f"encoder.subsampling.layers.{index}.weight").flatten(1)
             yield f"mix{stage}.bias", self.tensor(f"encoder.subsampling.layers.{index}.bias")
         width = encoder["hidden_size"]
         merge = self.tensor("encoder.subsampling.linear.weight")
@@ -65,23 +65,28 @@ class Checkpoint:
         def part(name: str) -> Tensor:
             return self.tensor(f"{source}.{name}")
 
-        for name in ("feed_forward1", "self_att", "conv", "feed_forward2", "out"):
-            yield from self._pair(f"{name}.norm", f"{source}.norm_{name}")
+        def normed(name: str, layer: str, matrix: Tensor, bias: Tensor | float = 0.0) -> Named:
+            # The norm's bias is large. Left in the input, it would multiply int8's error up to fivefold.
+            yield f"{name}.norm", part(f"norm_{name}.weight")
+            yield f"{name}.{layer}.matrix", matrix
+            yield f"{name}.{layer}.bias", matrix @ part(f"norm_{name}.bias") + bias
+
+        yield from self._pair("out", f"{source}.norm_out")
         for name in ("feed_forward1", "feed_forward2"):
-            yield f"{name}.up.matrix", part(f"{name}.linear1.weight")
+            yield from normed(name, "up", part(f"{name}.linear1.weight"))
             yield f"{name}.down.matrix", part(f"{name}.linear2.weight") / 2
 
         q, k, v, out, relative = (part(f"self_attn.{name}_proj.weight") for name in (*"qkvo", "relative_k"))
         content, position = part("self_attn.bias_u"), part("self_attn.bias_v")
         scale = content.shape[1] ** -0.5
-        yield "self_att.in.matrix", torch.cat([q * scale, k, v])
-        yield "self_att.in.bias", torch.cat([content.flatten() * scale, torch.zeros(2 * len(k))])
+        bias = torch.cat([content.flatten() * scale, torch.zeros(2 * len(k))])
+        yield from normed("self_att", "in", torch.cat([q * scale, k, v]), bias)
         yield "self_att.out.matrix", out
         yield "self_att.offset", (position - content)[:, None] * scale
         yield "self_att.positions", (sinusoids @ relative.T).view(-1, *content.shape).transpose(0, 1)
 
         gain = part("conv.norm.weight") / torch.sqrt(part("conv.norm.running_var") + 1e-5)
-        yield "conv.in.matrix", part("conv.pointwise_conv1.weight").flatten(1)
+        yield from normed("conv", "in", part("conv.pointwise_conv1.weight").flatten(1))
         yield "conv.depthwise.weight", (part("conv.depthwise_conv.weight") * gain[:, None, None])[:, :, None]
         yield "conv.depthwise.bias", part("conv.norm.bias") - gain * part("conv.norm.running_mean")
         yield "conv.out.matrix", part("conv.pointwise_conv2.weight").flatten(1)

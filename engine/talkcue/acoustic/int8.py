@@ -4,7 +4,7 @@ import mmap
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +17,16 @@ from torch import Tensor
 
 from talkcue.acoustic import avx2
 from talkcue.acoustic.checkpoint import Checkpoint
+from talkcue.acoustic.cores import SpareCores, Work
 from talkcue.acoustic.network import Network
 from talkcue.acoustic.scorer import Floats
 
-FORMAT = 1  # of the prepared files
+FORMAT = 2  # of the prepared files
+
+_PANELS = 2  # of outputs, which ONNX Runtime multiplies apart so that cores can share them
 
 Bytes = NDArray[np.int8]
+Spread = Callable[[Work, int], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,24 +35,37 @@ class Kernel:
 
     name: str
     pack: Callable[[Floats], tuple[Bytes, Floats]]
-    multiply: Callable[[Floats, Bytes, Floats, Floats], Floats]  # input, weights, scales, bias
+    multiply: Callable[[Floats, Bytes, Floats, Floats, Spread], Floats]  # input, weights, scales, bias
 
 
-def _multiply_avx2(x: Floats, weights: Bytes, scales: Floats, bias: Floats) -> Floats:
+def _multiply_avx2(x: Floats, weights: Bytes, scales: Floats, bias: Floats, spread: Spread) -> Floats:
     if missing := weights.shape[1] * avx2.BLOCK - x.shape[1]:
         x = np.pad(x, ((0, 0), (0, missing)))
-    return avx2.multiply(*avx2.quantise(x), weights, scales, bias, len(x))
+    whole, row_scales = avx2.quantise(np.ascontiguousarray(x))
+    out = np.empty((whole.shape[0] * whole.shape[2], len(scales)), np.float32)
+    spread(partial(avx2.multiply, whole, row_scales, weights, scales, bias, out), len(weights))
+    return out[: len(x)]
 
 
 def _pack_plain(weight: Floats) -> tuple[Bytes, Floats]:
+    weight = np.pad(weight, ((0, -len(weight) % _PANELS), (0, 0)))
     # At most 64, so that no processor saturates when it adds two products in 16 bits.
     scales = np.maximum(np.abs(weight).max(axis=1) / 64, np.float32(1e-20))
-    return np.ascontiguousarray(np.rint(weight.T / scales).astype(np.int8)), scales
+    whole = np.rint(weight / scales[:, None]).astype(np.int8)
+    return np.ascontiguousarray(whole.reshape(_PANELS, -1, weight.shape[1]).transpose(0, 2, 1)), scales
 
 
-def _multiply_plain(x: Floats, weights: Bytes, scales: Floats, bias: Floats) -> Floats:
-    result: Floats = _one_product().run(None, {"x": x, "weights": weights, "scales": scales, "bias": bias})[0]
-    return result
+def _multiply_plain(x: Floats, weights: Bytes, scales: Floats, bias: Floats, spread: Spread) -> Floats:
+    out, width = np.empty((len(x), len(scales)), np.float32), weights.shape[2]
+
+    def work(low: int, high: int) -> None:
+        for panel in range(low, high):
+            part = slice(panel * width, (panel + 1) * width)
+            inputs = {"x": x, "weights": weights[panel], "scales": scales[part], "bias": bias[part]}
+            out[:, part] = _one_product().run(None, inputs)[0]
+
+    spread(work, len(weights))
+    return out
 
 
 @cache
@@ -101,9 +118,11 @@ def build(source: Path, out: Path) -> None:
 
 
 class Int8Network(Network):
-    def __init__(self, tensors: dict[str, Tensor], kernel: Kernel) -> None:
+    stretch = 96  # stays in the cache, and needs fewer relative positions
+
+    def __init__(self, tensors: dict[str, Tensor], kernel: Kernel, cores: int = 1) -> None:
         super().__init__(tensors)
-        self._multiply = kernel.multiply
+        self._multiply, self._cores = kernel.multiply, SpareCores(cores)
         self._linears = {}
         for name in (name.removesuffix(".matrix") for name in tensors if name.endswith(".matrix")):
             scales = tensors[f"{name}.scales"].numpy()
@@ -112,13 +131,17 @@ class Int8Network(Network):
             self._linears[name] = (tensors[f"{name}.matrix"].numpy(), scales, padded, len(bias))
 
     @classmethod
-    def in_folder(cls, folder: Path) -> "Int8Network":
-        return cls(load_file(folder / "model.safetensors"), best_kernel())
+    def in_folder(cls, folder: Path, cores: int) -> "Int8Network":
+        return cls(load_file(folder / "model.safetensors"), best_kernel(), cores)
+
+    def encode(self, samples: Tensor, lengths: Tensor) -> Tensor:
+        with self._cores.occupied():
+            return super().encode(samples, lengths)
 
     def linear(self, name: str, x: Tensor) -> Tensor:
         weights, scales, bias, outputs = self._linears[name]
-        rows = np.ascontiguousarray(x.numpy()).reshape(-1, x.shape[-1])
-        result = self._multiply(rows, weights, scales, bias)[:, :outputs]
+        rows = x.numpy().reshape(-1, x.shape[-1])
+        result = self._multiply(rows, weights, scales, bias, self._cores.spread)[:, :outputs]
         return torch.from_numpy(result.reshape(*x.shape[:-1], outputs))
 
     def product(self, a: Tensor, b: Tensor) -> Tensor:

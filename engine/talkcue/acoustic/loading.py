@@ -22,10 +22,10 @@ _MOST_WORKERS = 6  # each holds a window's activations, some 200 MB
 
 def choose_device(wanted: str) -> str:
     """`wanted` is auto, cpu, cuda or mps."""
-    present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
+    gpus = {"cuda": torch.cuda, "mps": torch.backends.mps}
     if wanted == "auto":
-        return next(name for name, is_present in present.items() if is_present())
-    if wanted not in present or not present[wanted]():
+        return next((name for name, gpu in gpus.items() if gpu.is_available()), "cpu")
+    if wanted != "cpu" and not (wanted in gpus and gpus[wanted].is_available()):
         raise TalkcueError(f"There is no {wanted} device that this build of torch can use.")
     return wanted
 
@@ -53,5 +53,5 @@ def open_model(device: str, job: Job) -> tuple[Transducer, Vocabulary]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     torch.set_num_threads(1)
     threadpool_limits(1, "blas")
-    model = Transducer(int8.Int8Network.in_folder(folder), workers=min(cores, _MOST_WORKERS))
+    model = Transducer(int8.Int8Network.in_folder(folder, cores), workers=min(cores, _MOST_WORKERS))
     return model, Vocabulary(folder / "tokenizer.json")

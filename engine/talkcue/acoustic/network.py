@@ -10,17 +10,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from talkcue.acoustic.features import HOP, log_mel, within
-from talkcue.acoustic.scorer import CANDIDATES, MAX_FRAMES
+from talkcue.acoustic.features import log_mel, within
+from talkcue.acoustic.scorer import CANDIDATES, FRAME_SAMPLES, MAX_FRAMES
 
 
 class Network:
+    stretch = MAX_FRAMES  # frames worked on at once where the intermediate results are large
+
     def __init__(self, tensors: Mapping[str, Tensor]) -> None:
         """`tensors` are those of `Checkpoint.folded`, on the device and in the precision to run in."""
         self.tensors = tensors
         self.embedding = tensors["embedding"]
         self._bins = int(tensors["bins"])
-        self._blocks = next(i for i in itertools.count() if f"{i}.out.norm.bias" not in tensors)
+        self._blocks = next(i for i in itertools.count() if f"{i}.out.bias" not in tensors)
         self._layers = next(i for i in itertools.count() if f"lstm{i}.bias" not in tensors)
         self.state_parts = 1 + 2 * self._layers
 
@@ -37,13 +39,14 @@ class Network:
     def encode(self, samples: Tensor, lengths: Tensor) -> Tensor:
         """[window, sample] to [window, frame, joint input]. `lengths` count samples, in whole frames."""
         features = log_mel(samples, lengths, self._bins).to(self.embedding.dtype)
-        x, valid = self._subsample(features, lengths // HOP if len(lengths) > 1 else None)
+        x = self._subsample(features)
+        valid = within(lengths // FRAME_SAMPLES, x.shape[1]) if len(lengths) > 1 else None
         for block in range(self._blocks):
             x += self._feed_forward(f"{block}.feed_forward1", x)
             x += self._attend(f"{block}.self_att", x, valid)
             x += self._convolve(f"{block}.conv", x, valid)
             x += self._feed_forward(f"{block}.feed_forward2", x)
-            x = self._norm(f"{block}.out", x)
+            x = functional.layer_norm(x, x.shape[-1:], *self._pair(f"{block}.out"))
         return functional.linear(x, *self._pair("encoded"))
 
     def predict(self, tokens: Tensor, states: Tensor) -> Tensor:
@@ -68,22 +71,28 @@ class Network:
         return self.tensors[f"{name}.weight"], self.tensors[f"{name}.bias"]
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
-        return functional.layer_norm(x, x.shape[-1:], *self._pair(f"{name}.norm"))
+        return functional.layer_norm(x, x.shape[-1:], self.tensors[f"{name}.norm"])
 
-    def _subsample(self, features: Tensor, lengths: Tensor | None) -> tuple[Tensor, Tensor | None]:
-        """Three strided convolutions turn eight feature frames into one. Channels stay last in memory."""
-        x, valid = features[..., None], None
-        for stage in range(3):
-            weight, bias = self._pair(f"stride{stage}")
-            weight = weight.to(memory_format=torch.channels_last)
-            x = functional.conv2d(x.permute(0, 3, 1, 2), weight, bias, stride=2, padding=1, groups=x.shape[3])
-            x = x.permute(0, 2, 3, 1)
-            x = (self.linear(f"mix{stage}", x) if stage else x).relu_()
-            if lengths is not None:
-                # Whole frames halve evenly, so these convolutions never read past a window's end.
-                lengths = lengths // 2
-                valid = within(lengths, x.shape[1])
-        return self.linear("merge", x.flatten(2)), valid
+    def _subsample(self, features: Tensor) -> Tensor:
+        """Three strided convolutions turn eight feature frames into one. Channels stay last in memory.
+
+        A frame sees only its own eight and the seven before them, so never a window's padding.
+        """
+        parts = []
+        for first in range(0, features.shape[1] // 8, self.stretch):
+            context = min(first, 1)
+            x = features[:, 8 * (first - context) : 8 * (first + self.stretch), :, None]
+            for stage in range(3):
+                weight, bias = self._pair(f"stride{stage}")
+                weight = weight.to(memory_format=torch.channels_last)
+                x = functional.conv2d(x.permute(0, 3, 1, 2), weight, bias, 2, padding=1, groups=x.shape[3])
+                x = x.permute(0, 2, 3, 1)
+                if stage:  # not in int8: these two small layers would add much to its error
+                    weight, bias = self._pair(f"mix{stage}")
+                    x = self.product(x.flatten(0, 2), weight.T).add_(bias).view(x.shape)
+                x = x.relu_()
+            parts.append(x[:, context:].flatten(2))
+        return self.linear("merge", torch.cat(parts, dim=1))
 
     def _feed_forward(self, name: str, x: Tensor) -> Tensor:
         hidden = functional.silu(self.linear(f"{name}.up", self._norm(name, x)), inplace=True)
@@ -92,16 +101,21 @@ class Network:
     def _attend(self, name: str, x: Tensor, valid: Tensor | None) -> Tensor:
         """Self-attention with relative positions (Dai et al. 2019, section 3.3)."""
         windows, frames, _ = x.shape
-        positions = self.tensors[f"{name}.positions"].narrow(1, MAX_FRAMES - frames, 2 * frames)
+        positions, offset = self.tensors[f"{name}.positions"], self.tensors[f"{name}.offset"]
         projected = self.linear(f"{name}.in", self._norm(name, x))
-        q, k, v = projected.view(windows, frames, 3, len(positions), -1).permute(2, 0, 3, 1, 4)
-        by_distance = self.product(q + self.tensors[f"{name}.offset"], positions.mT)
-        # Reading the rows one element short moves each by one more place: distances become key positions.
-        strides = (*by_distance.stride()[:2], 2 * frames - 1, 1)
-        bias = by_distance.as_strided((windows, len(positions), frames, frames), strides, frames)
-        if valid is not None:
-            bias = bias.masked_fill(~valid[:, None, None], -torch.inf)
-        return self.linear(f"{name}.out", self.mix(q, k, v, bias).transpose(1, 2).flatten(2))
+        queries, k, v = projected.view(windows, frames, 3, len(positions), -1).permute(2, 0, 3, 1, 4)
+        parts, last = [], 0
+        for q in queries.tensor_split(-(-frames // self.stretch), dim=2):
+            rows = q.shape[2]
+            last += rows
+            by_distance = self.product(q + offset, positions.narrow(1, MAX_FRAMES - last, frames + rows).mT)
+            # Reading the rows one element short moves each by one more place: distances become keys.
+            strides = (*by_distance.stride()[:2], frames + rows - 1, 1)
+            bias = by_distance.as_strided((*q.shape[:3], frames), strides, rows)
+            if valid is not None:
+                bias = bias.masked_fill(~valid[:, None, None], -torch.inf)
+            parts.append(self.mix(q, k, v, bias).transpose(1, 2))
+        return self.linear(f"{name}.out", torch.cat(parts, dim=1).flatten(2))
 
     def _convolve(self, name: str, x: Tensor, valid: Tensor | None) -> Tensor:
         x = functional.glu(self.linear(f"{name}.in", self._norm(name, x)))

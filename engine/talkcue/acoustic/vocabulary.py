@@ -19,7 +19,7 @@ class Vocabulary:
         # A leading space begins a word. Control tokens are written <like this>, and spell nothing.
         self.pieces = [
             "" if piece.startswith("<") else piece.replace("▁", " ")
-            for piece in sorted(numbers, key=numbers.get)
+            for piece in sorted(numbers, key=numbers.__getitem__)
         ]
 
     def allowed(self, language: str) -> list[int]:

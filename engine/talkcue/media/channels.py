@@ -44,6 +44,6 @@ def _weights(block: Samples) -> Samples:
     weights, heard = groups[best], speech[best]
     for other in others:
         if np.count_nonzero((speech[other] > 0.7) & (heard < 0.2)) >= _OWN_STEPS:
-            weights = weights + np.copysign(1, weights @ products @ groups[other]) * groups[other]
+            weights = weights + groups[other] * (-1 if weights @ products @ groups[other] < 0 else 1)
             heard = np.maximum(heard, speech[other])
-    return weights.astype(np.float32)
+    return weights

@@ -54,7 +54,7 @@ def probe(path: Path) -> MediaInfo:
 
 
 def speech_channel(path: Path, track: int | None = None, channel: int | None = None) -> Iterator[Samples]:
-    """Consecutive mono blocks from time 0: of one channel, or of those that hold speech. Both count from 1."""
+    """Mono blocks from time 0, of one channel or of those that hold speech. Numbers count from 1."""
     with _opened(path) as container:
         streams = container.streams.audio
         if track is None:
@@ -140,9 +140,7 @@ def _placed(container: InputContainer, stream: av.AudioStream, path: Path) -> It
     def resampled(frame: av.AudioFrame | None) -> Iterator[Samples]:
         nonlocal surplus
         for result in resampler.resample(frame):
-            piece = np.frombuffer(result.planes[0], np.float32, result.samples * channels).reshape(
-                -1, channels
-            )
+            piece = np.asarray(result.to_ndarray(), np.float32).reshape(-1, channels)
             yield piece[surplus:].T
             surplus = max(0, surplus - len(piece))
 

@@ -9,11 +9,11 @@ from talkcue.acoustic.scorer import FRAME_SAMPLES
 from talkcue.media.decode import RATE
 from talkcue.media.windows import Window
 from talkcue.recognition.confidence import Evidence, confidence
+from talkcue.recognition.onsets import onsets_ms
 from talkcue.search.confusion import Slot, spelling
 
 FRAME_MS = 1000 * FRAME_SAMPLES // RATE
-_LATE_MS = 0  # how long after a word's onset the model emits its first token
-_LONGEST_WORD_MS = 400  # beyond the length that the model gave it, when that spans a shortened pause
+_OVERHANG_MS = 100  # how far a word's end may reach into a shortened pause
 _LONGEST_RIVAL = 4  # words; a longer one is no help as a choice
 _MARKS = re.compile(r"(.*?)([,.?!:;]*)", re.DOTALL)
 
@@ -51,22 +51,21 @@ def without_marks(text: str) -> tuple[str, str]:
 
 def heard_in(window: Window, slots: Sequence[Slot]) -> list[Heard]:
     spellings = [spelling(slot.word.text) for slot in slots]
-    starts = [window.time_ms(slot.word.start * FRAME_MS - _LATE_MS) for slot in slots]
+    onsets = onsets_ms(window, [slot.word for slot in slots])
     words = []
     for at, slot in enumerate(slots):
-        start = max(starts[at], words[-1].end_ms) if words else starts[at]
-        length = (slot.word.end - slot.word.start) * FRAME_MS
-        end = min(
-            window.time_ms(slot.word.end * FRAME_MS - _LATE_MS - 1) + 1, start + length + _LONGEST_WORD_MS
-        )
-        end = max(min([end, *starts[at + 1 : at + 2]]), start + 10)
+        reach = max(slot.word.end * FRAME_MS, onsets[at] + FRAME_MS)
+        length = min([reach, *onsets[at + 1 : at + 2]]) - onsets[at]
+        start = window.time_ms(onsets[at])
+        end = max(min(window.time_ms(onsets[at] + length - 1) + 1, start + length + _OVERHANG_MS), start + 10)
         forms = [(*without_marks(text), mass) for text, mass in (slot.forms or {slot.word.text: 1.0}).items()]
         readings = tuple(
             Reading(tuple(spellings[at : at + r.span]), tuple(word.text for word in r.words), r.probability)
             for r in sorted(slot.rivals.values(), key=lambda rival: -rival.probability)
             if r.span <= _LONGEST_RIVAL >= len(r.words)
         )
-        cases, marks = (_shares([(form[side], form[2]) for form in forms]) for side in (0, 1))
+        cases = _shares([(case, mass) for case, _, mass in forms])
+        marks = _shares([(mark, mass) for _, mark, mass in forms])
         words.append(Heard(spellings[at], start, end, cases, marks, readings, _evidence(slots, at)))
     return words
 

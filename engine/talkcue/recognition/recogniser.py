@@ -25,7 +25,7 @@ class Options:
     windows: WindowOptions = field(default_factory=WindowOptions)
     search: SearchOptions = field(default_factory=SearchOptions)
     gaps: GapOptions = field(default_factory=GapOptions)
-    skip_cost: float = 0.3  # nats for each frame of speech that passes without a token
+    skip_cost: float = 1.2  # nats for each frame of speech that passes without a token
     scale: float = 1.0  # of the lattice's scores
 
 

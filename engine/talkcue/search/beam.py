@@ -13,9 +13,13 @@ NO_TOKEN, NO_SLOT = -1, -1
 MAX_DEPTH = 4  # tokens in one frame, after which time must move on
 
 # A node is a set of merged hypotheses. `slot` is the history of the best of them, once computed;
-# until then it is known as `parent`'s history followed by `last`.
+# until then it is known as `parent`'s history followed by `last`. `spoke` is the frame at which
+# its last token ended.
 NODE = np.dtype(
-    [(name, np.int32) for name in ("window", "frame", "depth", "last", "before_last", "slot", "parent")]
+    [
+        (name, np.int32)
+        for name in ("window", "frame", "depth", "last", "before_last", "slot", "parent", "spoke")
+    ]
     + [("score", np.float64), ("best", np.float64)],
     align=True,
 )
@@ -103,11 +107,14 @@ def expand(
     duration_scores: Floats,
     blank: int,
     skip_costs: NDArray[np.float64],
+    grace: int,
+    graced: float,
     beam: float,
 ) -> None:
     """Add an arc for every token and duration that the graphs accept and the beam admits.
 
     `skip_costs` is [window, frame], summed along frames: what it costs to pass one without a token.
+    For `grace` frames after a token, only the share `graced` of that is charged.
     """
     nodes = tables.nodes
     states = np.empty(len(graphs.starts), np.int64)
@@ -132,7 +139,9 @@ def expand(
                 acoustic = token_scores[i, k] + duration_score
                 if token == blank:
                     reached = min(origin.frame + moved, skip_costs.shape[1] - 1)
-                    acoustic -= skip_costs[window, reached] - skip_costs[window, min(origin.frame, reached)]
+                    late = min(max(origin.frame, origin.spoke + grace), reached)
+                    costs = skip_costs[window]
+                    acoustic -= costs[reached] - costs[late] + graced * (costs[late] - costs[origin.frame])
                 score = origin.score + acoustic + weight
                 if score < best - beam or score == -np.inf:
                     continue
@@ -193,4 +202,5 @@ def _arrive(tables: Tables, source: int, token: int, duration: int, states: Indi
     row.score = np.logaddexp(row.score, score)
     if score > row.best:
         row.best, row.parent, row.slot = score, origin.slot, origin.slot if token == NO_TOKEN else NO_SLOT
+        row.spoke = origin.spoke if token == NO_TOKEN else frame
     return int(target)

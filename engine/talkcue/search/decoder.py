@@ -22,6 +22,8 @@ from talkcue.search.lattice import Lattice
 class SearchOptions:
     beam: float = 9.0  # how far behind the best a hypothesis may fall, in nats; wider finds more alternatives
     width: int = 6  # hypotheses expanded at one frame; each costs a row in the joint network
+    grace: int = 8  # frames after a token in which no token is usual
+    graced: float = 0.2  # the share of skip costs that is charged for those
 
 
 class Decoder:
@@ -66,7 +68,7 @@ class Decoder:
             self._reserve(options.width * tokens.shape[1] * durations.shape[1])
             beam.expand(
                 self._tables, self._graphs, chosen, tokens, scores, durations,
-                scorer.blank, costs, options.beam,
+                scorer.blank, costs, options.grace, options.graced, options.beam,
             )  # fmt: skip
 
     def partial(self) -> list[Lattice]:

@@ -1,0 +1,59 @@
+"""Whether int8 loses words against the same pipeline in fp32, by a paired bootstrap."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import jiwer
+import numpy as np
+from yardstick import parser_for, scorer_of, talks_of, word_errors
+
+from talkcue.acoustic.checkpoint import Checkpoint
+from talkcue.acoustic.loading import checkpoint_folder, open_model
+from talkcue.acoustic.transducer import on_device
+from talkcue.document.model import Settings
+from talkcue.job import Job
+from talkcue.pipeline import Engine, spoken_languages
+from talkcue.recognition import devices
+
+
+def main() -> None:
+    args = parser_for(__doc__).parse_args()
+    scorer, (int8, vocabulary) = scorer_of(args), open_model("cpu", Job())
+    fp32 = replace(on_device(Checkpoint.in_folder(checkpoint_folder(Job())), "cpu"), workers=int8.workers)
+
+    def errors(engine: Engine, path: Path, language: str) -> tuple[int, int]:
+        document = engine.subtitle(Settings(language, media=str(path)), Job())
+        text = " ".join(sentence.text for sentence in document.sentences(language).values())
+        if language == "en":
+            return word_errors(scorer, path.with_suffix(".en.txt").read_text("utf-8"), text)
+        reference, said = (
+            re.findall(r"\w+", t.lower()) for t in (path.with_suffix(".txt").read_text("utf-8"), text)
+        )
+        result = jiwer.process_words(" ".join(reference), " ".join(said))
+        return result.substitutions + result.deletions + result.insertions, len(reference)
+
+    clips = [(path, path.stem.split("-")[1]) for path in sorted(args.data.glob("fleurs/*.ogg"))]
+    sets = {
+        "fleurs": [clip for clip in clips if clip[1] in spoken_languages()],
+        "talks": [(talk, "en") for talk in talks_of(args)],
+    }
+    for name, recordings in sets.items():
+        counts = []
+        for model in (int8, fp32):
+            with patch.object(devices, "open_model", return_value=(model, vocabulary)):
+                engine = Engine("cpu")
+                counts.append([errors(engine, *recording) for recording in recordings])
+        (low, words), (full, _) = np.array(counts).transpose(0, 2, 1)
+        draws = np.random.default_rng(0).integers(len(words), size=(10_000, len(words)))
+        losses = 100 * (low - full)[draws].sum(axis=1) / words[draws].sum(axis=1)
+        print(
+            f"{name}: WER int8 {100 * low.sum() / words.sum():.2f}, fp32 {100 * full.sum() / words.sum():.2f}; "
+            f"95 % of differences lie in {np.percentile(losses, [2.5, 97.5]).round(2)}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

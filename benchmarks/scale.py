@@ -1,0 +1,107 @@
+"""Time and memory from a 10-second clip to hours, start-up times, and the search's share."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from yardstick import TALKCUE, measured, parser_for, talks_of
+
+from talkcue.media.decode import RATE, speech_channel
+
+FIRST_CUE = """
+import sys
+from talkcue.document.model import Cue, Document, Settings
+from talkcue.job import Job
+from talkcue.pipeline import Engine
+for patch in Engine("cpu").transcribe(Document.of(Settings(media=sys.argv[1])), Job()):
+    if any(isinstance(change.after, Cue) for change in patch.changes):
+        print(flush=True)
+        break
+"""
+
+
+def first_cue(talk: Path) -> float:
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", FIRST_CUE, talk], stdout=subprocess.PIPE) as child:
+        assert child.stdout is not None and child.stdout.readline()
+        return time.perf_counter() - started
+
+
+def median(run: Callable[[], float]) -> float:
+    return float(np.median([run() for _ in range(3)]))
+
+
+def compare_search(talk: Path) -> None:
+    """Both start from the encoder's output. The reference has every core; Talkcue has a window to a core."""
+    from concurrent.futures import ThreadPoolExecutor
+    from dataclasses import replace
+    from unittest.mock import Mock, patch
+
+    import torch
+    from peers import parakeet_folder
+    from transformers import AutoProcessor, ParakeetForTDT
+
+    from talkcue.acoustic.loading import open_model
+    from talkcue.acoustic.scorer import FRAME_SAMPLES
+    from talkcue.job import Job
+    from talkcue.media.windows import WindowOptions, windows
+    from talkcue.recognition.graphs import graphs_for
+    from talkcue.recognition.recogniser import Recogniser
+
+    some = list(windows(speech_channel(talk), 0, WindowOptions()))[1:5]
+    reference = ParakeetForTDT.from_pretrained(parakeet_folder()).eval()
+    processor, greedy = AutoProcessor.from_pretrained(parakeet_folder()), 0.0
+    with torch.inference_mode():
+        for window in some:
+            inputs = processor(window.samples(1), sampling_rate=RATE, return_tensors="pt")
+            encoded = reference.get_audio_features(**inputs)
+            with patch.object(reference, "get_audio_features", return_value=encoded):
+                started = time.perf_counter()
+                reference.generate(**inputs)
+                greedy += time.perf_counter() - started
+    model, vocabulary = open_model("cpu", Job())
+    whole = Recogniser(model, vocabulary.pieces, graphs_for(vocabulary, "en", (), Job()))
+    whole.search(some[:1])
+    searches = [
+        replace(whole, model=Mock(**{"encode.return_value": model.encode([w.samples(FRAME_SAMPLES)])}))
+        for w in some
+    ]
+    started = time.perf_counter()
+    with ThreadPoolExecutor(model.workers) as pool:
+        list(pool.map(lambda search, window: search.search([window]), searches, some))
+    ours = time.perf_counter() - started
+    print(f"search, lattice and confusion network {ours:.2f} s; transformers' greedy loop {greedy:.2f} s")
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--seconds", type=int, nargs="*", default=[10, 600, 10800], help="of the recordings")
+    parser.add_argument("--no-timing", action="store_true", help="skip start-up and search")
+    args = parser.parse_args()
+    talks = talks_of(args)
+    with tempfile.TemporaryDirectory() as scratch:
+        path, subtitles = Path(scratch, "talk.flac"), Path(scratch, "talk.en.srt")
+        for seconds in args.seconds:
+            with soundfile.SoundFile(path, "w", RATE, 1) as file:
+                for block in (
+                    block for _ in range(seconds) for talk in talks for block in speech_channel(talk)
+                ):
+                    file.write(block[: seconds * RATE - file.frames].clip(-1, 1))
+                    if file.frames >= seconds * RATE:
+                        break
+            _, took, peak = measured([*TALKCUE, "transcribe", path, "--to", "fr", "--force"])
+            print(f"transcribe --to fr, {seconds} s of speech: {took:.1f} s, peak {peak:.2f} GB", flush=True)
+            for command in (["convert", subtitles, "--force", "-o", path.with_suffix(".vtt")], ["--help"]):
+                print(f"  {command[0]}: {median(lambda c=command: measured([*TALKCUE, *c])[1]):.2f} s")
+    if not args.no_timing:
+        print("start to first cue:", ", ".join(f"{first_cue(talk):.1f} s" for talk in talks))
+        compare_search(max(talks, key=lambda talk: talk.stat().st_size))
+
+
+if __name__ == "__main__":
+    main()

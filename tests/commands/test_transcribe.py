@@ -1,0 +1,70 @@
+import errno
+import json
+from pathlib import Path
+
+import pytest
+
+from media_files import sample_speech, write_sound
+from talkcue.document.storage import load
+from talkcue_app.cli import main
+
+
+@pytest.fixture
+def talk(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return write_sound(Path("talk.wav"), sample_speech()[:88000])
+
+
+def files():
+    return sorted(path.name for path in Path().iterdir())
+
+
+def test_subtitles_in_two_languages(talk, capsys):
+    assert main(["transcribe", "talk.wav", "--to", "fr", "--format", "srt,json,talkcue"]) == 0
+    assert files() == ["talk.en.srt", "talk.fr.srt", "talk.json", "talk.talkcue", "talk.wav"]
+    assert "Good evening." in Path("talk.en.srt").read_text()
+    assert "Ce soir" in Path("talk.fr.srt").read_text()
+    first = json.loads(Path("talk.json").read_text())["words"][0]
+    assert (
+        first["text"] == "Good" and first["start_ms"] < first["end_ms"] < 1000 and first["confidence"] > 0.8
+    )
+    assert load(Path("talk.talkcue")).languages == ("en", "fr")
+    assert capsys.readouterr().out == ""
+
+
+def test_an_existing_file_is_replaced_only_by_force(talk, capsys):
+    Path("talk.en.srt").write_text("my edits")
+    assert main(["transcribe", "talk.wav"]) == 1
+    assert capsys.readouterr().err == "talk.en.srt already exists: use --force to replace it.\n"
+    assert Path("talk.en.srt").read_text() == "my edits"
+    assert main(["transcribe", "talk.wav", "--force"]) == 0
+    assert "Good evening." in Path("talk.en.srt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["gone.mp4"], "gone.mp4: no such file"),
+        (["--language", "zh"], "Chinese cannot be recognised"),
+        (["--to", "klingon"], "klingon"),
+        (["--format", "doc"], "not a format"),
+        (["--glossary", "gone.txt"], "gone.txt"),
+        (["--track", "2"], "no audio track 2"),
+        (["-o", "talk.wav"], "Cannot write to talk.wav"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_leaves_nothing(talk, capsys, arguments, cause):
+    assert main(["transcribe", "talk.wav", *arguments]) == 1
+    (sentence,) = (line for line in capsys.readouterr().err.splitlines() if not line.endswith("…"))
+    assert cause in sentence and files() == ["talk.wav"]
+
+
+def test_a_full_disk_leaves_nothing(talk, capsys, monkeypatch):
+    def write_half(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    assert main(["transcribe", "talk.wav"]) == 1
+    assert capsys.readouterr().err.endswith("Cannot write talk.en.srt: no space left on device.\n")
+    assert files() == ["talk.wav"]

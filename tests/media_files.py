@@ -1,0 +1,39 @@
+"""Writes small media files for tests."""
+
+from fractions import Fraction
+from functools import cache
+
+import av
+import numpy as np
+
+from talkcue.media.decode import RATE, speech_channel
+from talkcue_resources import sample_talk
+
+
+@cache
+def sample_speech():
+    return np.concatenate(list(speech_channel(sample_talk())))
+
+
+def write_sound(
+    path, channels, *, codec="pcm_f32le", layout=None, start_s=0, missing=(), video=False, tracks=1
+):
+    """`channels` is [channel, sample]. Tenths of a second in `missing` are left out. Track n is 1/n as loud."""
+    channels = np.atleast_2d(channels).astype(np.float32)
+    layout = layout or {1: "mono", 2: "stereo", 6: "5.1", 8: "7.1"}[len(channels)]
+    with av.open(str(path), "w") as container:
+        streams = [container.add_stream(codec, RATE, layout=layout) for _ in range(tracks)]
+        if video:
+            picture = container.add_stream("mpeg4", 5, width=32, height=32)
+            for _ in range(10):
+                container.mux(picture.encode(av.VideoFrame(32, 32, "yuv420p")))
+            container.mux(picture.encode())
+        for tenth, at in enumerate(range(0, channels.shape[1], RATE // 10)):
+            for number, stream in enumerate(() if tenth in missing else streams, 1):
+                packed = channels[:, at : at + RATE // 10].T.reshape(1, -1) / number
+                frame = av.AudioFrame.from_ndarray(packed, "flt", layout)
+                frame.rate, frame.time_base, frame.pts = RATE, Fraction(1, RATE), at + int(start_s * RATE)
+                container.mux(stream.encode(frame))
+        for stream in streams:
+            container.mux(stream.encode())
+    return path

@@ -1,0 +1,142 @@
+"""The whole job, on the real models."""
+
+import difflib
+import itertools
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from media_files import sample_speech, write_sound
+from talkcue.document.model import Document, Settings, text_of
+from talkcue.errors import Cancelled
+from talkcue.job import Job
+from talkcue.media.decode import RATE
+from talkcue.pipeline import Engine
+from talkcue.recognition import devices
+from talkcue.recognition.recogniser import Recogniser
+from talkcue_resources import sample_talk
+
+SAMPLE = Settings(media=str(sample_talk()))
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return Engine("cpu")
+
+
+@pytest.fixture(scope="module")
+def sample(engine):
+    return engine.subtitle(SAMPLE, Job())
+
+
+def words_of(document, until_ms=10**9):
+    return [word for cue in document.cues("en") for word in cue.words if word.end_ms <= until_ms]
+
+
+def agreement(a, b):
+    a, b = (re.findall(r"\w+", (text if isinstance(text, str) else text_of(text)).lower()) for text in (a, b))
+    return difflib.SequenceMatcher(None, a, b, autojunk=False).ratio()
+
+
+def recognise(engine, path, sound, **settings):
+    return engine.subtitle(Settings(media=str(write_sound(path, sound)), **settings), Job())
+
+
+def test_the_sample_is_recognised_with_times_and_doubts(sample):
+    words = words_of(sample)
+    assert agreement(words, sample_talk().with_suffix(".txt").read_text("utf-8")) > 0.93
+    assert all(a.start_ms < a.end_ms <= b.start_ms for a, b in itertools.pairwise(words))
+    assert all(a.end_ms <= b.start_ms for a, b in itertools.pairwise(sample.cues("en")))
+    assert min(word.confidence for word in words) < 0.8 < np.median([word.confidence for word in words])
+    assert all(w.confidence + sum(other.probability for other in w.alternatives) <= 1.001 for w in words)
+    assert any(word.alternatives for word in words)
+    assert sample.recognised.finished and not sample.gaps
+
+
+def test_a_glossary_corrects_a_name_and_nothing_else(engine, sample, tmp_path):
+    terms = ("Goeze", "Kubernetes", "Ljubljana")
+    document = recognise(engine, tmp_path / "a.wav", sample_speech()[: 21500 * RATE // 1000], glossary=terms)
+    assert [term for term in terms if term in text_of(words_of(document))] == ["Goeze"]
+    assert agreement(words_of(document), words_of(sample, 21600)) > 0.95
+
+
+def test_very_quiet_speech_and_a_quiet_stretch(engine, sample, tmp_path):
+    sound = sample_speech()[: 15800 * RATE // 1000] / 100
+    sound[5500 * RATE // 1000 : 11700 * RATE // 1000] /= 30
+    assert agreement(words_of(recognise(engine, tmp_path / "a.wav", sound)), words_of(sample, 15900)) > 0.95
+
+
+def test_a_dropped_phrase_is_searched_for_again_and_marked_if_still_lost(
+    engine, sample, tmp_path, monkeypatch
+):
+    search, sound = Recogniser.search, sample_speech()[: 15800 * RATE // 1000]
+
+    def deaf(times):
+        calls = itertools.count()
+
+        def searched(self, batch):
+            lose = next(calls) < times
+            return [[w for w in ws if not (lose and 1400 < w.start_ms < 5400)] for ws in search(self, batch)]
+
+        monkeypatch.setattr(Recogniser, "search", searched)
+        return recognise(engine, tmp_path / "a.wav", sound[: 9500 * RATE // 1000])
+
+    found, lost = deaf(1), deaf(2)
+    assert agreement(words_of(found), words_of(sample, 9500)) == 1 and not found.gaps
+    assert [(gap.start_ms < 2500, gap.end_ms > 4500) for gap in lost.gaps] == [(True, True)]
+
+
+def test_music_noise_and_silence_give_no_cues(engine, tmp_path):
+    time, random = np.arange(6 * RATE) / RATE, np.random.default_rng(0)
+    pitch = 220 * 2 ** (random.integers(12, size=24)[(time * 4).astype(int)] / 12)
+    tune = (
+        sum(np.sin(2 * np.pi * n * pitch * time) / n for n in range(1, 6)) * np.exp(-3 * (time * 4 % 1)) / 5
+    )
+    document = recognise(
+        engine, tmp_path / "a.wav", np.concatenate([tune, 0 * time, random.normal(0, 0.1, len(time))])
+    )
+    assert not document.cues("en") and document.recognised.finished
+
+
+def test_cancelled_work_resumes_where_it_stopped(engine, sample):
+    document, job = Document.of(SAMPLE), Job()
+    with pytest.raises(Cancelled):
+        for patch in engine.transcribe(document, job):
+            assert not patch.is_stale(document)
+            document = patch.applied_to(document)
+            job.cancel()
+    assert document.cues("en") and not document.recognised.finished
+    for patch in engine.transcribe(document, Job()):
+        assert not patch.is_stale(document)
+        document = patch.applied_to(document)
+    assert agreement(words_of(document), words_of(sample)) > 0.96
+    assert all(a.end_ms <= b.start_ms for a, b in itertools.pairwise(document.cues("en")))
+
+
+def test_one_passage_stays_inside_its_span(engine, sample):
+    document = Document.of(SAMPLE)
+    cues = engine.recognise_span(document, 9600, 15900, Job()).applied_to(document).cues("en")
+    assert cues[0].start_ms >= 9600 and cues[-1].end_ms <= 15900
+    assert cues[0].text.startswith("It is called a")
+
+
+def test_a_gpu_out_of_memory_falls_back_with_a_notice(sample, tmp_path, monkeypatch):
+    class Full:
+        batch_size = workers = 1
+
+        def encode(self, windows):
+            raise torch.OutOfMemoryError
+
+    def open_model(device, job, real=devices.open_model):
+        model, vocabulary = real("cpu", job)
+        return (Full() if device == "cuda" else model), vocabulary
+
+    monkeypatch.setattr(devices, "choose_device", lambda wanted: "cuda")
+    monkeypatch.setattr(devices, "open_model", open_model)
+    notices, path = [], write_sound(tmp_path / "a.wav", sample_speech()[: 5500 * RATE // 1000])
+    document = Engine().subtitle(replace(SAMPLE, media=str(path)), Job(on_notice=notices.append))
+    assert notices == ["The GPU ran out of memory, so recognition goes on with the CPU."]
+    assert agreement(words_of(document), words_of(sample, 5500)) == 1
