@@ -2,13 +2,14 @@
 
 import itertools
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from talkcue import languages
-from talkcue.document.model import Document, Gap, Item, Recognised, Settings
+from talkcue.document.model import Document, Gap, Item, Recognised, Settings, Word
 from talkcue.document.patch import Patch
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
@@ -16,7 +17,11 @@ from talkcue.subtitles.cutting import cut_cues
 from talkcue.subtitles.rules import rules_for
 
 if TYPE_CHECKING:
+    from talkcue.alignment.document import Aligned, AlignOptions
+    from talkcue.punctuation.model import TextModel
     from talkcue.recognition.devices import Devices
+    from talkcue.recognition.heard import Heard
+    from talkcue.recognition.writing import Writer
     from talkcue.translate.translator import Translator
 
 
@@ -34,6 +39,8 @@ class Engine:
         self._device, self._translator = device, translator
         self._devices: Devices | None = None
         self._translators: dict[tuple[str, str], Translator] = {}
+        self._text_models: dict[str, TextModel | None] = {}
+        self._loading_text_model = threading.Lock()
         self._loading_recogniser, self._loading_translator = threading.Lock(), threading.Lock()
 
     def check(self, settings: Settings) -> None:
@@ -73,11 +80,48 @@ class Engine:
             None, [i for items, _ in self._recognise(document.settings, start_ms, end_ms, job) for i in items]
         )
 
+    def align(
+        self,
+        document: Document,
+        script: Sequence[Word] | None,
+        job: Job,
+        options: "AlignOptions | None" = None,
+    ) -> "Aligned":
+        """Time `script`, to take the place of the document's cues. With none, move those onto the speech."""
+        from talkcue.alignment.document import aligned, script_of
+        from talkcue.alignment.scripts import phrases
+
+        settings, words = document.settings, script or script_of(document)
+        duration_ms = _duration_ms(settings)
+        expected = replace(settings, glossary=(*settings.glossary, *phrases(words)))
+        # A phrase that the model cannot spell is timed all the same, and is not the user's glossary term.
+        quiet = replace(job, on_notice=lambda text: None if "glossary" in text else job.notice(text))
+        heard: list[Heard] = []
+        with closing(self.devices().passages(expected, 0, None, quiet)) as passages:
+            for passage in passages:
+                heard += passage.words
+                job.progress("Listening", min(passage.until_ms / duration_ms, 1) if duration_ms else None)
+        return aligned(document, script, heard, duration_ms, self.writer(settings, job), options)
+
+    def punctuate(self, document: Document, job: Job) -> Patch:
+        """Restore punctuation where the source subtitles lack it."""
+        from talkcue.punctuation.restoring import punctuated_document
+
+        return punctuated_document(document, self.text_model(document.settings.language, job), job)
+
     def translate(self, document: Document, language: str, sentence_ids: Iterable[int], job: Job) -> Patch:
         from talkcue.translate.document import translate_sentences
 
         translator = self.translator(document.settings.language, language, job)
         return translate_sentences(document, language, sentence_ids, translator, job)
+
+    def devices(self) -> "Devices":
+        """What holds the speech model."""
+        from talkcue.recognition.devices import Devices
+
+        with self._loading_recogniser:
+            self._devices = self._devices or Devices(self._device)
+            return self._devices
 
     def translator(self, source: str, target: str, job: Job) -> "Translator":
         from talkcue.translate.loading import open_translator
@@ -87,26 +131,38 @@ class Engine:
                 self._translators[source, target] = open_translator(source, target, job, self._translator)
             return self._translators[source, target]
 
+    def writer(self, settings: Settings, job: Job) -> "Writer":
+        from talkcue.recognition.writing import Writer
+
+        return Writer(settings.language, self.text_model(settings.language, job), settings.verbatim)
+
+    def text_model(self, language: str, job: Job) -> "TextModel | None":
+        """The language's punctuation model, if it has one."""
+        from talkcue.models.download import ModelRefused
+        from talkcue.punctuation.model import load_model, model_path
+
+        with self._loading_text_model:
+            if language not in self._text_models:
+                path, model = model_path(language), None
+                try:
+                    model = load_model(path, job) if path else None
+                except ModelRefused as error:
+                    job.notice(f"{error} Punctuation goes by the sound alone.")
+                self._text_models[language] = model
+            return self._text_models[language]
+
     def _recognise(
         self, settings: Settings, start_ms: int, end_ms: int | None, job: Job
     ) -> Iterator[tuple[list[Item], Recognised]]:
-        from talkcue.media.decode import probe
-
-        _check_spoken(settings.language)
         rules = rules_for(settings.profile, settings.language)
-        if settings.media is None:
-            raise TalkcueError("This project has no recording to recognise.")
-        duration_ms = end_ms or probe(Path(settings.media)).duration_ms
+        whole_ms = _duration_ms(settings)
+        duration_ms = end_ms or whole_ms
         job.progress("Loading the speech model")
         from talkcue.acoustic.loading import MODEL
-        from talkcue.recognition.devices import Devices
-        from talkcue.recognition.writing import Writer
 
-        with self._loading_recogniser:
-            self._devices = self._devices or Devices(self._device)
-        writer, after_ms, heard_ms = Writer(settings.language), start_ms, start_ms
+        writer, after_ms, heard_ms = self.writer(settings, job), start_ms, start_ms
         gaps: list[Gap] = []
-        with closing(self._devices.passages(settings, start_ms, end_ms, job)) as passages:
+        with closing(self.devices().passages(settings, start_ms, end_ms, job)) as passages:
             for passage in itertools.chain(passages, [None]):
                 if passage:
                     heard_ms = passage.until_ms
@@ -123,6 +179,16 @@ class Engine:
                 gaps = gaps[len(given) :]
                 yield [*cues, *given], Recognised(free_ms, passage is None, MODEL)
                 job.progress("Recognising speech", min(heard_ms / duration_ms, 1) if duration_ms else None)
+
+
+def _duration_ms(settings: Settings) -> int:
+    """Of the recording, once it is known that it can be recognised."""
+    from talkcue.media.decode import probe
+
+    _check_spoken(settings.language)
+    if settings.media is None:
+        raise TalkcueError("This project has no recording to recognise.")
+    return probe(Path(settings.media)).duration_ms
 
 
 def _check_spoken(language: str) -> None:

@@ -1,30 +1,43 @@
 """Writes heard words out as sentences: one case and one mark each, with alternatives dressed to match."""
 
-import re
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from talkcue.document.model import Alternative, Origin, Word, new_id
-from talkcue.recognition.heard import Heard, without_marks
-from talkcue.search.confusion import spelling
-from talkcue.text.sentences import ends_sentence
+import numpy as np
 
-_FILLERS = {
-    "en": re.compile(r"u+h+m*|u+m+|e+rm?|e+h+m*|a+h+|h+m+|m+h*m+")
-}  # "um" and "er" are words elsewhere
-_STOPS = (".", "?", "!")
-_MOST_ALTERNATIVES = 8
-_LONGEST_SENTENCE = 60  # words; translators lose their way in longer ones
+from talkcue.document.model import Origin, Word, new_id
+from talkcue.punctuation.encoder import Run
+from talkcue.punctuation.labels import Case, Mark, capitalised, mark_of
+from talkcue.punctuation.model import TextModel
+from talkcue.punctuation.search import balanced, best_marks, with_mark
+from talkcue.recognition.heard import Heard
+from talkcue.recognition.marks import Boundary, Table, mark_scores
+from talkcue.recognition.units import Unit, alternatives, boundary, is_abbreviation, units_of
+from talkcue.text.grammar import grammar_of
+from talkcue.text.words import parts
+
 _LAST_WORD_MS = 4000  # a silence after which a sentence is not waited for
 _LEAD_IN_MS = 100
-MARK = 0.5
+_LOOK_AHEAD = 4  # words that the text model should see after a sentence end that is in doubt
+_SURE = 0.7  # nats by which an end must lead to be beyond doubt
+_CASE_PRIOR = 0.3  # the text model's say in a word's case, where the lattice's is 1
+
+
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    units: Sequence[Unit]
+    words: Sequence[Word]  # one for each unit
+    ends: Sequence[tuple[int, bool]]  # after each finished sentence, and whether it has a stop
 
 
 @dataclass(slots=True)
 class Writer:
-    """Takes words as they come, and gives each sentence once the word after it is known."""
+    """Takes words as they come, and gives each sentence once the words after it are known."""
 
     language: str
+    model: TextModel | None = None
+    verbatim: bool = False
     _waiting: list[Heard] = field(default_factory=list)
     _after_stop: bool = True
     _written_ms: int = 0
@@ -34,115 +47,102 @@ class Writer:
         waiting_ms = self._waiting[0].start_ms if self._waiting else heard_until_ms
         return max(self._written_ms, waiting_ms - _LEAD_IN_MS)
 
+    def draft(self, more: Sequence[Heard], until_ms: int = 0) -> list[Word]:
+        """How the words that wait, and `more` after them, would be written now. Nothing changes."""
+        heard = [*self._waiting, *more]
+        return list(self._draft(heard, max(until_ms, heard[-1].end_ms)).words) if heard else []
+
     def sentences(self, heard: Sequence[Heard], until_ms: int | None) -> list[list[Word]]:
         """All sound up to `until_ms` has been heard; None is the end of the recording."""
         self._waiting += heard
         if not self._waiting:
             return []
-        words = self._written(self._waiting)
-        shown = [i for i, word in enumerate(words) if not word.hidden]
-        ends, start = [], 0
-        for n, i in enumerate(shown):
-            following = shown[n + 1] if n + 1 < len(shown) else None
-            if following is None:
-                ended = until_ms is None or until_ms - self._waiting[-1].end_ms >= _LAST_WORD_MS
-            else:
-                silent = self._pause_after(i) >= _LAST_WORD_MS
-                ended = silent or ends_sentence(words[i].text, words[following].text, self.language)
-            if ended:
-                ends.append(following or len(words))
-                start = n + 1
-            elif n - start >= _LONGEST_SENTENCE:
-                middle = range(start + _LONGEST_SENTENCE // 4, n - _LONGEST_SENTENCE // 6)
-                best = max(
-                    middle,
-                    key=lambda k: self._pause_after(shown[k]) + 500 * words[shown[k]].text.endswith(","),
-                )
-                ends.append(shown[best + 1])
-                start = best + 1
-        sentences = []
-        for low, high in zip([0, *ends], ends, strict=False):
-            sentence = new_id()
-            sentences.append(
-                [
-                    replace(words[i], sentence=sentence, alternatives=self._alternatives(words, i, high))
-                    for i in range(low, high)
-                ]
-            )
-            self._written_ms = self._waiting[high - 1].end_ms
-            self._after_stop = next(w.text for w in words[high - 1 :: -1] if not w.hidden).endswith(_STOPS)
-        self._waiting = self._waiting[ends[-1] if ends else 0 :] if shown else []
+        silent = until_ms is None or until_ms - self._waiting[-1].end_ms >= _LAST_WORD_MS
+        if not heard and not silent:
+            return []
+        draft = self._draft(self._waiting, until_ms)
+        sentences, low = [], 0
+        for high, stopped in draft.ends:
+            sentences.append(self._sentence(draft.units[low:high], draft.words[low:high]))
+            self._written_ms, self._after_stop, low = draft.units[high - 1].heard[-1].end_ms, stopped, high
+        given = sum(len(unit.heard) for unit in draft.units[:low])
+        self._waiting = [] if silent else self._waiting[given:]
         return sentences
 
-    def _pause_after(self, at: int) -> int:
-        return self._waiting[at + 1].start_ms - self._waiting[at].end_ms
+    def _sentence(self, units: Sequence[Unit], words: Sequence[Word]) -> list[Word]:
+        sentence, opens, result = new_id(), self._after_stop, []
+        texts = iter(balanced([word.text for word in words if not word.hidden]))
+        for at, word in enumerate(words):
+            others = alternatives(units[at:], words[at:], opens, self.language, self.verbatim)
+            text = word.text if word.hidden else next(texts)
+            result.append(replace(word, text=text, sentence=sentence, alternatives=others))
+            opens &= word.hidden
+        return result
 
-    def _is_filler(self, text: str) -> bool:
-        pattern = _FILLERS.get(self.language)
-        return bool(pattern and pattern.fullmatch(spelling(text)) and not text[:2].isupper())
-
-    def _written(self, heard: Sequence[Heard]) -> list[Word]:
-        hidden = [self._is_filler(word.cases[0][0]) for word in heard]
-        words, after_stop, stop_share = [], self._after_stop, 0.0
-        for at, word in enumerate(heard):
-            text = word.cases[0][0]
-            if not hidden[at]:
-                mark = _mark(word)
-                for later in range(at + 1, len(heard)):
-                    if not hidden[later]:
-                        break
-                    if not mark.endswith(_STOPS) and _mark(heard[later]).endswith(_STOPS):
-                        mark = _mark(heard[later])  # a filler's full stop must not be hidden with it
-                text = _cased(word, after_stop, stop_share) + mark
-                after_stop = mark.endswith(_STOPS) and ends_sentence(text, "The", self.language)
-                stop_share = sum(share for mark, share in word.marks if mark.endswith(_STOPS))
-            words.append(
-                Word(
-                    text,
-                    start_ms=word.start_ms,
-                    end_ms=word.end_ms,
-                    confidence=round(word.confidence, 4),
-                    origin=Origin.RECOGNISED,
-                    hidden=hidden[at],
-                )
-            )
-        return words
-
-    def _alternatives(self, words: Sequence[Word], at: int, end: int) -> tuple[Alternative, ...]:
-        """They share out the word's doubt, in the lattice's proportions."""
-        word, pooled = words[at], dict[tuple[int, tuple[str, ...]], Alternative]()
-        opens = all(other.hidden for other in words[:at]) and self._after_stop
-        opens |= next((other.text for other in reversed(words[:at]) if not other.hidden), "").endswith(_STOPS)
-        for reading in () if word.hidden else self._waiting[at].readings:
-            covered = words[at : min(at + len(reading.instead_of), end)]
-            if tuple(spelling(other.text) for other in covered) != reading.instead_of:
-                continue  # it runs over a seam or into the next sentence
-            shown = [other.text for other in covered if not other.hidden]
-            parts = [part for part in reading.words if not self._is_filler(part)]
-            key = (len(covered), tuple(map(spelling, parts)))
-            if key[1] == tuple(map(spelling, shown)):
-                continue
-            text = without_marks(" ".join(parts))[0]
-            text = (text[:1].upper() + text[1:] if opens else text) + (text and without_marks(shown[-1])[1])
-            known = pooled.get(key, Alternative(text, 0.0, len(covered)))
-            pooled[key] = replace(known, probability=known.probability + reading.probability)
-        ranked = sorted(pooled.values(), key=lambda alternative: -alternative.probability)[
-            :_MOST_ALTERNATIVES
+    def _draft(self, heard: Sequence[Heard], until_ms: int | None) -> _Draft:
+        units = units_of(heard, self.language, self.verbatim)
+        words = [_word(unit) for unit in units]
+        shown = [at for at, unit in enumerate(units) if not unit.hidden]
+        if not shown:
+            return _Draft(units, words, ())
+        nexts = [*shown[1:], len(units)]
+        heard_ms = heard[-1].end_ms + _LAST_WORD_MS if until_ms is None else until_ms
+        boundaries = [
+            boundary(units, *pair, self.language, heard_ms) for pair in zip(shown, nexts, strict=True)
         ]
-        total = sum(alternative.probability for alternative in ranked)
-        share = min(1.0, (1 - (word.confidence or 0)) / total) if ranked else 0
-        return tuple(replace(other, probability=round(other.probability * share, 5)) for other in ranked)
+        scores, lower = self._scores([units[at] for at in shown], boundaries, until_ms is None)
+        marks = best_marks(scores, closes=until_ms is None)
+        margins = scores[:, Mark.STOP :].max(axis=1) - scores[:, : Mark.STOP].max(axis=1)
+        silences = [n for n, place in enumerate(boundaries) if place.pause_ms >= _LAST_WORD_MS]
+        ends, opens = [], self._after_stop
+        stop_share = float(opens)
+        for n, (at, mark) in enumerate(zip(shown, marks, strict=True)):
+            text = _cased(units[at], stop_share, lower[n])
+            text = _marked(capitalised(text) if opens else text, units[at], mark, self.language)
+            words[at] = replace(words[at], text=text)
+            opens, stop_share = mark >= Mark.STOP, sum(boundaries[n].shares[Mark.STOP :])
+            wanted = 1 if self.model is None or margins[n] > _SURE else _LOOK_AHEAD
+            settled = n + wanted < len(shown) or (silences and n < silences[-1])
+            if (opens and settled) or n in silences:
+                ends.append((nexts[n], opens))
+        return _Draft(units, words, ends)
+
+    def _scores(
+        self, units: Sequence[Unit], boundaries: Sequence[Boundary], closes: bool
+    ) -> tuple[Table, Sequence[float]]:
+        """Of each mark, and the probability on the text alone that each word is in lower case."""
+        words = [parts(unit.text)[1].lower() for unit in units]
+        if self.model is None:
+            small = grammar_of(self.language).small_words
+            return mark_scores(boundaries, None), [1.0 if word in small else 0.4 for word in words]
+        text = self.model.scores([Run(words, self._after_stop, closes)])[0].astype(float)
+        return mark_scores(boundaries, text[:, : len(Mark)]), np.exp(text[:, len(Mark) + Case.LOWER]).tolist()
 
 
-def _mark(word: Heard) -> str:
-    marked = [(mark, share) for mark, share in word.marks if mark]
-    return marked[0][0] if sum(share for _, share in marked) > MARK else ""
+def _word(unit: Unit) -> Word:
+    return Word(
+        unit.text,
+        start_ms=unit.heard[0].start_ms,
+        end_ms=unit.heard[-1].end_ms,
+        confidence=round(math.prod(word.confidence for word in unit.heard), 4),
+        origin=Origin.RECOGNISED,
+        hidden=unit.hidden,
+    )
 
 
-def _cased(word: Heard, after_stop: bool, stop_share: float) -> str:
-    """`stop_share` of the lattice put a full stop before the word, which explains that share of its capitals."""
-    text = word.cases[0][0]
-    if after_stop:
-        return text[:1].upper() + text[1:] if text.islower() else text
-    lower = [(form, share) for form, share in word.cases if form[:1].islower()]
-    return lower[0][0] if lower and sum(share for _, share in lower) > (1 - stop_share) / 2 else text
+def _cased(unit: Unit, stop_share: float, lower_prior: float) -> str:
+    """As inside a sentence. `stop_share` of the lattice had a stop before it, and so a capital anyway."""
+    if unit.is_rewritten or (len(unit.text) > 1 and not unit.text[1:].islower()):
+        return unit.text
+    lower = sum(share for form, share in unit.heard[0].cases if form[:1].islower())
+    if (lower + _CASE_PRIOR * lower_prior) / (max(1 - stop_share, lower) + _CASE_PRIOR) > 0.5:
+        return unit.text if unit.text.partition("'")[0] == "I" else unit.text.lower()
+    return capitalised(unit.text) if lower < 1 else unit.text
+
+
+def _marked(text: str, unit: Unit, mark: Mark, language: str) -> str:
+    """With the lattice's own sign for that kind of mark, such as "!" for a stop, if it has one."""
+    if is_abbreviation(unit, language):
+        return with_mark(text + ".", mark, language)
+    own = next((sign for sign, _ in unit.heard[-1].marks if mark_of(sign) is mark and ";" not in sign), None)
+    return text + own if own else with_mark(text, mark, language)

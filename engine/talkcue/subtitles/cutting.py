@@ -56,7 +56,7 @@ def cut_cues(
     bonus = [_ANCHOR if word.id in anchors else 0.0 for word in visible]
 
     runs = _best_runs(text, edges, starts, ends, bonus)
-    spans = _spans(
+    spans = cue_spans(
         [(starts[i], ends[j - 1] + linger_ms, text.length(i, j)) for i, j in runs], rules, after_ms, limit_ms
     )
     places = [0, *shown[1:], len(words)]
@@ -180,7 +180,7 @@ def _reading_ms(length: float, rules: Rules) -> int:
     return math.ceil(1000 * length / rules.chars_per_second)
 
 
-def _spans(
+def cue_spans(
     speech: Sequence[tuple[int, int, float]], rules: Rules, after_ms: int, until_ms: int
 ) -> list[tuple[int, int]]:
     """Times for cues, given each one's start and end of speech and its length."""

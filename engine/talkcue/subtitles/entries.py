@@ -89,6 +89,18 @@ def words_of(runs: Sequence[Run], language: str) -> tuple[Word, ...]:
     return tuple(styled)
 
 
+def reworded(sheet: Sheet, words: Sequence[Sequence[Word]], language: str) -> Sheet:
+    """With these words for each entry, which keeps its times, position, colour and speaker."""
+    entries = []
+    for entry, own in zip(sheet.entries, words, strict=True):
+        styles = [run.style for run in entry.runs if run.text.strip()] or [Style()]
+        colour = styles[0].colour if all(style.colour == styles[0].colour for style in styles) else ""
+        runs = runs_of(own, language, Style(colour=colour, voice=styles[0].voice))
+        same = "".join(run.text for run in runs) == entry.text
+        entries.append(entry if same else replace(entry, markup="", runs=runs))
+    return replace(sheet, entries=tuple(entries))
+
+
 def runs_of(words: Iterable[Word], language: str, base: Style | None = None) -> tuple[Run, ...]:
     """The visible words. Right-to-left lines are embedded, so that players put their punctuation right."""
     base = base or Style()

@@ -25,6 +25,15 @@ class Grammar:
     modifier_endings: frozenset[str] = frozenset()
     followers: frozenset[str] = frozenset()
     pairs: frozenset[str] = frozenset()
+    stutters: frozenset[str] = frozenset()
+    opening_stutters: frozenset[str] = frozenset()
+    fragments: frozenset[str] = frozenset()
+    acronyms: frozenset[str] = frozenset()
+
+    @property
+    def small_words(self) -> frozenset[str]:
+        """Those that have a capital only at the start of a sentence."""
+        return self.conjunctions | self.prepositions | self.determiners | self.subjects | self.auxiliaries
 
 
 @cache

@@ -1,6 +1,7 @@
 """Plain text to words."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Literal
 
@@ -20,6 +21,15 @@ _TOKEN = re.compile(r"([^\S\u00a0\u202f]*)([\S\u00a0\u202f]+)")
 _LEADS = re.compile(r"[«‹(\[¿¡“„]+")
 _TRAILS = re.compile(r"[»›)\]”?!:;,.…%]+|[-–—]+[,.]?")
 DASH = re.compile(r"(?:[-–—‐](?![-\d])|>>+)\s*")
+
+
+def parts(text: str) -> tuple[str, str, str]:
+    """The punctuation before a word, the word, and the punctuation after it."""
+    if text.isalnum():
+        return "", text, ""
+    inside = [at for at, sign in enumerate(text) if sign.isalnum() or unicodedata.category(sign)[0] == "M"]
+    start, end = (inside[0], inside[-1] + 1) if inside else (len(text), len(text))
+    return text[:start], text[start:end], text[end:]
 
 
 def is_wide(text: str) -> bool:

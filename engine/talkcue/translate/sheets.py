@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from talkcue.document.model import Document, Settings
 from talkcue.job import Job
-from talkcue.subtitles.entries import Sheet, Style, runs_of
+from talkcue.subtitles.entries import Sheet, reworded
 from talkcue.subtitles.export import entries_of
 from talkcue.subtitles.formats import cues_of
 from talkcue.subtitles.timed_text import clock
@@ -29,13 +29,7 @@ def translate_sheet(sheet: Sheet, settings: Settings, target: str, translator: T
     if not settings.template:
         return replace(sheet, entries=entries_of(document, target))
     translated = counterparts(document, target)
-    entries = []
-    for entry, cue in zip(sheet.entries, sorted(cues, key=lambda cue: cue.id), strict=True):
-        styles = [run.style for run in entry.runs if run.text.strip()] or [Style()]
-        colour = styles[0].colour if all(style.colour == styles[0].colour for style in styles) else ""
-        base = Style(colour=colour, voice=styles[0].voice)
-        entries.append(replace(entry, markup="", runs=runs_of(translated[cue.id].words, target, base)))
-    return replace(sheet, entries=tuple(entries))
+    return reworded(sheet, [translated[i].words for i in sorted(cue.id for cue in cues)], target)
 
 
 def translate_lines(text: str, translator: Translator, job: Job) -> str:

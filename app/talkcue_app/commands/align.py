@@ -1,0 +1,80 @@
+"""Time a speaker's script, or move subtitles that have drifted back onto the speech."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from talkcue_app.commands.console import console_job, refuse_existing, say
+from talkcue_app.commands.options import add_device, add_encoding
+from talkcue_app.commands.recordings import (
+    add_recording_options,
+    outputs_for,
+    refuse_unwritable,
+    write_outputs,
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("media", type=Path, metavar="MEDIA", help="an audio or video file")
+    add("script", type=Path, metavar="SCRIPT", help="plain text, or a subtitle file")
+    add("--language", metavar="LANG", help="default: from a name like talk.de.txt, else English")
+    add("--keep-unsaid", action="store_true", help="also show the script's passages that were not said")
+    add("--add-unscripted", action="store_true", help="also subtitle what was said besides the script")
+    add_encoding(parser)
+    add_device(parser)
+    add_recording_options(parser)
+
+
+def run(args: Namespace) -> int:
+    from dataclasses import replace
+
+    from talkcue import languages
+    from talkcue.alignment.scripts import read_script
+    from talkcue.document.model import Document, Settings, text_of
+    from talkcue.media.decode import probe
+    from talkcue.subtitles.formats import SUFFIXES, WRITTEN, cues_of, read_sheet, render_sheet
+    from talkcue.subtitles.timed_text import clock
+
+    language = (
+        languages.parse(args.language) if args.language else languages.of_file(args.script.name) or "en"
+    )
+    media, job = str(args.media.absolute()), console_job()
+    settings = Settings(language, media=media, track=args.track, channel=args.channel, profile=args.profile)
+    probe(args.media)
+    is_timed = args.script.suffix.lower() in SUFFIXES
+    sheet = read_sheet(args.script, args.encoding, job.notice) if is_timed else None
+    script = None if sheet else read_script(args.script, language, args.encoding)
+    folder = args.output or args.media.parent
+    outputs = outputs_for(args.media, folder, [language], args.format)
+    refuse_existing(outputs, args.force)
+    refuse_unwritable(folder)
+
+    from talkcue.alignment.document import AlignOptions
+    from talkcue.pipeline import Engine
+
+    document = Document.of(settings, cues_of(sheet, language) if sheet else ())
+    result = Engine(args.device).align(
+        document, script, job, AlignOptions(args.keep_unsaid, args.add_unscripted)
+    )
+    document = result.patch.applied_to(document)
+    texts = {}
+    if sheet and len(sheet.entries) == len(document.cues(language)):  # so that its styles and markup stay
+        pairs = zip(sheet.entries, sorted(document.cues(language), key=lambda cue: cue.id), strict=True)
+        sheet = replace(
+            sheet, entries=tuple(replace(e, start_ms=c.start_ms, end_ms=c.end_ms) for e, c in pairs)
+        )
+        kept = set(WRITTEN) - {"json", "txt"}
+        texts = {path: render_sheet(sheet, format) for path, (_, format) in outputs.items() if format in kept}
+    write_outputs(document, outputs, args.bom, texts)
+
+    remarks = [(words, "not said") for words in result.unsaid]
+    remarks += [(words, "not in the script") for words in result.unscripted]
+    for words, kind in sorted(remarks, key=lambda remark: remark[0][0].start_ms or 0):
+        say(f"{clock(words[0].start_ms or 0)} {kind}: {text_of(words)}")
+    if result.unsaid and script and not args.keep_unsaid:
+        say("What was not said is left out of the subtitles: --keep-unsaid shows it.")
+    if result.unscripted and not args.add_unscripted:
+        say("What is not in the script has no subtitles: --add-unscripted adds them.")
+    for path in outputs:
+        say(f"Wrote {path}")
+    return 0

@@ -1,0 +1,59 @@
+"""Restore punctuation, capitals and written numbers in text or subtitles that lack them."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from talkcue.errors import TalkcueError
+from talkcue_app.commands.console import console_job, refuse_existing
+from talkcue_app.commands.options import add_encoding, add_output
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", type=Path, metavar="FILE", help="a subtitle file, or text ending in .txt")
+    add("--language", metavar="LANG", help="default: from a name like talk.de.srt, else English")
+    add(
+        "--lines",
+        choices=["auto", "sentences", "running"],
+        default="auto",
+        help="whether each line of a text ends a sentence, or sentences run on over lines (default: auto)",
+    )
+    add("--model", type=Path, metavar="FILE", help="one made by talkcue train punctuation")
+    add_output(parser)
+    add_encoding(parser)
+
+
+def run(args: Namespace) -> int:
+    from talkcue import languages
+    from talkcue.files import read_text
+    from talkcue.punctuation.model import load_model, model_path
+    from talkcue.punctuation.restoring import punctuated_cues, punctuated_lines
+    from talkcue.subtitles.entries import reworded
+    from talkcue.subtitles.export import write_files
+    from talkcue.subtitles.formats import cues_of, format_for, read_sheet, render_sheet
+
+    language = languages.parse(args.language) if args.language else languages.of_file(args.input.name) or "en"
+    format, job = format_for(args.output), console_job()
+    refuse_existing([args.output], args.force)
+    path = args.model or model_path(language)
+    missing = f"There is no punctuation model for {languages.name(language)}"
+    if args.input.suffix.lower() == ".txt":
+        if format != "txt":
+            raise TalkcueError(f"{args.input} has no times, so the output must end in .txt too.")
+        text = read_text(args.input, args.encoding)
+        if not text.strip():
+            raise TalkcueError(f"{args.input} is empty.")
+        if path is None:
+            raise TalkcueError(f"{missing}: make one with talkcue train punctuation --language {language}.")
+        whole = {"sentences": True, "running": False}.get(args.lines)
+        lines = punctuated_lines(text.removesuffix("\n").split("\n"), load_model(path, job), job, whole)
+        text = "".join(line + "\n" for line in lines)
+    else:
+        sheet = read_sheet(args.input, args.encoding, job.notice)
+        if path is None:
+            job.notice(f"{missing}, so sentences end where the subtitles pause.")
+        cues = punctuated_cues(cues_of(sheet, language), load_model(path, job) if path else None, job)
+        words = [cue.words for cue in sorted(cues, key=lambda cue: cue.id)]
+        text = render_sheet(reworded(sheet, words, language), format)
+    write_files({args.output: text}, bom=args.bom)
+    return 0

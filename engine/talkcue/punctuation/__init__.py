@@ -1,0 +1,1 @@
+"""From bare words to cased, punctuated sentences."""

@@ -1,0 +1,30 @@
+"""The plain words of any file that holds some: text, subtitles, a word export or a project."""
+
+import json
+from pathlib import Path
+
+from talkcue.document import storage
+from talkcue.errors import TalkcueError
+from talkcue.files import read_text
+from talkcue.subtitles.formats import SUFFIXES, read_sheet
+
+
+def read_lines(path: Path, language: str | None, encoding: str | None = None) -> list[str]:
+    """A line for each line of text, cue or sentence. `language` chooses among a project's."""
+    suffix = path.suffix.lower()
+    if suffix in SUFFIXES:
+        entries = sorted(read_sheet(path, encoding).entries, key=lambda entry: entry.start_ms)
+        return [entry.text.replace("\n", " ") for entry in entries]
+    if suffix == storage.SUFFIX:
+        document = storage.load(path)
+        if language not in (None, *document.languages):
+            raise TalkcueError(f"{path} has no subtitles in “{language}”.")
+        return [sentence.text for sentence in document.sentences(language or document.languages[0]).values()]
+    text = read_text(path, encoding)
+    if suffix != ".json":
+        return text.removesuffix("\n").split("\n")
+    try:
+        exported = json.loads(text)
+        return [" ".join(part["text"] for part in exported["words" if "words" in exported else "cues"])]
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise TalkcueError(f"{path} is not a JSON export of words or cues.") from error
