@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from talkcue.errors import Cancelled, TalkcueError
-from talkcue_app.commands.console import clear_progress, say
+from talkcue_app.commands.console import clear_progress, require_screen, say
 
-_COMMANDS = ("transcribe", "translate", "convert", "check")
+_COMMANDS = ("transcribe", "live", "translate", "align", "punctuate", "convert", "check", "score", "train")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -42,10 +42,7 @@ def _run(arguments: list[str]) -> int:
     if not arguments or (is_file and (Path(first).exists() or not first.isalpha())):
         if first and not Path(first).exists():
             raise TalkcueError(f"Cannot read {first}: no such file or directory.")
-        if sys.platform == "linux" and not any(
-            map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-        ):
-            raise TalkcueError("There is no screen to open a window on: see talkcue --help for the commands.")
+        require_screen("see talkcue --help for the commands")
         from talkcue_app.editor import launch
 
         return launch.main(Path(first) if first else None)

@@ -50,7 +50,9 @@ class _Message(Enum):
 class EngineProcess:
     """Starts on first use, and again after a crash. One thread at a time may use each lane."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 5) -> None:
+        """By default the engine gives way to the window, since typing comes before recognition."""
+        self._niceness = niceness
         self._lock = threading.Lock()
         self._process: BaseProcess | None = None
         self._pipes: dict[Lane, tuple[Connection, dict[int, Item]]] = {}
@@ -86,7 +88,9 @@ class EngineProcess:
                 context = multiprocessing.get_context("spawn")
                 ends = {each: context.Pipe() for each in Lane}
                 theirs = [end for _, end in ends.values()]
-                self._process = context.Process(target=_serve, args=(theirs,), name="engine", daemon=True)
+                self._process = context.Process(
+                    target=_serve, args=(theirs, self._niceness), name="engine", daemon=True
+                )
                 self._process.start()
                 for end in theirs:
                     end.close()
@@ -141,11 +145,11 @@ def _engine() -> "Engine":
     return Engine()
 
 
-def _serve(pipes: list[Connection]) -> None:
+def _serve(pipes: list[Connection], niceness: int) -> None:
     """Until the window's process asks, or ends."""
     use_odd_ids()
     if hasattr(os, "nice"):
-        os.nice(5)  # typing comes before recognition
+        os.nice(niceness)
     ended = threading.Event()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: ended.set())

@@ -1,5 +1,6 @@
 """What commands say on standard error, and their care for existing files."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterable
@@ -41,6 +42,11 @@ def console_job() -> Job:
             say(line)
 
     return Job(show, say)
+
+
+def require_screen(advice: str) -> None:
+    if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise TalkcueError(f"There is no screen to open a window on: {advice}.")
 
 
 def refuse_existing(paths: Iterable[Path], force: bool) -> None:

@@ -1,7 +1,7 @@
 """Reads transformers' Parakeet checkpoint into the tensors that `network` runs on.
 
-Whatever is constant is folded in here: batch norm, layer norms' biases, the feed-forward halves, attention's scale, and
-the projections of the relative positions.
+Whatever is constant is folded in here: batch norm, layer norms' biases, the feed-forward halves,
+attention's scale, and the projections of the relative positions.
 """
 
 import json

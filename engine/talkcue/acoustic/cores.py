@@ -25,7 +25,7 @@ class SpareCores:
                 del self._helpers[threading.get_ident()]
 
     def spread(self, work: Work, count: int) -> None:
-        """Call `work(low, high)` on parts of `range(count)`, in as many threads as there are cores to spare."""
+        """Call `work(low, high)` on parts of `range(count)`, one for each core that can be spared."""
         pool = self._helpers.get(threading.get_ident())
         parts = min(self._cores // len(self._helpers), _MOST, count) if pool else 1
         if pool is None or parts < 2:

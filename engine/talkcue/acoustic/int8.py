@@ -19,6 +19,7 @@ from talkcue.acoustic import avx2
 from talkcue.acoustic.checkpoint import Checkpoint
 from talkcue.acoustic.cores import SpareCores, Work
 from talkcue.acoustic.network import Network
+from talkcue.acoustic.past import Past
 from talkcue.acoustic.scorer import Floats
 
 FORMAT = 2  # of the prepared files
@@ -134,9 +135,9 @@ class Int8Network(Network):
     def in_folder(cls, folder: Path, cores: int) -> "Int8Network":
         return cls(load_file(folder / "model.safetensors"), best_kernel(), cores)
 
-    def encode(self, samples: Tensor, lengths: Tensor) -> Tensor:
+    def encode(self, samples: Tensor, lengths: Tensor, past: Past | None = None) -> Tensor:
         with self._cores.occupied():
-            return super().encode(samples, lengths)
+            return super().encode(samples, lengths, past)
 
     def linear(self, name: str, x: Tensor) -> Tensor:
         weights, scales, bias, outputs = self._linears[name]

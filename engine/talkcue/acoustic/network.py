@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from talkcue.acoustic.features import log_mel, within
+from talkcue.acoustic.past import Past
 from talkcue.acoustic.scorer import CANDIDATES, FRAME_SAMPLES, MAX_FRAMES
 
 
@@ -36,18 +37,19 @@ class Network:
         """Dot-product attention with scores that are already scaled."""
         return functional.scaled_dot_product_attention(q, k, v, bias, scale=1.0)
 
-    def encode(self, samples: Tensor, lengths: Tensor) -> Tensor:
+    def encode(self, samples: Tensor, lengths: Tensor, past: Past | None = None) -> Tensor:
         """[window, sample] to [window, frame, joint input]. `lengths` count samples, in whole frames."""
         features = log_mel(samples, lengths, self._bins).to(self.embedding.dtype)
-        x = self._subsample(features)
+        x = self._subsample(features, past.frames if past else 0)
         valid = within(lengths // FRAME_SAMPLES, x.shape[1]) if len(lengths) > 1 else None
         for block in range(self._blocks):
             x += self._feed_forward(f"{block}.feed_forward1", x)
-            x += self._attend(f"{block}.self_att", x, valid)
-            x += self._convolve(f"{block}.conv", x, valid)
+            x += self._attend(f"{block}.self_att", x, valid, past)
+            x += self._convolve(f"{block}.conv", x, valid, past)
             x += self._feed_forward(f"{block}.feed_forward2", x)
             x = functional.layer_norm(x, x.shape[-1:], *self._pair(f"{block}.out"))
-        return functional.linear(x, *self._pair("encoded"))
+        x = functional.linear(x, *self._pair("encoded"))
+        return past.before("encoded", x) if past else x
 
     def predict(self, tokens: Tensor, states: Tensor) -> Tensor:
         """One LSTM step on [history, part, width]: the joint's input, then each layer's output and cell."""
@@ -73,13 +75,13 @@ class Network:
     def _norm(self, name: str, x: Tensor) -> Tensor:
         return functional.layer_norm(x, x.shape[-1:], self.tensors[f"{name}.norm"])
 
-    def _subsample(self, features: Tensor) -> Tensor:
+    def _subsample(self, features: Tensor, start: int) -> Tensor:
         """Three strided convolutions turn eight feature frames into one. Channels stay last in memory.
 
         A frame sees only its own eight and the seven before them, so never a window's padding.
         """
         parts = []
-        for first in range(0, features.shape[1] // 8, self.stretch):
+        for first in range(start, features.shape[1] // 8, self.stretch):
             context = min(first, 1)
             x = features[:, 8 * (first - context) : 8 * (first + self.stretch), :, None]
             for stage in range(3):
@@ -98,14 +100,16 @@ class Network:
         hidden = functional.silu(self.linear(f"{name}.up", self._norm(name, x)), inplace=True)
         return self.linear(f"{name}.down", hidden)
 
-    def _attend(self, name: str, x: Tensor, valid: Tensor | None) -> Tensor:
+    def _attend(self, name: str, x: Tensor, valid: Tensor | None, past: Past | None) -> Tensor:
         """Self-attention with relative positions (Dai et al. 2019, section 3.3)."""
         windows, frames, _ = x.shape
         positions, offset = self.tensors[f"{name}.positions"], self.tensors[f"{name}.offset"]
         projected = self.linear(f"{name}.in", self._norm(name, x))
         queries, k, v = projected.view(windows, frames, 3, len(positions), -1).permute(2, 0, 3, 1, 4)
-        parts, last = [], 0
-        for q in queries.tensor_split(-(-frames // self.stretch), dim=2):
+        if past:
+            k, v = past.before(f"{name}.keys", k), past.before(f"{name}.values", v)
+        parts, last, frames = [], k.shape[2] - frames, k.shape[2]
+        for q in queries.tensor_split(-(-x.shape[1] // self.stretch), dim=2):
             rows = q.shape[2]
             last += rows
             by_distance = self.product(q + offset, positions.narrow(1, MAX_FRAMES - last, frames + rows).mT)
@@ -117,12 +121,12 @@ class Network:
             parts.append(self.mix(q, k, v, bias).transpose(1, 2))
         return self.linear(f"{name}.out", torch.cat(parts, dim=1).flatten(2))
 
-    def _convolve(self, name: str, x: Tensor, valid: Tensor | None) -> Tensor:
+    def _convolve(self, name: str, x: Tensor, valid: Tensor | None, past: Past | None) -> Tensor:
         x = functional.glu(self.linear(f"{name}.in", self._norm(name, x)))
         if valid is not None:
             x *= valid[..., None]
         weight, bias = self._pair(f"{name}.depthwise")
-        x = functional.conv2d(
-            x[:, None].permute(0, 3, 1, 2), weight, bias, padding=(0, weight.shape[3] // 2), groups=len(bias)
-        )
+        frames, reach = x.shape[1], weight.shape[3] // 2
+        x = (past.before(name, x, reach) if past else x)[:, None].permute(0, 3, 1, 2)
+        x = functional.conv2d(x, weight, bias, padding=(0, reach), groups=len(bias))[..., -frames:]
         return self.linear(f"{name}.out", functional.silu(x.permute(0, 2, 3, 1)[:, 0], inplace=True))

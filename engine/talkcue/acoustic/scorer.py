@@ -35,6 +35,16 @@ class Scorer(Protocol):
         """A row for each pair: tokens, their log probabilities, and those of durations 0, 1, 2, …"""
 
 
+class Stream(Protocol):
+    """Encodes a window that grows at its end and is cut at its start."""
+
+    def encode(self, window: Floats, first: int) -> Scorer:
+        """Scores for the window's frames from `first` on. Frozen frames are not worked out again."""
+
+    def move(self, frozen: int, dropped: int) -> None:
+        """Freeze the first `frozen` frames of the last window. The next starts `dropped` frames later."""
+
+
 class AcousticModel(Protocol):
     @property
     def batch_size(self) -> int:
@@ -46,3 +56,6 @@ class AcousticModel(Protocol):
 
     def encode(self, windows: Sequence[Floats]) -> Scorer:
         """Each window holds 16 kHz samples, a whole number of frames."""
+
+    def stream(self) -> Stream:
+        """For live sound."""

@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from talkcue.acoustic.checkpoint import Checkpoint
 from talkcue.acoustic.network import Network
+from talkcue.acoustic.past import Past
 from talkcue.acoustic.scorer import FRAME_SAMPLES, Floats, Indices
 
 
@@ -44,6 +45,18 @@ class TransducerScorer:
         return torch.from_numpy(indices).to(self._frames.device)
 
 
+class TransducerStream(Past):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self._network = network
+
+    @torch.inference_mode()
+    def encode(self, window: Floats, first: int) -> TransducerScorer:
+        device = self._network.embedding.device
+        samples, lengths = torch.from_numpy(window)[None].to(device), torch.tensor([len(window)]).to(device)
+        return TransducerScorer(self._network, [self._network.encode(samples, lengths, self)[0, first:]])
+
+
 @dataclass(frozen=True, slots=True)
 class Transducer:
     """An `AcousticModel`."""
@@ -67,6 +80,9 @@ class Transducer:
                 (i, result[row, : len(windows[i]) // FRAME_SAMPLES]) for row, i in enumerate(group)
             )
         return TransducerScorer(self.network, [encoded[i] for i in range(len(windows))])
+
+    def stream(self) -> TransducerStream:
+        return TransducerStream(self.network)
 
 
 def on_device(checkpoint: Checkpoint, device: str) -> Transducer:

@@ -60,7 +60,10 @@ class SpeechDetector:
         self._tail = np.zeros((1, _CONTEXT), np.float32)
 
     def __call__(self, steps: Samples) -> Samples:
-        steps = levelled(steps)
+        return self.of_levelled(levelled(steps))
+
+    def of_levelled(self, steps: Samples) -> Samples:
+        """For stretches too short to be levelled by themselves."""
         tails = np.concatenate([self._tail, steps[:, -_CONTEXT:]])
         self._tail = tails[-1:]
         inputs = {"input": np.hstack([tails[:-1], steps]), "h": self._memory[0], "c": self._memory[1]}

@@ -23,29 +23,40 @@ class Devices:
         self._opened: tuple[Transducer, Vocabulary] | None = None
         self._lock = threading.Lock()
 
+    def recogniser(self, settings: Settings, job: Job) -> Recogniser:
+        with self._lock:
+            job.progress("Loading the speech model")
+            model, vocabulary = self._opened = self._opened or open_model(self._device, job)
+        graphs = graphs_for(vocabulary, settings.language, settings.glossary, job)
+        return Recogniser(model, vocabulary.pieces, graphs)
+
+    def fall_back(self, error: RuntimeError, job: Job) -> bool:
+        """Give up the GPU after `error`. False if none is in use."""
+        with self._lock:
+            if self._device == "cpu":
+                return False
+            self._device, self._opened = "cpu", None
+        reason = "ran out of memory" if isinstance(error, torch.OutOfMemoryError) else "failed"
+        job.notice(f"The GPU {reason}, so recognition goes on with the CPU.")
+        return True
+
     def passages(self, settings: Settings, start_ms: int, end_ms: int | None, job: Job) -> Generator[Passage]:
         while True:
             device = self._device
             try:
-                with self._lock:
-                    job.progress("Loading the speech model")
-                    model, vocabulary = self._opened = self._opened or open_model(device, job)
-                graphs = graphs_for(vocabulary, settings.language, settings.glossary, job)
+                recogniser = self.recogniser(settings, job)
                 first = -(-start_ms // STEP_MS)
                 sound = _sound(
                     settings, first * STEP, None if end_ms is None else end_ms // STEP_MS * STEP, job
                 )
-                for passage in Recogniser(model, vocabulary.pieces, graphs).passages(sound, first, job):
+                for passage in recogniser.passages(sound, first, job):
                     yield passage
                     start_ms = passage.until_ms
                 return
             except RuntimeError as error:  # torch's type for any failure of a device
                 if device == "cpu":
                     raise
-                reason = "ran out of memory" if isinstance(error, torch.OutOfMemoryError) else "failed"
-                job.notice(f"The GPU {reason}, so recognition goes on with the CPU.")
-                with self._lock:
-                    self._device, self._opened = "cpu", None
+                self.fall_back(error, job)
 
 
 def _sound(settings: Settings, start: int, end: int | None, job: Job) -> Iterator[Samples]:

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from talkcue.acoustic.scorer import FRAME_SAMPLES, AcousticModel, Floats
+from talkcue.acoustic.scorer import FRAME_SAMPLES, AcousticModel, Floats, Scorer
 from talkcue.job import Job
 from talkcue.media.speech import STEP, STEP_MS
 from talkcue.media.windows import Window, WindowOptions, windows
 from talkcue.recognition.gaps import GapOptions, gaps_in, judged
 from talkcue.recognition.heard import Heard, heard_in
 from talkcue.recognition.seams import in_order, joined
-from talkcue.search.confusion import confusion_network
+from talkcue.search.confusion import Slot, confusion_network
 from talkcue.search.decoder import Decoder, SearchOptions
 from talkcue.search.graph import Graphs
 
@@ -103,15 +103,20 @@ class Recogniser:
         if not sounding:
             return [[] for _ in batch]
         scorer = self.model.encode([window.samples(FRAME_SAMPLES) for window in sounding])
+        networks = iter(self.slots(scorer, sounding))
+        return [heard_in(window, next(networks)) if len(window.kept) else [] for window in batch]
+
+    def slots(self, scorer: Scorer, batch: Sequence[Window], first: int = 0) -> list[list[Slot]]:
+        """Each window's confusion network. The scorer's frames begin at frame `first` of the windows."""
         costs = []
-        for window, frames in zip(sounding, scorer.lengths, strict=True):
-            steps = (np.arange(frames) * FRAME_SAMPLES + FRAME_SAMPLES // 2) // STEP
+        for window, frames in zip(batch, scorer.lengths, strict=True):
+            steps = (np.arange(first, first + frames) * FRAME_SAMPLES + FRAME_SAMPLES // 2) // STEP
             costs.append(
                 self.options.skip_cost * window.speech[window.kept.take(steps, mode="clip") - window.first]
             )
         decoder = Decoder(scorer, self.graphs, self.options.search)
         decoder.advance(skip_costs=costs)
-        networks = (
-            confusion_network(lattice, self.pieces, self.options.scale) for lattice in decoder.finish()
-        )
-        return [heard_in(window, next(networks)) if len(window.kept) else [] for window in batch]
+        lattices = decoder.finish()
+        for lattice in lattices:
+            lattice.arcs["frame"] += first
+        return [confusion_network(lattice, self.pieces, self.options.scale) for lattice in lattices]

@@ -8,7 +8,7 @@ from talkcue.job import Job
 from talkcue.translate.faults import Fault, Kind, faults, with_the_number, without_loops
 from talkcue.translate.letters import readable, respelt
 from talkcue.translate.model import Model, Search
-from talkcue.translate.pieces import joined, pieces_of, rephrased
+from talkcue.translate.pieces import Piece, joined, pieces_of, rephrased
 
 _ROUND_CHARS = 4000  # translated between two reports of progress, which is also when work can be cancelled
 _SEARCH = Search(beam=4, n_best=4)
@@ -57,6 +57,14 @@ class Translator:
                     joined(parts, model.target), tuple(dict.fromkeys((*results[index].flags, *flags)))
                 )
         return results
+
+    def draft(self, text: str, start: str) -> str:
+        """A quick, unchecked translation of an unfinished sentence, which begins with the words `start`."""
+        for model in self.models:
+            starts = [start] if start and model is self.models[-1] else None
+            [[best]] = model([readable(text, model)], Search(beam=1), starts)
+            text = Piece(text).dressed(without_loops(respelt(best.text, text, model)), model.target)
+        return text
 
     def _all(self, sources: set[str], model: Model, job: Job) -> dict[str, _Attempt]:
         """In rounds of like length, since a batch takes as long as its longest sentence."""

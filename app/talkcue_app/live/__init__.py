@@ -1,0 +1,1 @@
+"""The operator's window for live captions, and what the audience sees."""

@@ -1,0 +1,37 @@
+"""What the operator chose, kept for the next time."""
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from talkcue.live.page import PORT, new_key
+from talkcue.live.screen import Look
+from talkcue_app import preferences
+
+
+@dataclass(slots=True)
+class Choices:
+    """Stored by name, so a new field needs a default. Whether the page is served is never remembered."""
+
+    inputs: tuple[str, ...] = ("",)
+    language: str = "en"
+    target: str = ""
+    folder: str = ""
+    look: Look = field(default_factory=Look)
+    overlay: bool = True
+    overlay_place: tuple[int, int, int, int] | None = None
+    click_through: bool = False
+    projector: str = ""  # a monitor's name
+    port: int = PORT
+    key: str = field(default_factory=new_key)
+    masked: str = ""  # one term a line
+
+    @classmethod
+    def remembered(cls) -> "Choices":
+        try:
+            return msgspec.json.decode(preferences.text("live"), type=cls)
+        except msgspec.MsgspecError:
+            return cls()
+
+    def remember(self) -> None:
+        preferences.remember("live", msgspec.json.encode(self).decode())

@@ -1,0 +1,94 @@
+"""Live captions with no window: on standard output, and on the page if it is asked for."""
+
+import signal
+import threading
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from talkcue.document.model import Settings
+from talkcue.errors import TalkcueError
+from talkcue.job import Job
+from talkcue.live.awake import kept_awake
+from talkcue.live.event_log import EventLog
+from talkcue.live.events import Event, Finished, Recognition, Translation
+from talkcue.live.models import Models
+from talkcue.live.playback import Playback
+from talkcue.live.screen import Screen
+from talkcue.live.session import Session
+from talkcue.media import decode, microphones
+from talkcue.media.capture import Capture
+from talkcue.text.sentences import STOPS
+from talkcue_app.commands.console import console_job, say
+
+
+@dataclass(frozen=True, slots=True)
+class Headless:
+    models: Models
+    screen: Screen
+    log: EventLog | None
+
+    def run(self, source: Path | tuple[str, ...], path: Path, settings: Settings | None) -> int:
+        """Caption a file or named inputs until the file ends or the user interrupts."""
+        job, results, stop = console_job(), list[Finished](), threading.Event()
+        rate = decode.RATE if isinstance(source, Path) else microphones.RATE
+
+        def report(event: Event) -> None:
+            results.append(event) if isinstance(event, Finished) else self._report(event, settings)
+
+        with ExitStack() as stack:
+            session = Session(self.models, self.screen, rate, Job(on_notice=say), report)
+            stack.callback(session.close)
+            sound: Capture | Playback
+            if not isinstance(source, Path):
+                sound = stack.enter_context(closing(Capture(session.feed, source)))
+                sound.opened.wait()
+                if sound.problem:
+                    raise TalkcueError(sound.problem)
+            if settings:
+                self.models.begin(job, settings, 0)
+                if settings.targets:
+                    self.models.translate(job, settings, "", None)
+            stack.enter_context(kept_awake())
+            session.start(path, settings)
+            talk = session.talk
+            assert talk
+            say(f"Recording to {path}. Press Ctrl+C to stop.")
+            if isinstance(source, Path):
+                sound = stack.enter_context(closing(Playback(source, session.feed)))
+                stop = sound.ended
+            if self.log:
+                self.log.start()
+            for number in (signal.SIGINT, signal.SIGTERM):
+                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
+            watched = [sound, talk.recording, *filter(None, [self.log])]
+            told: list[str | None] = [None] * len(watched)
+            while True:
+                has_stopped, problems = stop.wait(0.25), [each.problem for each in watched]
+                for before, now in zip(told, problems, strict=True):
+                    if now != before:
+                        say(now or "The sound is back.")
+                told = problems
+                if has_stopped:
+                    break
+        for written in filter(None, (results[0].recording, results[0].project)):
+            say(f"Wrote {written}")
+        failed = talk.recording.problem or (isinstance(sound, Playback) and sound.problem)
+        return int(bool(failed) or not (results[0].project if settings else results[0].recording))
+
+    def _report(self, event: Event, settings: Settings | None) -> None:
+        """What is printed is the translation if there is one, and masked as on any screen."""
+        if self.log:
+            self.log.write(event)
+        if isinstance(event, Translation) and event.is_final:
+            _show(self.screen.mask(event.text) + "\n")
+        elif isinstance(event, Recognition) and settings and not settings.targets:
+            text = "".join(
+                word.text + ("\n" if word.text.endswith(STOPS) else " ") for word in event.committed
+            )
+            _show(self.screen.mask(text))
+
+
+def _show(text: str) -> None:
+    with suppress(OSError):  # the talk goes on when nobody reads
+        print(text, end="", flush=True)

@@ -1,0 +1,28 @@
+"""Words that the audience should not read."""
+
+from PySide6.QtWidgets import QPlainTextEdit
+
+from talkcue.live.screen import Screen, terms_in
+from talkcue_app.live.choices import Choices
+from talkcue_app.live.form import Form
+from talkcue_app.widgets import configured
+
+
+class MaskTab(Form):
+    def __init__(self, choices: Choices, screen: Screen) -> None:
+        super().__init__()
+        self._choices, self._screen = choices, screen
+        self.words = configured(
+            QPlainTextEdit(choices.masked), accessibleName="Masked words", tabChangesFocus=True
+        )
+        self.note(
+            "One word or phrase a line, in either language; darn* also covers “darned”. The audience sees "
+            "stars in their place. The project and the subtitle files keep the words."
+        )
+        self.form.addRow(self.words)
+        self.words.textChanged.connect(self._edited)
+        self._edited()
+
+    def _edited(self) -> None:
+        self._choices.masked = self.words.toPlainText()
+        self._screen.set_mask(terms_in(self._choices.masked))

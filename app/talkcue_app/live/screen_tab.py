@@ -1,0 +1,90 @@
+"""Where the captions are shown, and how they look."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPixmap
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QFontComboBox, QPushButton, QSpinBox
+
+from talkcue.live.screen import Screen
+from talkcue_app.live.audience import Audience, monitor_name
+from talkcue_app.live.choices import Choices
+from talkcue_app.live.form import Form
+from talkcue_app.widgets import STRETCH, button, choice, configured, row
+
+_SHOWN = (("Both languages", "both"), ("What is spoken", "source"), ("The translation", "translation"))
+_COLOURS = (("Spoken", "colour"), ("Translation", "translation_colour"), ("Background", "background"))
+
+
+class ScreenTab(Form):
+    def __init__(self, choices: Choices, screen: Screen, audience: Audience) -> None:
+        super().__init__()
+        self._choices, self._screen, self._audience = choices, screen, audience
+        self.overlay = QCheckBox("Show it over other programs")
+        self.click_through = configured(QCheckBox("Let clicks through"), checked=choices.click_through)
+        self.projector = choice("Full screen", ())
+        self.shown = choice("Show", _SHOWN, choices.look.shown)
+        font = configured(QFontComboBox(), currentFont=QFont(choices.look.font or self.font().family()))
+        colours = [self._colour(title, name) for title, name in _COLOURS]
+        self.lines = self._number("lines", 1, 5, " for each language")
+        hold = self._number("hold_s", 0, 600, " s after the last word")
+        hold.setSpecialValueText("Until cleared")
+        self.add("&Overlay", self.overlay, row(self.overlay, self.click_through, STRETCH, spacing=18))
+        self.add("&Full screen", self.projector)
+        self.add("S&how", self.shown)
+        self.add("L&ines", self.lines)
+        self.add("Fon&t", font)
+        self.add("Si&ze", self._number("size", 12, 120, " px"))
+        self.add("Colou&rs", colours[0], row(*colours))
+        self.add("Opacit&y", self._number("opacity", 0, 100, " % for the background"))
+        self.add("Hol&d", hold)
+        for signal in (self.overlay.clicked, self.click_through.clicked, self.projector.activated):
+            signal.connect(self._place_chosen)
+        self.shown.activated.connect(lambda: self._restyle(shown=self.shown.currentData()))
+        font.currentFontChanged.connect(lambda chosen: self._restyle(font=chosen.family()))
+        audience.changed.connect(self._show_places)
+        self._show_places()
+
+    def _number(self, name: str, least: int, most: int, unit: str) -> QSpinBox:
+        box = QSpinBox(minimum=least, maximum=most, suffix=unit, value=getattr(self._choices.look, name))
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(lambda value: self._restyle(**{name: value}))
+        return box
+
+    def _colour(self, title: str, name: str) -> QPushButton:
+        def show(colour: QColor) -> None:
+            swatch = QPixmap(16, 16)
+            swatch.fill(colour)
+            result.setIcon(swatch)
+
+        def ask() -> None:
+            if (colour := QColorDialog.getColor(getattr(self._choices.look, name), self, title)).isValid():
+                self._restyle(**{name: colour.name()})
+                show(colour)
+
+        result = button(title, ask)
+        show(QColor(getattr(self._choices.look, name)))
+        return result
+
+    def _restyle(self, **changes: Any) -> None:
+        self._screen.look = self._choices.look = replace(self._choices.look, **changes)
+
+    def _place_chosen(self) -> None:
+        choices = self._choices
+        choices.overlay, choices.click_through = self.overlay.isChecked(), self.click_through.isChecked()
+        choices.projector = self.projector.currentData()
+        self._audience.is_wanted = True  # at once, to be seen and placed before the talk
+        self._audience.arrange()
+
+    def _show_places(self) -> None:
+        chosen = self._choices.projector
+        titles = {"": "Off"} | ({chosen: f"{chosen} (not connected)"} if chosen else {})
+        for monitor in QGuiApplication.screens():
+            name, size = monitor_name(monitor), monitor.size()
+            here = ", this one: Esc leaves it" * (monitor is self.screen())
+            titles[name] = f"On {name} ({size.width()} × {size.height()}{here})"
+        self.projector.clear()
+        for name, title in titles.items():
+            self.projector.addItem(title, name)
+        self.projector.setCurrentIndex(self.projector.findData(chosen))
+        self.overlay.setChecked(self._choices.overlay)

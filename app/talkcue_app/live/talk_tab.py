@@ -1,0 +1,112 @@
+"""The inputs, the languages, and the next talk's own title and glossary."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QProgressBar
+
+from talkcue.document.model import Settings
+from talkcue.media.capture import DEFAULT
+from talkcue.media.microphones import Input
+from talkcue.media.record import new_recording_path, recordings_dir
+from talkcue.pipeline import spoken_languages
+from talkcue.recognition.glossary import read_glossary
+from talkcue.translate.catalogue import targets_from
+from talkcue_app.editor.dialogs.choosers import GLOSSARIES, PathField, file_to_open
+from talkcue_app.live.choices import Choices
+from talkcue_app.live.form import Form
+from talkcue_app.widgets import button, choice, configured, named, row
+
+
+class TalkTab(Form):
+    inputs_changed = Signal()
+    look_again = Signal()
+    languages_changed = Signal()
+
+    def __init__(self, choices: Choices, captions: bool) -> None:
+        super().__init__()
+        self.encoding: str | None = None  # of the glossary
+        self._choices = choices
+        self._offered: list[tuple[str, str]] | None = None
+        self.inputs = [choice("Microphone", ()), choice("Second input", ())]
+        self.meters = [
+            configured(QProgressBar(), textVisible=False, accessibleName="Level") for _ in self.inputs
+        ]
+        self.captions = configured(
+            QCheckBox("Show captions; without them, the talk is only recorded"), checked=captions
+        )
+        self.language = choice("Spoken in", named(spoken_languages()), choices.language)
+        self.target = choice("Translate into", ())
+        self.title = QLineEdit(placeholderText="Optional: it names the files")
+        self.glossary = PathField("Glossary", lambda: file_to_open(self, "Choose a glossary", GLOSSARIES))
+        self.glossary.setPlaceholderText("Optional: names and jargon, one a line")
+        self.folder = PathField(
+            "Folder",
+            lambda: QFileDialog.getExistingDirectory(self, "Choose a folder", self.folder.text()),
+            Path(choices.folder or recordings_dir()),
+        )
+        for title, box, meter in zip(("&Microphone", "Second &input"), self.inputs, self.meters, strict=True):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.activated.connect(self._input_chosen)
+            meter.setFixedWidth(130)
+            line = row(box, meter, spacing=12)
+            line.setStretch(0, 1)
+            self.add(title, box, line)
+        self.form.addRow("", row(button("Look for new devices", self.look_again.emit), None))
+        self.add("Cap&tions", self.captions)
+        self.add("Spo&ken in", self.language)
+        self.add("T&ranslate into", self.target)
+        self.add("Titl&e", self.title)
+        self.add("&Glossary", self.glossary, self.glossary.with_button)
+        self.add("&Folder", self.folder, self.folder.with_button)
+        self.next_talk = self.note("Changes from Captions down apply to the next talk.")
+        self._languages_chosen(choices.target)
+        for box in (self.language, self.target):
+            box.activated.connect(lambda: self._languages_chosen(self.target.currentData()))
+        self.captions.toggled.connect(lambda: self._languages_chosen(self.target.currentData()))
+
+    def languages(self) -> Settings | None:
+        """None with the captions off."""
+        targets = (self._choices.target,) if self._choices.target else ()
+        return Settings(self._choices.language, targets) if self.captions.isChecked() else None
+
+    def terms(self) -> tuple[str, ...]:
+        return read_glossary(self.glossary.path, self.encoding) if self.glossary.path else ()
+
+    def recording_path(self) -> Path:
+        self._choices.folder = str(self.folder.path or "")
+        return new_recording_path(self.folder.path or recordings_dir(), self.title.text())
+
+    def show_inputs(self, available: Sequence[Input], levels: Sequence[float]) -> None:
+        """A chosen input stays in its list while it is unplugged."""
+        for meter, level in zip(self.meters, [*levels, 0, 0], strict=False):
+            meter.setValue(round(100 * level))
+        titles = {name: f"{name} (not connected)" for name in self._choices.inputs if name}
+        titles |= {
+            each.name: f"Computer sound: {each.name}" if each.is_loopback else each.name for each in available
+        }
+        offered = [(title, name) for name, title in titles.items()]
+        if offered != self._offered:
+            self._offered = offered
+            firsts = (("The system's default", DEFAULT), ("None", None))
+            for box, first, chosen in zip(self.inputs, firsts, [*self._choices.inputs, None], strict=False):
+                box.clear()
+                for title, name in (first, *offered):
+                    box.addItem(title, name)
+                box.setCurrentIndex(max(box.findData(chosen), 0))
+
+    def _input_chosen(self) -> None:
+        names = (box.currentData() for box in self.inputs)
+        self._choices.inputs = tuple(dict.fromkeys(name for name in names if name is not None))
+        self.inputs_changed.emit()
+
+    def _languages_chosen(self, target: str) -> None:
+        self.target.clear()
+        for title, code in (("No translation", ""), *named(targets_from(self.language.currentData()))):
+            self.target.addItem(title, code)
+        self.target.setCurrentIndex(max(self.target.findData(target), 0))
+        self._choices.language, self._choices.target = self.language.currentData(), self.target.currentData()
+        for field in (self.language, self.target, self.glossary):
+            field.setEnabled(self.captions.isChecked())
+        self.languages_changed.emit()

@@ -1,0 +1,1 @@
+"""Captions while the talk goes on."""

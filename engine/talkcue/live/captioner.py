@@ -1,0 +1,56 @@
+"""From sound to words for the screen, and to cues for the project."""
+
+from talkcue.document.model import Settings, Word
+from talkcue.live.commits import CONTEXT, CommitOptions, Committer
+from talkcue.live.listener import Listener, ListenOptions
+from talkcue.live.models import Step
+from talkcue.media.speech import Samples
+from talkcue.recognition.heard import Heard
+from talkcue.recognition.recogniser import Recogniser
+from talkcue.recognition.writing import Writer
+from talkcue.subtitles.cutting import cut_cues
+from talkcue.subtitles.rules import rules_for
+
+_WRITTEN_KEPT = 3 * CONTEXT  # some are hidden, and some may not be committed yet
+
+
+class Captioner:
+    """The screen cannot wait for words to settle. The project can, and gets the better reading."""
+
+    def __init__(
+        self,
+        recogniser: Recogniser,
+        writer: Writer,
+        settings: Settings,
+        start_ms: int,
+        listening: ListenOptions | None = None,
+        committing: CommitOptions | None = None,
+    ) -> None:
+        self._language, self._rules = settings.language, rules_for(settings.profile, settings.language)
+        self._listener = Listener(recogniser, start_ms, listening)
+        self._writer = writer
+        self._committer = Committer(settings.language, committing)
+        self._cued_ms = start_ms
+        self._drafted: list[Heard] = []
+        self._draft: list[Word] = []
+        self._written: list[Word] = []
+
+    def hear(self, samples: Samples, *, then_stop: bool) -> Step:
+        """`then_stop` if no more sound is coming for now, so that no word is left waiting."""
+        listener, writer = self._listener, self._writer
+        settled = listener.hear(samples) + (listener.settle() if then_stop else [])
+        sentences = writer.sentences(settled, None if then_stop else listener.settled_ms)
+        if (
+            settled or sentences or self._committer.tentative or listener.tentative != self._drafted
+        ):  # not in silence
+            self._drafted, self._draft = (
+                listener.tentative,
+                writer.draft(listener.tentative, listener.heard_ms),
+            )
+        written = [*self._written, *(word for sentence in sentences for word in sentence)]
+        reading, self._written = [*written, *self._draft], written[-_WRITTEN_KEPT:]
+        committed = self._committer.commit(reading, None if then_stop else listener.heard_ms)
+        free_ms = listener.heard_ms if then_stop else writer.written_until_ms(listener.settled_ms)
+        cues = cut_cues(sentences, self._language, self._rules, after_ms=self._cued_ms, until_ms=free_ms)
+        self._cued_ms = cues[-1].end_ms if cues else self._cued_ms
+        return Step(committed, self._committer.tentative, cues, max(free_ms, self._cued_ms))

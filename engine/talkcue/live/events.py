@@ -1,0 +1,32 @@
+"""What a live session reports as it goes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from talkcue.document.model import Word
+
+
+@dataclass(frozen=True, slots=True)
+class Recognition:
+    committed: Sequence[Word]  # new since the last report
+    tentative: Sequence[Word]  # all the words after them
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    language: str
+    text: str
+    is_final: bool  # otherwise it is the start of the next final one, as far as that can be told
+    end_ms: int  # of the last word that it translates
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """A talk's files are complete. It has no project if it had no captions."""
+
+    recording: Path | None
+    project: Path | None
+
+
+Event = Recognition | Translation | Finished

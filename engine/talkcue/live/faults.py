@@ -1,0 +1,36 @@
+"""A live session outlasts any error. The operator is told, and not over and over."""
+
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from talkcue.errors import Cancelled, TalkcueError
+from talkcue.job import Job
+
+_REPEAT_S = 60
+
+
+class Faults:
+    def __init__(self, subject: str, job: Job) -> None:
+        self._subject, self._job = subject, job
+        self._told: dict[str, float] = {}
+
+    def tell(self, text: str) -> None:
+        now = time.monotonic()
+        self._told = {other: when for other, when in self._told.items() if now - when < _REPEAT_S}
+        if text not in self._told:
+            self._told[text] = now
+            self._job.notice(text)
+
+    @contextmanager
+    def survived(self) -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            raise
+        except TalkcueError as error:
+            self.tell(str(error))
+        except Exception as error:
+            traceback.print_exc()
+            self.tell(f"{self._subject} was interrupted by a fault ({error}), and carries on.")

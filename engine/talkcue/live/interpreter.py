@@ -1,0 +1,107 @@
+"""Translates for the screen: each clause once it has ended, and until then a draft that only grows."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from talkcue.document.model import Settings, Word, text_of
+from talkcue.errors import Cancelled
+from talkcue.job import Job
+from talkcue.live.events import Translation
+from talkcue.live.faults import Faults
+from talkcue.live.models import Models
+from talkcue.live.screen import Screen
+from talkcue.text.words import words_from
+
+_MOST_WAITING = 3  # clauses; older ones would reach the screen too late to be of use
+_DRAFT_EVERY = 3  # new source words
+_HELD_BACK = 2  # last words of a draft, which are mostly guesses at how the sentence ends
+
+
+@dataclass(frozen=True, slots=True)
+class _Request:
+    settings: Settings
+    words: Sequence[Word]
+    showing: int  # how many times the screen had been cleared
+
+
+class Interpreter:
+    def __init__(
+        self, models: Models, screen: Screen, job: Job, report: Callable[[Translation], None]
+    ) -> None:
+        self._models, self._screen, self._job, self._report = models, screen, job, report
+        self._faults = Faults("Translation", job)
+        self._clauses: deque[_Request] = deque(maxlen=_MOST_WAITING)
+        self._open: _Request | None = None
+        self._showing = self._drafted = 0
+        self._draft: Sequence[Word] = ()
+        self._closing = False
+        self._changed = threading.Condition()
+        self._thread = threading.Thread(target=self._run, name="interpreter", daemon=True)
+        self._thread.start()
+
+    def ask(self, settings: Settings, clauses: Sequence[Sequence[Word]], unfinished: Sequence[Word]) -> None:
+        with self._changed:
+            if len(self._clauses) + len(clauses) > _MOST_WAITING and self._clauses:
+                self._faults.tell("Translation cannot keep up, so the screen leaves some of it out.")
+            self._clauses += (_Request(settings, clause, self._showing) for clause in clauses)
+            self._drafted = 0 if clauses else self._drafted
+            if len(unfinished) >= self._drafted + _DRAFT_EVERY:
+                self._open, self._drafted = (
+                    _Request(settings, tuple(unfinished), self._showing),
+                    len(unfinished),
+                )
+            elif clauses:
+                self._open = None
+            self._changed.notify()
+
+    def forget(self) -> None:
+        """Show nothing of what has been asked so far."""
+        with self._changed:
+            self._clauses.clear()
+            self._open, self._draft, self._drafted = None, (), 0
+            self._showing += 1
+
+    def close(self) -> None:
+        """Waits for the clauses that have been asked for."""
+        with self._changed:
+            self._closing = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._clauses or self._open or self._closing)
+                if is_final := bool(self._clauses):
+                    request = self._clauses.popleft()
+                elif self._open and not self._closing:
+                    request, self._open = self._open, None
+                else:
+                    return
+            try:
+                with self._faults.survived():
+                    self._translate(request, is_final)
+            except Cancelled:
+                return
+
+    def _translate(self, request: _Request, is_final: bool) -> None:
+        language, shown = request.settings.targets[0], self._draft
+        source = self._screen.mask(text_of(request.words))  # or its translation would get past the list
+        self._draft = () if is_final else shown
+        text = self._models.translate(
+            self._job, request.settings, source, None if is_final else text_of(shown)
+        )
+        words = words_from(text, language)
+        if not is_final:
+            if len(words) - _HELD_BACK <= len(shown):
+                return
+            words = (*shown, *words[len(shown) : -_HELD_BACK])
+        spaced = [word.spacing + word.text for word in words]
+        with self._changed:
+            if request.showing != self._showing:
+                return
+            self._draft = () if is_final else words
+            self._screen.show(language, *((spaced, ()) if is_final else ((), spaced)))
+        self._report(Translation(language, text_of(words), is_final, request.words[-1].end_ms or 0))

@@ -1,0 +1,83 @@
+"""One talk's files: its recording, its subtitles as they come, and in the end its project."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from talkcue.document import storage
+from talkcue.document.autosave import Autosave
+from talkcue.document.model import Cue, Document, Item, Recognised, Settings
+from talkcue.document.patch import Patch
+from talkcue.errors import TalkcueError
+from talkcue.files import cause
+from talkcue.job import Job
+from talkcue.live.events import Finished
+from talkcue.live.faults import Faults
+from talkcue.live.models import Models
+from talkcue.media.record import Recording
+from talkcue.subtitles.export import render
+
+_CUE_NUMBER = re.compile(r"(?:^|(?<=\n\n))\d+(?=\n)")
+
+
+class Talk:
+    """With no `settings` it is only recorded. One thread calls `add` and `finish`."""
+
+    def __init__(self, path: Path, rate: int, settings: Settings | None, job: Job) -> None:
+        self.recording, self.settings = Recording(path, rate), settings
+        self._job, self._faults = job, Faults("Saving the subtitles", job)
+        self._project = path.with_suffix(storage.SUFFIX)
+        self._document = Document.of(replace(settings or Settings(), media=str(path.absolute())))
+        self._numbers = {language: count(1) for language in self._document.languages}
+        self._autosave = Autosave(job.notice) if settings else None
+
+    def add(self, items: Sequence[Item], reached: Recognised, models: Models) -> None:
+        """Put cues and gaps in the project, and the cues and their translation in the subtitle files."""
+        self._put([*items, reached])
+        cues, settings = [item for item in items if isinstance(item, Cue)], self._document.settings
+        if not cues:
+            return
+        # A project of only these, so that the work does not grow with the talk.
+        part = Document.of(settings, [*cues, Recognised(cues[-1].end_ms)])
+        with self._faults.survived():
+            self._append(part, settings.language)
+        if settings.targets:
+            with self._faults.survived():  # the editor translates whatever is missing
+                patch = models.translate_cues(self._job, part)
+                self._put(change.after for change in patch.changes if change.after)
+                self._append(patch.applied_to(part), settings.targets[0])
+
+    def finish(self) -> Finished:
+        recording = project = None
+        saved = True
+        with self._faults.survived():
+            self.recording.close()
+            recording = self.recording.path
+            if self.settings:
+                saved = False
+                self._put(
+                    [replace(self._document.recognised, until_ms=self.recording.duration_ms, finished=True)]
+                )
+                storage.save(self._document, self._project)
+                project, saved = self._project, True
+        if self._autosave:
+            if saved:
+                self._autosave.clear()
+            self._autosave.close()
+        return Finished(recording, project)
+
+    def _put(self, items: Iterable[Item]) -> None:
+        self._document = Patch.of(self._document, items).applied_to(self._document)
+        if self._autosave:
+            self._autosave.changed(self._document, self._project)
+
+    def _append(self, part: Document, language: str) -> None:
+        path = self._project.with_suffix(f".{language}.srt")
+        text = _CUE_NUMBER.sub(lambda _: str(next(self._numbers[language])), render(part, language, "srt"))
+        try:
+            with path.open("ab") as file:
+                file.write(text.encode())
+        except OSError as error:
+            raise TalkcueError(f"Cannot write {path}: {cause(error)}.") from error

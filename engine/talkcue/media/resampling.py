@@ -1,0 +1,17 @@
+"""Changes the rate of one channel of sound as it comes."""
+
+import av
+import numpy as np
+
+from talkcue.media.speech import Samples
+
+
+class Resampler:
+    def __init__(self, rate: int, new_rate: int) -> None:
+        self._rate, self._resampler = rate, av.AudioResampler("flt", "mono", new_rate)
+
+    def __call__(self, samples: Samples) -> Samples:
+        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples)[None], "flt", "mono")
+        frame.rate = self._rate
+        pieces = [result.to_ndarray()[0] for result in self._resampler.resample(frame)]
+        return np.concatenate([samples[:0], *pieces], dtype=np.float32)
