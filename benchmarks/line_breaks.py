@@ -3,7 +3,8 @@
     python benchmarks/line_breaks.py DATA
 
 DATA holds line-breaks/amara.LANG: a sentence a line, with <eol> between lines and <eob> after cues.
-The text has no times, so it is cut as if read evenly at 16 characters a second.
+The cue costs were fitted to its first half. Nothing was fitted to ted-subtitles/*.LANG.srt.
+Sentences are cut without their times: each as if read evenly at 16 characters a second.
 """
 
 import json
@@ -11,7 +12,9 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from talkcue.document.model import sentences_in
 from talkcue.subtitles.cutting import cut_cues, rebreak
+from talkcue.subtitles.formats import read_cues
 from talkcue.subtitles.rules import rules_for
 from talkcue.text.words import words_from
 
@@ -24,13 +27,22 @@ def offsets(parts):
 
 def f1(pairs):
     hits = sum(len(ours & theirs) for ours, theirs in pairs)
-    return round(200 * hits / sum(len(ours) + len(theirs) for ours, theirs in pairs), 1)
+    return round(200 * hits / max(1, sum(len(ours) + len(theirs) for ours, theirs in pairs)), 1)
 
 
-def score(path, language):
+def sentences_of(paths, language):
+    """Those that start and end with a cue, marked up like line-breaks/."""
+    for path in paths:
+        cues = read_cues(path, language)
+        for sentence in sentences_in(cues).values():
+            if sum(len(cue.words) for cue in sentence.cues) == len(sentence.words):
+                yield " ".join(cue.text.replace("\n", " <eol> ") + " <eob>" for cue in sentence.cues)
+
+
+def score(lines, language):
     rules = rules_for("ted", language)
     within, cue_breaks, any_breaks = [], [], []
-    for line in path.read_text("utf-8").splitlines():
+    for line in lines:
         blocks = [block.strip().replace(" <eol> ", "\n") for block in line.split("<eob>") if block.strip()]
         for block in blocks:
             if "\n" in block and len(block) > rules.line_chars:
@@ -53,5 +65,9 @@ def score(path, language):
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    folder = Path(sys.argv[1], "line-breaks")
-    print(json.dumps({language: score(folder / f"amara.{language}", language) for language in ("en", "fr")}))
+    for language in ("en", "fr"):
+        lines = Path(sys.argv[1], "line-breaks", f"amara.{language}").read_text("utf-8").splitlines()
+        talks = sorted(Path(sys.argv[1], "ted-subtitles").glob(f"*.{language}.srt"))
+        parts = {"all": lines, "second half": lines[len(lines) // 2 :], "TED": sentences_of(talks, language)}
+        for name, part in parts.items():
+            print(f"{language}, {name}: {json.dumps(score(part, language))}")

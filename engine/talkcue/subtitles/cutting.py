@@ -14,12 +14,19 @@ from talkcue.subtitles.breaks import Text
 from talkcue.subtitles.rules import Rules
 from talkcue.text.words import is_wide
 
-_CUE = 0.5  # each cue costs this, so that short phrases share one
 _END = 2.2  # a bad break is this much worse between cues than between lines
+# How people shape cues, fitted as a conditional random field to the first half of benchmarks/line_breaks.py.
+_CUE = 0.5
+_LINES = 0.4  # times the cost of the line break
+_SECOND_LINE = -2.4
+_SIZE = 2.6  # times the square of the length in lines
+_SCRAP = 6.0  # for a few words cut off from their sentence
+_CRAMMED = 4.1  # for each line's worth past four fifths of the room
+_PAST_A_MARK = 3.7  # for running on over a comma or a stop
+_MARK_COST = 0.7  # the most that a break costs there
 _TOO_FAST = 7.0
 _TOO_SHORT = 12.0
 _TOO_LONG = 40.0
-_SCRAP = 10.0  # for a word or two cut off from their sentence
 _JOIN = 5.0  # two whole sentences share a cue only to keep a rule
 _ANCHOR = 2.5
 _FLICKER_MS = 300  # a shorter gap between cues is closed
@@ -139,11 +146,11 @@ def _best_runs(
         if j not in edges:
             ending += _END * text.costs[j] - min(pause_ms, 800) / 300 - bonus[j]
         inside = 0.0
-        joins = False
+        joins = marked = False
         for i in range(j - 1, -1, -1):
             length = text.length(i, j)
             if i < j - 1:
-                joins = joins or i + 1 in edges
+                joins, marked = joins or i + 1 in edges, marked or text.costs[i + 1] <= _MARK_COST
                 if (joins and j not in edges) or length > (rules.line_chars + 1) * rules.lines:
                     break
                 # Words after a long pause would be read well before they are said.
@@ -152,15 +159,24 @@ def _best_runs(
                 continue
             room_ms = starts[j] - starts[i] - rules.gap_ms
             cost = best[i] + ending + inside + _timing_cost(length, ends[j - 1] - starts[i], room_ms, rules)
+            size = length / rules.line_chars
+            cost += _PAST_A_MARK * marked + _SIZE * size**2 + _SECOND_LINE * (size > 1)
+            cost += _CRAMMED * max(0, size - 0.8 * rules.lines)
             if i not in edges or j not in edges:
-                cost += _SCRAP * max(0, 1 - 3 * length / rules.line_chars)
-            if cost < best[j] and (cost := cost + 0.7 * text.layout(i, j)[0]) < best[j]:
+                cost += _SCRAP * max(0, 1 - size) ** 2
+            if cost < best[j] and (cost := cost + _lines_cost(text, i, j)) < best[j]:
                 best[j], back[j] = cost, i
     runs = []
     while count:
         runs.append((back[count], count))
         count = back[count]
     return runs[::-1]
+
+
+def _lines_cost(text: Text, i: int, j: int) -> float:
+    """What breaks a house rule counts in full, and a break that is merely poor in part."""
+    cost, breaks = text.layout(i, j)
+    return cost - (1 - _LINES) * sum(text.costs[k] for k in breaks)
 
 
 def _timing_cost(length: float, speech_ms: int, room_ms: int, rules: Rules) -> float:
