@@ -133,7 +133,7 @@ def _in_window(args: Namespace, settings: "Settings", masked: str | None, log: "
     window.talk_tab.title.setText(args.title)
     window.talk_tab.glossary.setText(str(args.glossary or ""))
     window.talk_tab.encoding = args.encoding
-    window.page_tab.room.setChecked(args.room)
     window.page_tab.serve.setChecked(args.page or args.room)
+    window.page_tab.room.setChecked(args.room)
     launch.run(window)
     return 0

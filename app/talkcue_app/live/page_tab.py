@@ -3,7 +3,7 @@
 import io
 
 import segno
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSpinBox
 
@@ -33,6 +33,7 @@ class PageTab(Form):
         self.obs = QLineEdit(readOnly=True)
         self.phones = choice("For phones", ())
         self.code = configured(QLabel(), accessibleName="QR code of the address")
+        self.code.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._sharing = row(
             self.code,
             column(
@@ -75,6 +76,7 @@ class PageTab(Form):
         except TalkcueError as error:
             self.failed.emit(str(error))
         self.room.setEnabled(self.serve.isChecked())
+        self.room.setChecked(self.room.isChecked() and self.serve.isChecked())
         self.obs.setText(f"{self.page.address(LOOPBACK)}?obs" if self.page else "")
         self.phones.clear()
         self.phones.addItems([self.page.address(host) for host in hosts] if self.page else [])

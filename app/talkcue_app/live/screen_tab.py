@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPixmap
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QFontComboBox, QPushButton, QSpinBox
 
 from talkcue.live.screen import Screen
@@ -54,7 +54,9 @@ class ScreenTab(Form):
     def _colour(self, title: str, name: str) -> QPushButton:
         def show(colour: QColor) -> None:
             swatch = QPixmap(16, 16)
-            swatch.fill(colour)
+            swatch.fill(QColor("gray"))
+            with QPainter(swatch) as painter:
+                painter.fillRect(1, 1, 14, 14, colour)
             result.setIcon(swatch)
 
         def ask() -> None:

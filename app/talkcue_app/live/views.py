@@ -26,7 +26,6 @@ from talkcue_app.typesetting import text_option, utf16
 _POLL_MS = 50
 _TENTATIVE_ALPHA = 0.55
 _LINE, _MARGIN = 1.35, 0.4  # of the font's size
-_FULL_WIDTH = 1000  # pixels, at which a view that scales uses the chosen size as it is
 _EDGE = 16  # pixels at the overlay's sides that resize it
 
 
@@ -49,6 +48,7 @@ class CaptionView(QWidget):
     """`lines` holds what each language has on show. By itself, this is the operator's preview."""
 
     closed = Signal()
+    _full_width = 1000  # pixels, at which the chosen size is used as it is
 
     def __init__(self, screen: Screen) -> None:
         super().__init__()
@@ -108,7 +108,7 @@ class CaptionView(QWidget):
         self.setFixedHeight(round(self._height()))
 
     def _size(self) -> float:
-        return self.look.size * self.width() / _FULL_WIDTH
+        return self.look.size * self.width() / self._full_width
 
     def _height(self) -> float:
         return self._ems() * self._size()
@@ -138,7 +138,8 @@ class CaptionView(QWidget):
         dimmed.format = style
         option, size = text_option(text.language), self._size()
         option.setWrapMode(QTextOption.WrapMode.NoWrap)
-        option.setAlignment(Qt.AlignmentFlag.AlignLeading)
+        side = Qt.AlignmentFlag.AlignRight if text.right_to_left else Qt.AlignmentFlag.AlignLeft
+        option.setAlignment(side | Qt.AlignmentFlag.AlignAbsolute)
         layout.setTextOption(option)
         layout.setFormats([dimmed])
         layout.beginLayout()
@@ -150,6 +151,8 @@ class CaptionView(QWidget):
 
 class Projector(CaptionView):
     """Fills a monitor."""
+
+    _full_width = 750  # some 45 characters a line at the default size
 
     def __init__(self, screen: Screen) -> None:
         super().__init__(screen)

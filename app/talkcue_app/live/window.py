@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -63,7 +64,7 @@ class LiveWindow(QMainWindow):
         self.models = RemoteModels(setup.device, setup.translator)
         self.audience = Audience(self, self.captions, choices)
         self._progress: Progress | None = None
-        self._notices: list[str] = []
+        self._notices: dict[str, datetime] = {}
         self._unfiled = 0  # talks whose files are not complete
         self.is_closed = False
         self._awake = ExitStack()
@@ -117,7 +118,8 @@ class LiveWindow(QMainWindow):
             self._job.cancel()  # a download is not waited for
 
     def notice(self, text: str) -> None:
-        self._notices = list(dict.fromkeys([*self._notices, text]))[-_MOST_NOTICES:]
+        earlier = [(other, when) for other, when in self._notices.items() if other != text]
+        self._notices = dict([*earlier, (text, datetime.now())][-_MOST_NOTICES:])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """A running talk is stopped and saved first."""
@@ -200,6 +202,8 @@ class LiveWindow(QMainWindow):
             return
         self._awake.close()
         if result := files.project or files.recording:
+            self.audience.is_wanted = False  # before the editor appears
+            self.audience.arrange()
             self.finished.emit(result)
             self.close()
         else:
@@ -208,7 +212,7 @@ class LiveWindow(QMainWindow):
             self._prepare()
 
     def dismiss(self) -> None:
-        self._notices = []
+        self._notices = {}
 
     def _refresh(self) -> None:
         self._play()
@@ -230,7 +234,8 @@ class LiveWindow(QMainWindow):
             self.talk_tab.show_inputs(capture.available, capture.levels)
         sources = (capture, self._playback, talk and talk.recording, self.audience, self._setup.log)
         problems = [source.problem for source in sources if source and source.problem]
-        self.warning.setText("\n".join([*problems, *self._notices]))
+        notices = [f"{when:%H:%M}   {text}" for text, when in self._notices.items()]
+        self.warning.setText("\n".join([*problems, *notices]))
         self._banner.setVisible(bool(self.warning.text()))
 
     def _play(self) -> None:

@@ -1,7 +1,7 @@
 """From sound to words for the screen, and to cues for the project."""
 
 from talkcue.document.model import Settings, Word
-from talkcue.live.commits import CONTEXT, CommitOptions, Committer
+from talkcue.live.commits import CONTEXT, Committer
 from talkcue.live.listener import Listener, ListenOptions
 from talkcue.live.models import Step
 from talkcue.media.speech import Samples
@@ -24,12 +24,11 @@ class Captioner:
         settings: Settings,
         start_ms: int,
         listening: ListenOptions | None = None,
-        committing: CommitOptions | None = None,
     ) -> None:
         self._language, self._rules = settings.language, rules_for(settings.profile, settings.language)
         self._listener = Listener(recogniser, start_ms, listening)
         self._writer = writer
-        self._committer = Committer(settings.language, committing)
+        self._committer = Committer(settings.language)
         self._cued_ms = start_ms
         self._drafted: list[Heard] = []
         self._draft: list[Word] = []

@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from talkcue.document.model import Settings, Word, text_of
 from talkcue.errors import Cancelled
@@ -95,9 +96,13 @@ class Interpreter:
         )
         words = words_from(text, language)
         if not is_final:
-            if len(words) - _HELD_BACK <= len(shown):
+            # Given an unfinished sentence, a model may invent an ending.
+            count = sum(
+                end <= len(source) for end in accumulate(len(w.text) + 1 for w in words[:-_HELD_BACK])
+            )
+            if count <= len(shown):
                 return
-            words = (*shown, *words[len(shown) : -_HELD_BACK])
+            words = (*shown, *words[len(shown) : count])
         spaced = [word.spacing + word.text for word in words]
         with self._changed:
             if request.showing != self._showing:

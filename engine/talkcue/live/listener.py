@@ -8,6 +8,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from talkcue.acoustic.scorer import FRAME_SAMPLES
 from talkcue.media.speech import STEP, STEP_MS, Samples, SpeechDetector, around, levelled, steps_of
@@ -99,7 +100,7 @@ class Listener:
         kept = np.concatenate([window.kept, near[near >= free]])
         self._window = Window(window.first, sound, speech, kept, window.start, window.end + len(steps))
 
-    def _keep(self, kept: np.typing.NDArray[np.int64]) -> None:
+    def _keep(self, kept: NDArray[np.int64]) -> None:
         """Let go of the sound before `kept`, except what is needed for levelling."""
         window = self._window
         skip = max(int(kept[0] if len(kept) else window.end) - _LEVEL_STEPS - window.first, 0)
@@ -121,9 +122,8 @@ class Listener:
         for token in self._history:
             scorer.extend(start, start + token, start)
         [slots] = replace(self._recogniser, graphs=self._graphs).slots(scorer, [window], self._resume)
-        words = in_order([*self._last, *map(_without_stray_marks, heard_in(window, slots))])[
-            len(self._last) :
-        ]
+        heard = map(_without_stray_marks, heard_in(window, slots))
+        words = in_order([*self._last, *heard])[len(self._last) :]
         spoken = slots[-1].word.start if slots else self._resume
         self._frozen = max(self._frozen, min(frames - options.right, spoken), frames - options.wordless)
         count = self._pass(slots)

@@ -26,7 +26,7 @@ from talkcue.media.decode import RATE
 from talkcue.media.resampling import Resampler
 from talkcue.media.speech import Samples
 
-_SLOW_MS = 3000  # of lag, from which the operator is told
+_SLOW_MS = 3000  # from a step's first sound to its words, beyond which the operator is told
 _RETRY_S = 2
 
 
@@ -56,7 +56,6 @@ class Session:
         self.screen = screen
         self.is_paused = False  # sound is neither captioned nor recorded
         self.is_ready = False  # the models are loaded
-        self.lag_ms = 0  # from the start of the last step's sound to its words
         self._models, self._rate, self._job, self._report = models, rate, job, report
         self._faults = Faults("Recognition", job)
         self._running: _Running | None = None
@@ -69,18 +68,15 @@ class Session:
         running = self._running
         return running.talk if running else None
 
-    def prepare(self, settings: Settings) -> threading.Event:
-        """Load the models before a talk, so that its first words are not missed. The result is set then."""
-        done = threading.Event()
+    def prepare(self, settings: Settings) -> None:
+        """Start loading the models before a talk, so that its first words are not missed."""
 
         def load() -> None:
             self.is_ready = False
             with suppress(Cancelled), self._faults.survived():
                 self._load(settings, 0)
-            done.set()
 
         self._listening.submit(load)
-        return done
 
     def start(self, path: Path, settings: Settings | None) -> None:
         """Record to `path` from now on, in place of any talk before. With no `settings`, only record."""
@@ -140,6 +136,7 @@ class Session:
                 with suppress(Cancelled), self._faults.survived():
                     self._step(running, settings, first, samples, has_stopped)
                 if running.expected is None and not running.backlog.is_closed:
+                    self.screen.show(settings.language, [], [])  # nothing will confirm the tentative words
                     time.sleep(max(began + _RETRY_S - time.monotonic(), 0))
         if settings and running.expected is None:
             self._skip_to(running, running.backlog.end_ms)
@@ -157,8 +154,7 @@ class Session:
         step = self._models.hear(self._job, samples, stop)
         running.expected, running.is_waiting = end, not stop
         self._use(running, settings, step, None if stop else end * 1000 // RATE)
-        self.lag_ms = running.backlog.end_ms - start_ms
-        if self.lag_ms > _SLOW_MS and expected is not None:
+        if running.backlog.end_ms - start_ms > _SLOW_MS and expected is not None:
             self._faults.tell(
                 "The captions are running late: close other programs, or do without translation."
             )

@@ -1,6 +1,7 @@
 """One talk's files: its recording, its subtitles as they come, and in the end its project."""
 
 import re
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
@@ -19,6 +20,7 @@ from talkcue.live.models import Models
 from talkcue.media.record import Recording
 from talkcue.subtitles.export import render
 
+_REST_S = 30  # after translation has failed, so that slow failures cannot pile up
 _CUE_NUMBER = re.compile(r"(?:^|(?<=\n\n))\d+(?=\n)")
 
 
@@ -31,6 +33,7 @@ class Talk:
         self._project = path.with_suffix(storage.SUFFIX)
         self._document = Document.of(replace(settings or Settings(), media=str(path.absolute())))
         self._numbers = {language: count(1) for language in self._document.languages}
+        self._translate_from = 0.0
         self._autosave = Autosave(job.notice) if settings else None
 
     def add(self, items: Sequence[Item], reached: Recognised, models: Models) -> None:
@@ -43,11 +46,13 @@ class Talk:
         part = Document.of(settings, [*cues, Recognised(cues[-1].end_ms)])
         with self._faults.survived():
             self._append(part, settings.language)
-        if settings.targets:
+        if settings.targets and time.monotonic() >= self._translate_from:
             with self._faults.survived():  # the editor translates whatever is missing
                 patch = models.translate_cues(self._job, part)
                 self._put(change.after for change in patch.changes if change.after)
                 self._append(patch.applied_to(part), settings.targets[0])
+                return
+            self._translate_from = time.monotonic() + _REST_S
 
     def finish(self) -> Finished:
         recording = project = None
