@@ -1,23 +1,22 @@
 """How many of a transcript's word errors the review queue reaches, and fixes with one key.
 
-    python benchmarks/review.py PROJECTS TALKS SCORER
+    python benchmarks/review.py DATA PROJECTS
 
-PROJECTS holds NAME.talkcue for the talks, TALKS their references NAME.en.txt, and SCORER is the evaluation
-data's score.py, whose normalisation and alignment are used. Each talk's queue is walked from the top, paying
-for every stop's replay, until a fifth of the recording's length is spent.
+PROJECTS holds NAME.talkcue for each talk, as accuracy.py writes them. The independent scorer normalises and
+aligns the words. Each talk's queue is walked from the top, paying for every stop's replay, until a fifth of
+the recording's length is spent.
 
 An error is "pointed at" if its word belongs to a stop (a dropped word, if the word on either side does,
 or a stop for sound with no words lies there). It is "heard" if that word is played whole in a replay. What
 one key fixes is the fall in edit distance when the best of a stop's numbered choices is picked.
 """
 
-import argparse
 import json
-import runpy
 from collections import Counter
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
+from yardstick import parser_for, scorer_of, talks_of
 
 from talkcue.document.model import Document
 from talkcue.document.storage import load
@@ -96,17 +95,14 @@ def measure(path: Path, reference: str, scorer: dict, share: float) -> Counter:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name in ("projects", "talks", "scorer"):
-        parser.add_argument(name, type=Path)
+    parser = parser_for(__doc__)
+    parser.add_argument("projects", type=Path)
     parser.add_argument("--share", type=float, default=0.2, help="of the running time to spend on replays")
     args = parser.parse_args()
-    scorer, total = runpy.run_path(str(args.scorer)), Counter()
-    paths = sorted(args.projects.glob("*.talkcue"))
+    scorer, total, paths = vars(scorer_of(args)), Counter(), talks_of(args)
     for path in paths:
-        total.update(
-            measure(path, (args.talks / f"{path.stem}.en.txt").read_text("utf-8"), scorer, args.share)
-        )
+        reference = path.with_suffix(".en.txt").read_text("utf-8")
+        total.update(measure(args.projects / f"{path.stem}.talkcue", reference, scorer, args.share))
     shares = {
         "pointed_at_percent": total["pointed"] / total["errors"],
         "heard_percent": total["heard"] / total["errors"],

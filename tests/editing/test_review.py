@@ -54,7 +54,7 @@ def test_what_is_at_stake(word, kind):
 
 
 def test_a_sentences_grave_stops_come_together_in_order_of_time():
-    made = [(1, 0.5, 900), (2, 0.6, 2000), (1, 0.9, 500), (1, 0.13, 100)]
+    made = [(1, 0.65, 900), (2, 0.7, 2000), (1, 0.9, 500), (1, 0.13, 100)]
     queue = ranked([Stop(Reason.WORDS, at, harm, at, at + 1, "en", sentence) for sentence, harm, at in made])
     assert [stop.start_ms for stop in queue] == [500, 900, 2000, 100]
 

@@ -15,7 +15,7 @@ from talkcue_app import theme
 from talkcue_app.editor.marks import Marks
 from talkcue_app.editor.session import Session
 from talkcue_app.icons import icon
-from talkcue_app.typesetting import text_option, typeset, utf16
+from talkcue_app.typesetting import style_spans, text_option, typeset, utf16
 from talkcue_app.widgets import scaled
 
 PADDING = 6
@@ -54,14 +54,20 @@ class CellPainter:
     def text_area(self, cell: QRect) -> QRect:
         return cell.adjusted(PADDING + 4, PADDING, -2 * self.figure_width - PADDING, -PADDING)
 
-    def look(self, cue: Cue, later: Cue | None, width: int) -> Look:
+    def look(self, cue: Cue, later: Cue | None, width: int, *, marked: bool) -> Look:
+        """The cue under the editor need not be `marked`, since the editor shows its text."""
         document, rules = self._session.document, self._session.rules[cue.language]
         state = _translation_state(document, cue)
         known = self._looks.get(cue.id)
-        if known and all(map(is_, known.inputs[:4], (cue, later, rules, state))) and known.inputs[4] == width:
+        if (
+            known
+            and all(map(is_, known.inputs, (cue, later, rules, state, marked)))
+            and known.inputs[-1] == width
+        ):
             return known
         text = cue.text
-        layout = typeset(text, self._marks.spans(cue, text), self.font, text_option(cue.language), width)
+        spans = self._marks.spans(cue, text) if marked else style_spans(cue, text)
+        layout = typeset(text, spans, self.font, text_option(cue.language), width)
         found = [breach for breach in breaches(cue, later, rules) if breach.kind not in cue.accepted]
         kinds = {breach.kind for breach in found}
         lengths, start = [], 0
@@ -79,7 +85,9 @@ class CellPainter:
         if len(self._looks) > _MOST_KEPT:
             self.forget()
         height = math.ceil(layout.boundingRect().height())
-        look = Look((cue, later, rules, state, width), layout, height, tuple(lengths), speed, shown, notes)
+        look = Look(
+            (cue, later, rules, state, marked, width), layout, height, tuple(lengths), speed, shown, notes
+        )
         self._looks[cue.id] = look
         return look
 

@@ -1,6 +1,7 @@
 """How doubt and misspelling show in a cue's text. Each has a sign besides its colour."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -30,6 +31,7 @@ class Marks(QObject):
         super().__init__(parent)
         self._session = session
         self._spellers: dict[str, Speller | None] = {}
+        self._last: tuple[object, tuple[tuple[int, int], ...]] = (None, ())
         self._worker = Worker(self)
         self._shown = {
             kind: preferences.text(f"show/{kind}", "yes") == "yes" for kind in ("doubt", "spelling")
@@ -53,12 +55,15 @@ class Marks(QObject):
         return self._spellers[language]
 
     def misspelt(self, language: str, text: str) -> tuple[tuple[int, int], ...]:
-        speller = self.speller(language)
-        return speller.misspelt(text, self._session.document.settings.glossary) if speller else ()
+        speller, glossary = self.speller(language), self._session.document.settings.glossary
+        if self._last[0] != (speller, text, glossary):  # each key asks for the editor and for the table
+            self._last = ((speller, text, glossary), speller.misspelt(text, glossary) if speller else ())
+        return self._last[1]
 
     def learn(self, language: str, word: str) -> None:
         if speller := self.speller(language):
             speller.add(word)
+            self._last = (None, ())
             self.changed.emit()
 
     def spans(self, cue: Cue, text: str) -> Iterator[Span]:
@@ -71,7 +76,9 @@ class Marks(QObject):
         for start, _, word in located(cue.words, text) if self.shows("doubt") else ():
             if doubt(word) >= LEAST_HARM:
                 grave = doubt(word) >= GRAVE_DOUBT
-                style = _underlined(_Line.SingleUnderline if grave else _Line.DotLine, colours.doubt)
+                style = QTextCharFormat(
+                    _underlined(_Line.SingleUnderline if grave else _Line.DotLine, colours.doubt)
+                )
                 style.setForeground(QColor(colours.doubt))
                 if grave:
                     style.setBackground(QColor(colours.doubt_fill))
@@ -93,6 +100,7 @@ def _load(job: Job, language: str) -> Iterator[tuple[str, "Speller | None"]]:
     yield language, open_speller(language)
 
 
+@cache
 def _underlined(line: QTextCharFormat.UnderlineStyle, colour: str) -> QTextCharFormat:
     style = QTextCharFormat()
     style.setUnderlineStyle(line)

@@ -309,7 +309,10 @@ class CueTable(QAbstractScrollArea):
             cues = [
                 (grid.cue(row, column), grid.cue(row, column, 1)) for column in range(len(grid.languages))
             ]
-            looks = tuple(self._painter.look(cue, later, width) if cue else None for cue, later in cues)
+            looks = tuple(
+                self._painter.look(cue, later, width, marked=cue is not self.editor.cue) if cue else None
+                for cue, later in cues
+            )
             tallest = max(least, *(look.height for look in looks if look))
             if row == self.row:
                 self.editor.setFixedWidth(max(width, 1))

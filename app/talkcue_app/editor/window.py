@@ -90,7 +90,7 @@ class EditorWindow(QMainWindow):
         self.welcome.discarded.connect(self.files.discard)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._system_theme_changed)
         self.registry.dress()
-        self._refresh()
+        self._refresh_all()
         self.welcome.setFocus()
 
     def show_project(self, document: Document, path: Path | None) -> "Workbench":
@@ -109,7 +109,7 @@ class EditorWindow(QMainWindow):
         self._pages.setCurrentWidget(bench)
         bench.setFocus()
         self.dismiss()
-        self._refresh()
+        self._refresh_all()
         if bench.session.rules_problem:
             self.warn(bench.session.rules_problem)
         gc.freeze()  # or each full collection would walk every word of a long talk, and stall a key
@@ -121,7 +121,7 @@ class EditorWindow(QMainWindow):
         self.welcome.refresh()
         self.welcome.setFocus()
         self.dismiss()
-        self._refresh()
+        self._refresh_all()
 
     def set_theme(self, choice: str) -> None:
         self.theme = choice
@@ -236,12 +236,15 @@ class EditorWindow(QMainWindow):
         if self.bench and index >= 0:
             self.bench.table.show_translation(self.bench.document.settings.targets[index])
 
+    def _refresh_all(self) -> None:
+        self.registry.refresh()
+        self._refresh()
+
     def _refresh_soon(self) -> None:
         self.registry.refresh()  # now, since the next key may already be waiting
         self._stale.start()
 
     def _refresh(self) -> None:
-        self.registry.refresh()
         bench = self.bench
         self._tools.setVisible(bench is not None)
         status = bench.background.status() if bench else None
@@ -253,7 +256,8 @@ class EditorWindow(QMainWindow):
         self.cancel_button.setVisible(status is not None)
         self.resume_button.setVisible(resumable)
         self.setWindowTitle(f"{bench.session.name}[*] – Talkcue" if bench else "Talkcue")
-        self.setWindowModified(bool(bench and bench.session.unsaved))
+        if (unsaved := bool(bench and bench.session.unsaved)) != self.isWindowModified():
+            self.setWindowModified(unsaved)  # a round trip to the window system
         self._summary.setText(_summary(bench) if bench else "")
         titles = [name(code) for code in bench.document.settings.targets] if bench else []
         if titles != [self.tabs.tabText(i) for i in range(self.tabs.count())]:

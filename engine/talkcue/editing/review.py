@@ -2,6 +2,7 @@
 
 # ruff: noqa: B023
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from talkcue.editing.stops import Stop, gap_stop, rule_stop, translation_stop, w
 from talkcue.subtitles.rules import Rules
 
 # A sentence's stops come together, but its slight doubts wait until other sentences' grave ones are done.
-_GRAVE, _SLIGHT = 0.45, 0.25
+_TIERS = (-0.6, -0.35, -0.2, -0.13)  # harm, negated so that the gravest is tier 0
 _SLICE = 100
 
 
@@ -63,7 +64,7 @@ class ReviewQueue:
 
 def group_of(stop: Stop) -> tuple[int, int]:
     """Stops with the same tier and sentence are visited together."""
-    return (stop.harm < _GRAVE) + (stop.harm < _SLIGHT), stop.sentence
+    return bisect(_TIERS, -stop.harm), stop.sentence
 
 
 def ranked(stops: list[Stop]) -> list[Stop]:

@@ -13,7 +13,7 @@ from talkcue.subtitles.rules import Kind, Rules, breaches
 
 # Harm is counted in wrong words. A word stops the review from this much, which benchmarks/review.py
 # shows to fill about a fifth of a talk's running time with replays.
-LEAST_HARM = 0.12
+LEAST_HARM = 0.1
 MOST_WORDS = 4
 MOST_CHOICES = 9
 LEAD_IN_MS = 350
