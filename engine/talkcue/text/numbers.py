@@ -199,7 +199,11 @@ def _initials(words: Sequence[str], language: str) -> Iterator[Rewrite]:
     for run in re.finditer(r"[A-Z]{2,}|[a-z]{2,}" if language == "en" else r"[A-Z]{2,}", spelt):
         letters = run[0].lower()
         low, high = len(letters) - len(letters.lstrip("ai")), len(letters.rstrip("ai"))
-        spans = [(i, j) for i in range(min(low, 2) + 1) for j in range(high, min(high + 2, len(letters)) + 1)]
+        spans = [
+            (i, j)
+            for i in range(min(low, 2) + 1)
+            for j in range(max(high, len(letters) - 2), len(letters) + 1)
+        ]
         known = [(i, j) for i, j in spans if letters[i:j] in grammar.acronyms]
         low, high = max(known, key=lambda span: span[1] - span[0], default=(low, high))
         if known or len(set(letters[low:high])) > 1:

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from heard_words import heard
+from talkcue.document.model import text_of
+from talkcue.job import Job
+from talkcue.punctuation.model import load_model, shipped_path
+from talkcue.punctuation.search import LONGEST_SENTENCE
+from talkcue.recognition.heard import Reading
+from talkcue.recognition.writing import Writer
+
+
+def sentences(words, step=1000, **options):
+    writer, given = Writer("en", **options), []
+    for at in range(0, len(words), step):
+        given += writer.sentences(words[at : at + step], words[at : at + step][-1].end_ms)
+    return given + writer.sentences((), None)
+
+
+def texts(words, **options):
+    return [text_of(sentence) for sentence in sentences(words, **options)]
+
+
+def test_a_clean_read_hides_words_and_verbatim_shows_them():
+    words = heard("Um, I I think so uh. | Yes.")
+    assert texts(words) == ["I think so.", "Yes."]
+    first = sentences(words)[0]
+    assert len(first) == 6 and (first[1].text, first[1].start_ms, first[1].hidden) == ("I", 400, False)
+    assert texts(words, verbatim=True)[0].replace(",", "") == "Um I I think so uh."
+
+
+def test_a_number_keeps_its_times_and_its_alternatives():
+    words = heard("It costs fifteen dollars.")
+    doubt = words[2].evidence._replace(doubt=0.0, rival=0.0)
+    words[2] = replace(words[2], readings=(Reading(("fifteen",), ("fifty",), 0.4),), evidence=doubt)
+    price = sentences(words)[0][-1]
+    assert (price.text, price.start_ms, price.end_ms) == ("$15.", 800, 1580)
+    assert [(other.text, other.span) for other in price.alternatives] == [("$50.", 1)]
+
+
+def test_an_abbreviation_ends_no_sentence():
+    assert texts(heard("Ask Dr. Li in the U.S. today! | Go.")) == ["Ask Dr. Li in the U.S. today!", "Go."]
+
+
+def test_a_pause_decides_where_the_lattice_is_in_doubt():
+    def written(text):
+        words = heard(text)
+        words[2] = replace(words[2], marks=(("", 0.6), (".", 0.4)))
+        return texts(words)
+
+    assert written("We went home then it rained.") == ["We went home then it rained."]
+    assert written("We went home | then it rained.") == ["We went home.", "Then it rained."]
+
+
+@pytest.mark.parametrize("with_model", [True, False])
+def test_speech_that_the_acoustic_model_left_bare_is_cut_into_sentences(with_model):
+    speech = "we went to the market and bought some bread | it was very good | my sister did not like it | "
+    model = load_model(shipped_path("en"), Job()) if with_model else None
+    written = texts(heard(speech * 8), model=model)
+    assert all(len(text.split()) <= LONGEST_SENTENCE for text in written)
+    assert all(text[0].isupper() and text.endswith((" bread.", " good.", " it.")) for text in written)
+    assert len(written) >= (16 if with_model else 3)
+
+
+@given(
+    st.lists(st.sampled_from(["we", "we", "um", "go.", "Home,", "uh.", "|", "| | | | |"])), st.integers(1, 9)
+)
+def test_every_word_is_given_once_however_it_arrives(tokens, step):
+    words = heard(" ".join(["So", *tokens]))
+    given = [word for sentence in sentences(words, step) for word in sentence]
+    wanted = [word.start_ms for word in words if word.spelling not in ("um", "uh")]
+    assert [word.start_ms for word in given if word.text.lower()[:2] not in ("um", "uh")] == wanted
