@@ -97,6 +97,7 @@ def examples(passages, reference, model, scorer):
 
 
 def fitted(talks):
+    """By maximum likelihood, drawn back towards the lattice alone, since the talks hold few marks."""
     features, labels = (torch.tensor(np.concatenate(part)) for part in zip(*talks, strict=True))
     weights = torch.zeros(features.shape[-1], dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.LBFGS([weights], max_iter=60, line_search_fn="strong_wolfe")
@@ -108,7 +109,8 @@ def fitted(talks):
         return value
 
     optimiser.step(loss)
-    return marks.Weights(*(round(weight, 2) for weight in weights.tolist()))
+    shrunk = 0.7 * weights + 0.3 * torch.eye(len(weights))[0]
+    return marks.Weights(*(round(weight, 2) for weight in shrunk.tolist()))
 
 
 def on_talks(args, text_model):

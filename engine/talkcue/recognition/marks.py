@@ -15,8 +15,9 @@ from talkcue.punctuation.labels import Mark
 Table = NDArray[np.float64]
 
 _LIKELY_ENOUGH = 0.37  # F1 is highest when a mark is written from a probability of about half the F1
+_STOP_COST = 0.4  # nats; a wrong stop also brings a wrong capital, and parts what is translated together
 _FLOOR = 0.01  # added to the lattice's shares, since the beam prunes the small ones
-_SILENT_WORDS = 30  # without any mark, after which the acoustic model is taken to have given them up
+_SILENT_WORDS = 50  # without any mark, after which the acoustic model is taken to have given them up
 
 
 class Boundary(NamedTuple):
@@ -38,8 +39,8 @@ class Weights(NamedTuple):
     question: float
 
 
-WITH_TEXT = Weights(0.54, 0.36, 0.66, 1.33, -0.7, -0.79, -1.47, -2.26)
-WITHOUT_TEXT = Weights(0.9, 0, 0.68, 1.2, 0, -0.8, -1.4, -2.6)
+WITH_TEXT = Weights(0.68, 0.25, 0.46, 0.93, -0.49, -0.55, -1.03, -1.58)
+WITHOUT_TEXT = Weights(0.93, 0, 0.48, 0.84, 0, -0.56, -0.98, -1.82)
 
 
 def features(boundaries: Sequence[Boundary], text: Table | None) -> Table:
@@ -60,8 +61,9 @@ def features(boundaries: Sequence[Boundary], text: Table | None) -> Table:
 
 
 def mark_scores(boundaries: Sequence[Boundary], text: Table | None) -> Table:
-    """Each mark's log probability, and in the first column what a mark must beat."""
+    """Each mark's log probability less its cost, and in the first column what a mark must beat."""
     scores: Table = features(boundaries, text) @ np.array(WITHOUT_TEXT if text is None else WITH_TEXT)
     scores -= np.logaddexp.reduce(scores, axis=1, keepdims=True)
     scores[:, Mark.NONE] = np.log(_LIKELY_ENOUGH)
+    scores[:, Mark.STOP :] -= _STOP_COST
     return scores
