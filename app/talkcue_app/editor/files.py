@@ -29,6 +29,7 @@ from talkcue_resources import sample_talk
 if TYPE_CHECKING:
     from talkcue_app.editor.window import EditorWindow
     from talkcue_app.editor.workbench import Workbench
+    from talkcue_app.live.window import LiveWindow
 
 
 class Files(QObject):
@@ -36,6 +37,7 @@ class Files(QObject):
         super().__init__(window)
         self._window = window
         self._inspector = Worker(self)
+        self.live: LiveWindow | None = None
         self._inspector.failed.connect(window.warn)
 
     def open(self, path: Path) -> None:
@@ -48,6 +50,36 @@ class Files(QObject):
                 self._open_subtitles(path)
             else:
                 self.inspect(path, partial(self._open_recording, path))
+
+    def go_live(self, *, captions: bool) -> None:
+        """Open the window for live captions, or bring it forward."""
+        from talkcue_app.live.choices import Choices
+        from talkcue_app.live.window import LiveWindow, Setup  # loads FFmpeg
+
+        if self.live is None or self.live.is_closed:
+            self.live = LiveWindow(Choices.remembered(), Setup(captions))
+            self.live.finished.connect(self.open_talk)
+        self.live.show()
+        self.live.raise_()
+        self.live.activateWindow()
+
+    def open_talk(self, path: Path) -> None:
+        """The project or the plain recording of a live talk that has just been stopped."""
+        window = self._window
+        window.show()
+        window.activateWindow()
+        self.open(path)
+        window.tell(f"The talk's files are in {path.parent}")
+        if window.bench and window.bench.session.path == path:
+            window.offer(
+                "These words were recognised live, with less to go on than a file gives.", "file.again"
+            )
+
+    def recognise_again(self) -> None:
+        """As a new project, so that the open one stays as it was saved."""
+        if (bench := self._window.bench) and self.may_close():
+            name = f"{bench.session.name} (recognised again)"
+            self._start(Document.of(bench.document.settings), None).session.name = name
 
     def open_sample(self) -> None:
         if self.may_close():

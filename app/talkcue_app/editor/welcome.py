@@ -15,6 +15,7 @@ from talkcue_app.widgets import STRETCH, button, column, configured, label, pane
 
 _STARTS = (
     ("file.open", "open", "Open a file"),
+    ("file.live", "live", "Live captions"),
     ("file.record", "record", "Record"),
     ("file.sample", "sample", "Try the sample"),
 )
@@ -90,6 +91,6 @@ def _tile(title: str, pressed: Callable[[], None]) -> QToolButton:
     tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
     tile.setFont(scaled(tile.font(), 1.1))
     tile.setProperty("tile", True)
-    tile.setFixedSize(198, 116)
+    tile.setFixedSize(146, 116)
     tile.clicked.connect(lambda: pressed())
     return tile

@@ -64,7 +64,11 @@ class EditorWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.warning = label(wrap=True)
-        self._banner = panel(row(self.warning, tool("close", "Dismiss", self.dismiss), margin=4), "banner")
+        self.offered = button("", lambda: self.registry[self.offered.objectName()].trigger())
+        self.offered.hide()
+        line = row(self.warning, self.offered, tool("close", "Dismiss", self.dismiss), margin=4)
+        line.setStretch(0, 1)
+        self._banner = panel(line, "banner")
         self._banner.setContentsMargins(8, 0, 0, 0)
         self._banner.hide()
         self._brief = QTimer(self, singleShot=True, interval=_TOLD_MS)
@@ -140,6 +144,11 @@ class EditorWindow(QMainWindow):
         self.warning.setText("\n".join(list(dict.fromkeys([*earlier, text]))[-_MOST_WARNINGS:]))
         self._banner.show()
 
+    def offer(self, text: str, command: str) -> None:
+        """A warning with a button that runs the command."""
+        self.warn(text)
+        configured(self.offered, objectName=command, text=self.registry[command].text(), visible=True)
+
     def warn_briefly(self, text: str) -> None:
         lasting = self.warning.text() and not self._brief.isActive()
         self.warn(text)
@@ -149,6 +158,7 @@ class EditorWindow(QMainWindow):
     def dismiss(self) -> None:
         self._brief.stop()
         self.warning.clear()
+        self.offered.hide()
         self._banner.hide()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -165,7 +175,10 @@ class EditorWindow(QMainWindow):
             return
         preferences.remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         self.hide()
-        self.shut_down(keep_unsaved=False)
+        if self.files.live and not self.files.live.is_closed:
+            self.show_welcome()  # it comes back when the talk is stopped
+        else:
+            self.shut_down(keep_unsaved=False)
 
     def shut_down(self, *, keep_unsaved: bool) -> None:
         """Stop all threads and the engine. With `keep_unsaved`, the next start offers to recover the work."""

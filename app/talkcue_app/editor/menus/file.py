@@ -26,14 +26,14 @@ def _open(window: EditorWindow) -> None:
         window.files.open(path)
 
 
+@commands.add("file.live", "Live captions…")
+def _live(window: EditorWindow) -> None:
+    window.files.go_live(captions=True)
+
+
 @commands.add("file.record", "Record…")
 def _record(window: EditorWindow) -> None:
-    from talkcue_app.editor.dialogs.record import RecordDialog  # loads PortAudio
-
-    dialog = RecordDialog(window)
-    if dialog.run() and dialog.path:
-        window.files.open(dialog.path)
-        window.warn(f"The recording is saved as {dialog.path}.")
+    window.files.go_live(captions=False)
 
 
 @commands.add("file.sample", "Open the sample talk")
@@ -75,6 +75,11 @@ def _locate(window: EditorWindow) -> None:
                 bench.edit("Locate video", lambda d: with_settings(d, replace(d.settings, media=str(path))))
 
         window.files.inspect(path, found)
+
+
+@commands.add("file.again", "Recognise again at file quality", enabled=lambda w: w.bench and w.bench.media)
+def _again(window: EditorWindow) -> None:
+    window.files.recognise_again()
 
 
 @commands.add("file.recut", "Replace video with a new cut…", enabled=_has_project)

@@ -1,0 +1,35 @@
+from PySide6.QtWidgets import QApplication
+
+from studio import running_studio
+from talkcue.document import storage
+from talkcue.document.model import Cue, Document, Recognised, Settings, Word
+from talkcue_resources import sample_talk
+
+
+def test_record_leads_to_the_live_window_and_stop_back_to_a_new_project(person):
+    with running_studio() as studio:
+        person.window.registry["file.record"].trigger()
+        live = person.window.files.live
+        person.until(lambda: live.capture.is_open)
+        assert not live.talk_tab.captions.isChecked()
+        live.registry["live.start"].trigger()
+        studio.speak()
+        person.until(lambda: live.session.talk.recording.duration_ms > 2000)
+        recording, asked = live.session.talk.recording.path, []
+        person.window.close()  # which must not end the talk
+        person.in_dialogs(
+            live.registry["live.stop"].trigger, lambda dialog: (asked.append(dialog), dialog.reject())
+        )
+        assert live.is_closed and person.window.isVisible() and recording.is_file() and asked
+        assert QApplication.activeModalWidget() is None
+
+
+def test_a_live_project_offers_to_be_recognised_again_and_is_left_as_it_was(person):
+    path, cue = person.folder / "keynote.talkcue", Cue("en", 0, 1000, (Word("Live."),))
+    settings = Settings(media=str(sample_talk()), glossary=("tardigrade",))
+    storage.save(Document.of(settings, [cue, Recognised(62_000, True)]), path)
+    person.window.files.open_talk(path)
+    assert person.window.offered.isVisible() and person.document.cues("en") == (cue,)
+    person.window.offered.click()
+    assert not person.document.recognised.finished and person.document.settings == settings
+    assert person.bench.session.path is None and storage.load(path).cues("en") == (cue,)
