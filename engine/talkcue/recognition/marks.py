@@ -15,7 +15,7 @@ from talkcue.punctuation.labels import Mark
 Table = NDArray[np.float64]
 
 _LIKELY_ENOUGH = 0.37  # F1 is highest when a mark is written from a probability of about half the F1
-_STOP_COST = 0.4  # nats; a wrong stop also brings a wrong capital, and parts what is translated together
+_STOP_COST = 0.2  # nats; a wrong stop also brings a wrong capital, and parts what is translated together
 _FLOOR = 0.01  # added to the lattice's shares, since the beam prunes the small ones
 _SILENT_WORDS = 50  # without any mark, after which the acoustic model is taken to have given them up
 

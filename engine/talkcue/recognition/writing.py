@@ -20,7 +20,7 @@ from talkcue.text.words import parts
 _LAST_WORD_MS = 4000  # a silence after which a sentence is not waited for
 _LEAD_IN_MS = 100
 _LOOK_AHEAD = 4  # words that the text model should see after a sentence end that is in doubt
-_SURE = 0.4  # nats by which an end must lead to be beyond doubt
+_SURE = 0.6  # nats by which an end must lead to be beyond doubt
 _CASE_PRIOR = 0.3  # the text model's say in a word's case, where the lattice's is 1
 
 
