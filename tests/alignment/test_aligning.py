@@ -47,6 +47,12 @@ def test_either_can_be_shown(tmp_path):
     assert shown(align(tmp_path, script, add_unscripted=True)[1]) == f"{OPENING} {AD_LIB} {CLOSING}"
 
 
+def test_a_passage_that_fits_a_long_silence_is_shown(tmp_path):
+    script = f"{OPENING} {SKIPPED} {CLOSING}"
+    result, document = align(tmp_path, script, heard(f"{OPENING} | | | | | {CLOSING}"))
+    assert shown(document) == script and [text_of(words) for words in result.unheard] == [SKIPPED]
+
+
 def test_the_script_of_another_talk_is_refused(tmp_path):
     with pytest.raises(TalkcueError, match="does not match"):
         align(tmp_path, SKIPPED)

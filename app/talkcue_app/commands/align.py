@@ -68,6 +68,7 @@ def run(args: Namespace) -> int:
     write_outputs(document, outputs, args.bom, texts)
 
     remarks = [(words, "not said") for words in result.unsaid]
+    remarks += [(words, "not heard, but shown") for words in result.unheard]
     remarks += [(words, "not in the script") for words in result.unscripted]
     for words, kind in sorted(remarks, key=lambda remark: remark[0][0].start_ms or 0):
         say(f"{clock(words[0].start_ms or 0)} {kind}: {text_of(words)}")

@@ -7,6 +7,8 @@ from talkcue.errors import TalkcueError
 from talkcue_app.commands.console import console_job, refuse_existing
 from talkcue_app.commands.options import add_encoding, add_output
 
+_MOST_WORDS = 1_000_000
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -43,6 +45,8 @@ def run(args: Namespace) -> int:
         text = read_text(args.input, args.encoding)
         if not text.strip():
             raise TalkcueError(f"{args.input} is empty.")
+        if len(text.split()) > _MOST_WORDS:
+            raise TalkcueError(f"{args.input} has more than the limit of {_MOST_WORDS:,} words.")
         if path is None:
             raise TalkcueError(f"{missing}: make one with talkcue train punctuation --language {language}.")
         whole = {"sentences": True, "running": False}.get(args.lines)

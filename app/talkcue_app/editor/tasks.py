@@ -79,6 +79,19 @@ def recognise_span(job: Job, document: Document, start_ms: int, end_ms: int) -> 
     yield engine().recognise_span(document, start_ms, end_ms, job)
 
 
+def punctuate(job: Job, document: Document) -> Iterator[tuple[Patch, int]]:
+    patch = engine().punctuate(document, job)
+    yield patch, len(patch.changes)
+
+
+def align(job: Job, document: Document, path: Path | None) -> Iterator[tuple[Patch, int, int]]:
+    """With the numbers of passages that were not said, and that were not written."""
+    from talkcue.alignment.scripts import read_script
+
+    result = engine().align(document, read_script(path, document.settings.language) if path else None, job)
+    yield result.patch, len(result.unsaid), len(result.unscripted)
+
+
 def translate(job: Job, document: Document, language: str, sentences: Sequence[int]) -> Iterator[Patch]:
     yield engine().translate(document, language, sentences, job)
 

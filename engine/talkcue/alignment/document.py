@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from talkcue.alignment.timing import Timing, timed
-from talkcue.document.model import Cue, Document, Gap, Item, Word, text_of
+from talkcue.document.model import Cue, Document, Gap, Word, text_of
 from talkcue.document.patch import Patch
+from talkcue.editing.columns import import_cues
 from talkcue.errors import TalkcueError
 from talkcue.recognition.heard import Heard
 from talkcue.recognition.writing import Writer
@@ -32,6 +33,7 @@ class Aligned:
 
     patch: Patch
     unsaid: Sequence[Sequence[Word]]
+    unheard: Sequence[Sequence[Word]]  # shown, since there is time for them
     unscripted: Sequence[Sequence[Word]]
 
 
@@ -64,17 +66,20 @@ def aligned(
     spoken = [writer.sentences(run, None) for run in timing.unscripted]
     unscripted = [[word for sentence in sentences for word in sentence] for sentences in spoken]
     added = [sentence for sentences in spoken for sentence in sentences] if options.add_unscripted else []
-    old = document.cues(language)
-    put: list[Item] = [replace(document.recognised, until_ms=duration_ms, finished=True)]
     if script:
-        put += _cut(timing, added, options.keep_unsaid, language, rules, duration_ms)
+        cues = _cut(timing, added, options.keep_unsaid, language, rules, duration_ms)
+        patch = import_cues(document, language, cues)
     else:
-        cues = _retimed(old, timing, added, rules)
-        put += [*cues, *_translations_moved(document, cues)]
-    if not options.add_unscripted:
-        put += [Gap(run[0].start_ms, run[-1].end_ms) for run in timing.unscripted]
-    unsaid = [timing.words[places.start : places.stop] for places in timing.unsaid]
-    return Aligned(Patch.of(document, put, [*document.gaps, *old]), unsaid, unscripted)
+        cues = _retimed(document.cues(language), timing, added, rules)
+        finished = replace(document.recognised, finished=True)
+        patch = Patch.of(document, [*cues, *_translations_moved(document, cues), finished], document.gaps)
+    gaps = (
+        [] if options.add_unscripted else [Gap(run[0].start_ms, run[-1].end_ms) for run in timing.unscripted]
+    )
+    unsaid, unheard = (
+        [timing.words[run.start : run.stop] for run in runs] for runs in (timing.unsaid, timing.unheard)
+    )
+    return Aligned(patch.then(Patch.of(None, gaps)), unsaid, unheard, unscripted)
 
 
 def _translations_moved(document: Document, cues: Sequence[Cue]) -> list[Cue]:
@@ -105,7 +110,10 @@ def _cut(
 ) -> list[Cue]:
     """New cues, in which what was not said is hidden. `added` sentences go between the script's words."""
     unsaid = set() if keep_unsaid else {at for places in timing.unsaid for at in places}
-    words = [replace(word, hidden=at in unsaid) for at, word in enumerate(timing.words)]
+    words, host = [], next(word for at, word in enumerate(timing.words) if at not in unsaid)
+    for at, word in enumerate(timing.words):  # hidden words ride in the cue, and so the sentence, before them
+        host = host if at in unsaid else word
+        words.append(replace(word, hidden=at in unsaid, sentence=host.sentence))
     starts = [word.start_ms or 0 for word in words]
     for sentence in reversed(added):
         at = bisect.bisect_right(starts, sentence[0].start_ms or 0)

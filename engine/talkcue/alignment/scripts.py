@@ -9,6 +9,7 @@ from talkcue.document.model import Word, new_id
 from talkcue.errors import TalkcueError
 from talkcue.files import read_text
 from talkcue.punctuation.search import LONGEST_SENTENCE
+from talkcue.subtitles.formats import SUFFIXES
 from talkcue.text.sentences import is_label, split_sentences
 from talkcue.text.words import parts, words_from
 
@@ -21,6 +22,8 @@ def read_script(path: Path, language: str, encoding: str | None = None) -> list[
     """A plain text's words, in sentences. A line ends one if it is a label or the next line is blank."""
     if path.suffix.lower() in _DOCUMENTS:
         raise TalkcueError(f"{path} is not plain text: save the script as a .txt file first.")
+    if path.suffix.lower() in SUFFIXES:
+        raise TalkcueError(f"{path} is a subtitle file: import it, then move its cues onto the speech.")
     lines = [line.strip() for line in read_text(path, encoding).split("\n")]
     words: list[Word] = []
     for _, run in itertools.groupby(lines, lambda line: line if is_label(line) else bool(line)):

@@ -13,6 +13,7 @@ from talkcue.text.numbers import rewritten
 from talkcue.text.sentences import is_label
 
 _LETTER_MS = 65  # of ordinary speech
+_PAUSE_MS = 3000  # a speaker may well be silent for less
 _FEWEST_UNSAID = 5  # words; fewer are more likely missed by the recogniser than skipped by the speaker
 _FEWEST_UNSCRIPTED = 3
 _MISHEARD = 0.7  # the mean confidence below which other words are no proof that the script's were not said
@@ -26,6 +27,7 @@ Span = tuple[int, int]
 class Timing:
     words: Sequence[Word]  # the script's, each with times that never run backwards
     unsaid: Sequence[range]  # places in `words`, where the confidence is 0
+    unheard: Sequence[range]  # not heard either, but in a silence so long that they may have been missed
     unscripted: Sequence[Sequence[Heard]]
     found: int  # words that were paired with a heard one
 
@@ -43,7 +45,9 @@ def timed(script: Sequence[Word], heard: Sequence[Heard], language: str, duratio
     )
     spans: dict[int, Span] = {}
     confidences: dict[int, float] = {}
-    unsaid, unscripted = [], []
+    unsaid: list[range] = []
+    unheard: list[range] = []
+    unscripted = []
     steps = [(written[at][0], spoken[place][0], alike) for at, (place, alike) in sorted(pairs.items())]
     done = done_heard = 0
     for places, said, alike in [*steps, (range(len(script), len(script)), range(len(heard), len(heard)), 0)]:
@@ -55,7 +59,7 @@ def timed(script: Sequence[Word], heard: Sequence[Heard], language: str, duratio
         guessed, skipped, extra = gap.filled()
         spans |= guessed
         if len(skipped) >= _FEWEST_UNSAID and not is_label(text_of(script[skipped.start : skipped.stop])):
-            unsaid.append(skipped)
+            (unheard if gap.has_room_for(skipped) else unsaid).append(skipped)
             confidences |= dict.fromkeys(skipped, 0.0)
         if sum(not is_filler(word.spelling, language) for word in extra) >= _FEWEST_UNSCRIPTED:
             unscripted.append(extra)
@@ -66,7 +70,7 @@ def timed(script: Sequence[Word], heard: Sequence[Heard], language: str, duratio
         replace(word, start_ms=spans[at][0], end_ms=spans[at][1], confidence=confidences.get(at, _GUESSED))
         for at, word in enumerate(script)
     ]
-    return Timing(words, unsaid, unscripted, len(pairs))
+    return Timing(words, unsaid, unheard, unscripted, len(pairs))
 
 
 def _keys(texts: Sequence[str], language: str) -> list[tuple[range, str]]:
@@ -144,6 +148,12 @@ class _Gap:
         spans |= _shared(self.script, middle, [(tail_ms + margin_ms, head_ms - margin_ms)])
         rushed = 3 * (self.room[1] - self.room[0]) < _LETTER_MS * written
         return spans, places if rushed and not middle else middle, heard
+
+    def has_room_for(self, places: range) -> bool:
+        silence_ms = self.room[1] - self.room[0]
+        return len(self.heard) < _FEWEST_UNSCRIPTED and silence_ms >= max(
+            _LETTER_MS * self._letters(places), _PAUSE_MS
+        )
 
     def _letters(self, places: range) -> int:
         return sum(len(self.script[at].text) + 1 for at in places)

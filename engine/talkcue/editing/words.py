@@ -1,6 +1,5 @@
 """Edits to the words of one cue. Words that an edit does not touch keep their times and alternatives."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -18,21 +17,20 @@ from talkcue.document.model import (
     text_of,
 )
 from talkcue.document.patch import Patch
-from talkcue.text.words import words_from
+from talkcue.text.words import parts, words_from
 
 Style = Literal["italic", "bold", "underline"]
 SPEAKER_DASH = "-"
-_DRESS = re.compile(r"([^\w]*)(.*?)([^\w]*)", re.DOTALL)
 
 
 def bare(text: str) -> str:
     """Without the punctuation around it."""
-    return _parts(text)[1]
+    return parts(text)[1]
 
 
 def dressed_like(text: str, model: str) -> str:
     """`text` with the punctuation that `model` has around it."""
-    opening, _, closing = _parts(model)
+    opening, _, closing = parts(model)
     return opening + bare(text) + closing if bare(text) else ""
 
 
@@ -176,12 +174,6 @@ def toggle_speaker(document: Document, cue: Cue, offset: int) -> Patch:
     return retype(document, cue, text)
 
 
-def _parts(text: str) -> tuple[str, str, str]:
-    match = _DRESS.fullmatch(text)
-    assert match
-    return match[1], match[2], match[3]
-
-
 def _key(word: Word) -> str:
     return bare(word.text).casefold() or word.text
 
@@ -231,7 +223,7 @@ def _closed_up(before: Sequence[Word], words: list[Word], gone: Sequence[Word], 
         return words
     shown = [i for i, word in enumerate(words) if not word.hidden and word.sentence == gone[0].sentence]
     earlier, later = [i for i in shown if i < at], [i for i in shown if i >= at]
-    closing = _parts(gone[-1].text)[2]
+    closing = parts(gone[-1].text)[2]
     if later:
         word = words[later[0]]
         text = word.text[0].upper() + word.text[1:] if opening and gone[0].text[:1].isupper() else word.text

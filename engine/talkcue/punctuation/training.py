@@ -89,10 +89,16 @@ def _blocks(
 ) -> list[tuple[Tensor, Tensor]]:
     """Features and labels, in blocks of runs of one length, which need no padding."""
     blocks, done = [], 0
+    # One allocation: many small ones would pin the encoder's freed temporaries, and double the memory.
+    free = torch.empty(sum(len(words) for _, words in examples), encoder.width, dtype=torch.half)
     for length, same in itertools.groupby(sorted(examples, key=lambda e: len(e[1])), lambda e: len(e[1])):
         while block := list(itertools.islice(same, min(_BATCH_WORDS // length, 32))):
             job.progress("Reading the text", (done := done + len(block)) / len(examples))
-            features = torch.stack(encoder.features([run for run, _ in block])).half()
+            features, free = (
+                free[: length * len(block)].view(len(block), length, -1),
+                free[length * len(block) :],
+            )
+            features.copy_(torch.stack(encoder.features([run for run, _ in block])))
             labels = [[(w.mark, _UNKNOWN if w.case is None else w.case) for w in words] for _, words in block]
             blocks.append((features, torch.tensor(labels)))
     return blocks

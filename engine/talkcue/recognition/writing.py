@@ -113,8 +113,10 @@ class Writer:
         """Of each mark, and the probability on the text alone that each word is in lower case."""
         words = [parts(unit.text)[1].lower() for unit in units]
         if self.model is None:
-            small = grammar_of(self.language).small_words
-            return mark_scores(boundaries, None), [1.0 if word in small else 0.4 for word in words]
+            grammar = grammar_of(self.language)
+            lower = dict.fromkeys(grammar.small_words, 0.9)  # German "Sie" has a capital anywhere
+            lower |= dict.fromkeys(grammar.conjunctions | grammar.prepositions, 1.0)
+            return mark_scores(boundaries, None), [lower.get(word, 0.4) for word in words]
         text = self.model.scores([Run(words, self._after_stop, closes)])[0].astype(float)
         return mark_scores(boundaries, text[:, : len(Mark)]), np.exp(text[:, len(Mark) + Case.LOWER]).tolist()
 
@@ -135,7 +137,8 @@ def _cased(unit: Unit, stop_share: float, lower_prior: float) -> str:
     if unit.is_rewritten or (len(unit.text) > 1 and not unit.text[1:].islower()):
         return unit.text
     lower = sum(share for form, share in unit.heard[0].cases if form[:1].islower())
-    if (lower + _CASE_PRIOR * lower_prior) / (max(1 - stop_share, lower) + _CASE_PRIOR) > 0.5:
+    never_a_name = lower_prior > 0.98 and stop_share > 0.2
+    if never_a_name or (lower + _CASE_PRIOR * lower_prior) / (max(1 - stop_share, lower) + _CASE_PRIOR) > 0.5:
         return unit.text if unit.text.partition("'")[0] == "I" else unit.text.lower()
     return capitalised(unit.text) if lower < 1 else unit.text
 

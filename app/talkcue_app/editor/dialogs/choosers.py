@@ -21,6 +21,7 @@ def _filter(title: str, *suffixes: str) -> str:
 ANYTHING = _filter("Recordings, subtitles and projects", SUFFIX, *MEDIA_SUFFIXES, *SUFFIXES)
 MEDIA = _filter("Video and sound", *MEDIA_SUFFIXES)
 SUBTITLES = _filter("Subtitles", *SUFFIXES)
+SCRIPTS = _filter("Plain text", ".txt")
 GLOSSARIES = _filter("Glossaries", ".txt", ".csv", ".tsv")
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from talkcue_app.editor.menus import cue, edit, file, play, review, timing, translation, view
+from talkcue_app.editor.menus import cue, edit, file, play, review, speech, timing, translation, view
 
 if TYPE_CHECKING:
     from talkcue_app.editor.window import EditorWindow
@@ -10,6 +10,6 @@ if TYPE_CHECKING:
 
 def install(window: "EditorWindow") -> None:
     window.registry.install(file.commands, lambda: window)
-    for menu in (edit, cue, timing, play, review, translation):
+    for menu in (edit, cue, timing, speech, play, review, translation):
         window.registry.install(menu.commands, lambda: window.bench)
     window.registry.install(view.commands, lambda: window)
