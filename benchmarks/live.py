@@ -59,7 +59,7 @@ def delay(args: Namespace, out: Path) -> None:
     scorer, talks = scorer_of(args), talks_of(args)
     for talk in talks:
         samples = played(talk, out, *(["--to", args.to] if args.to else []))
-        thirds = [round(max(gb for _, _, gb in part), 2) for part in np.array_split(samples, 3)]
+        thirds = [round(float(part[:, 2].max()), 2) for part in np.array_split(samples, 3)]
         print(talk.stem, {"cores": cores(samples), "gb_by_thirds": thirds}, flush=True)
     print("live", scorer.score_live(args.data / "talks", out))
     events = [
@@ -171,7 +171,7 @@ def hours(args: Namespace, out: Path) -> None:
 
     sound = np.concatenate([block for talk in talks_of(args)[:3] for block in speech_channel(talk)])
     blocks = itertools.cycle(sound[: len(sound) // (3 * RATE) * 3 * RATE].reshape(-1, 3 * RATE))
-    session = Session(Models(), Screen(), RATE, Job(on_notice=print), lambda event: None)
+    session = Session(Models(), Screen(), RATE, Job(), lambda event: None)
     session.start(out / "long.wav", Settings())
     for minutes in range(20, 121, 20):
         words, started = 0, time.process_time()

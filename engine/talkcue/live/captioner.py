@@ -39,13 +39,10 @@ class Captioner:
         listener, writer = self._listener, self._writer
         settled = listener.hear(samples) + (listener.settle() if then_stop else [])
         sentences = writer.sentences(settled, None if then_stop else listener.settled_ms)
-        if (
-            settled or sentences or self._committer.tentative or listener.tentative != self._drafted
-        ):  # not in silence
-            self._drafted, self._draft = (
-                listener.tentative,
-                writer.draft(listener.tentative, listener.heard_ms),
-            )
+        is_quiet = not (settled or sentences or self._committer.tentative)
+        if not is_quiet or listener.tentative != self._drafted:
+            self._drafted = listener.tentative
+            self._draft = writer.draft(listener.tentative, listener.heard_ms)
         written = [*self._written, *(word for sentence in sentences for word in sentence)]
         reading, self._written = [*written, *self._draft], written[-_WRITTEN_KEPT:]
         committed = self._committer.commit(reading, None if then_stop else listener.heard_ms)

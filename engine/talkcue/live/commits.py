@@ -12,16 +12,17 @@ CONTEXT = 6  # committed words that a reading should go back over
 _LETTERS = 20  # of theirs that are compared
 _DRIFT_MS = 800  # how far a word may move: the model times the last words of a window up to 400 ms early
 _UNLIKE_MS, _LEAST_FIT = 4000, 0.5
+_APART_MS, _LONE_SURE = 1500, 0.75
 
 
 @dataclass(frozen=True, slots=True)
 class CommitOptions:
     """A word's age is the sound that has been heard since its end."""
 
-    soonest_ms: int = 700  # at this age, if it is sure and the step before read it the same
+    soonest_ms: int = 600  # at this age, if it is sure and the step before read it the same
     sure: float = 0.8  # confidence, which comes from the lattice's posteriors
     latest_ms: int = 1500  # at this age, whatever the doubt
-    pause_ms: int = 900  # the last word waits this long for another, which decides its punctuation
+    pause_ms: int = 1200  # the last word waits this long for another, which decides its punctuation
 
 
 class Committer:
@@ -34,7 +35,10 @@ class Committer:
 
     def commit(self, reading: Sequence[Word], heard_ms: int | None) -> list[Word]:
         """The words to show for good. With no `heard_ms`, the sound has stopped, and that is all of them."""
-        before, words = self.tentative, self._new([word for word in reading if not word.hidden])
+        before, words = (
+            self.tentative,
+            self._new(_without_strays([word for word in reading if not word.hidden])),
+        )
         count = 0
         for word in words:
             if heard_ms is not None and not self._is_stable(word, before, heard_ms, word is words[-1]):
@@ -74,6 +78,17 @@ class Committer:
         if words and words[0].text.islower() and ends_sentence(last.text, "The", self._language):
             words[0] = replace(words[0], text=words[0].text[0].upper() + words[0].text[1:])
         return words
+
+
+def _without_strays(words: Sequence[Word]) -> list[Word]:
+    """Music and noise give a doubtful "Yeah." or two, far from any other word."""
+    runs: list[list[Word]] = []
+    for word in words:
+        if not runs or (word.start_ms or 0) - (runs[-1][-1].end_ms or 0) > _APART_MS:
+            runs.append([])
+        runs[-1].append(word)
+    kept = (run for run in runs if len(run) > 2 or any((w.confidence or 0) >= _LONE_SURE for w in run))
+    return [word for run in kept for word in run]
 
 
 def _middle(word: Word) -> int:
