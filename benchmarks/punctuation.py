@@ -41,7 +41,7 @@ def bare(line):
 
 def on_text(args, model):
     english, french = (
-        (args.data / f"ted/en-fr.{args.set}.{code}.txt").read_text("utf-8").splitlines()
+        (args.data / f"ted/en-fr.{args.set}.{code}.txt").read_text("utf-8").splitlines()[:: args.every]
         for code in ("en", "fr")
     )
     lines = [bare(line) for line in english]
@@ -136,6 +136,7 @@ if __name__ == "__main__":
     parser = parser_for(__doc__)
     parser.add_argument("part", choices=["text", "talks"])
     parser.add_argument("--set", default="tst2010")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take each Nth sentence")
     parser.add_argument("--model", type=Path, default=shipped_path("en"))
     parser.add_argument("--translate", action="store_true", help="also measure what the French loses")
     parser.add_argument("--heard", type=Path, metavar="FILE", help="keep the recognised talks here")

@@ -50,6 +50,10 @@ def test_written_text_is_left_alone(english):
     assert restored(english, *lines) == lines
 
 
+def test_a_dash_is_a_mark_and_either_apostrophe_will_do(english):
+    assert restored(english, "it’s late -- i’m going home") == ["It’s late -- I’m going home."]
+
+
 def test_captions_in_capitals_with_labels_and_speakers(english):
     lines = restored(english, "[MUSIC PLAYING]", ">> WE LIVE IN", "FRANCE", ">> ME TOO", whole=False)
     assert lines[:3] == ["[MUSIC PLAYING]", ">> We live in", "France."] and lines[3].startswith(">> Me")

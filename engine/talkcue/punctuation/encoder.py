@@ -76,7 +76,11 @@ class Encoder:
         tokens: list[int] = []
         lengths, firsts, lasts = [], [], []
         for run in runs:
-            words = ["."] * run.opens + [word[:_LONGEST_WORD] for word in run.words] + ["."] * run.closes
+            words = (
+                ["."] * run.opens
+                + [word[:_LONGEST_WORD].replace("’", "'") for word in run.words]
+                + ["."] * run.closes
+            )
             encoding = self._tokenizer.encode(words, is_pretokenized=True)
             for at in range(run.opens, run.opens + len(run.words)):
                 first, end = encoding.word_to_tokens(at) or (0, 1)

@@ -42,7 +42,7 @@ def mark_of(closing: str) -> Mark:
     for mark, signs in ((Mark.QUESTION, "?？؟"), (Mark.COMMA, ",:，、：،"), (Mark.STOP, ".!;…。！；۔।")):
         if any(sign in closing for sign in signs):
             return mark
-    return Mark.COMMA if closing.strip(CLOSERS).endswith((" -", "–", "—")) else Mark.NONE
+    return Mark.COMMA if closing.strip(CLOSERS).endswith((" -", "--", "–", "—")) else Mark.NONE
 
 
 def case_of(text: str) -> Case:
