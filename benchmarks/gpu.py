@@ -100,9 +100,7 @@ def main() -> None:
     audio_s, took = sum(map(len, windows)) / 16000, seconds(lambda: ours(model, windows))
     reference.to(args.device, torch.float32 if args.device == "cpu" else torch.bfloat16)
     other = seconds(lambda: theirs(reference, windows, max(model.together, 4)))
-    print(
-        f"× real time: Talkcue {audio_s / took:.0f}, transformers {audio_s / other:.0f}; ratio {other / took:.2f}"
-    )
+    print(f"× real time: Talkcue {audio_s / took:.0f}, transformers {audio_s / other:.0f}")
 
 
 if __name__ == "__main__":

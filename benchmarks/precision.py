@@ -49,7 +49,7 @@ def main() -> None:
         draws = np.random.default_rng(0).integers(len(words), size=(10_000, len(words)))
         losses = 100 * (low - full)[draws].sum(axis=1) / words[draws].sum(axis=1)
         print(
-            f"{name}: WER int8 {100 * low.sum() / words.sum():.2f}, fp32 {100 * full.sum() / words.sum():.2f}; "
+            f"{name}: WER int8 {low.sum() / words.sum():.2%}, fp32 {full.sum() / words.sum():.2%}; "
             f"95 % of differences lie in {np.percentile(losses, [2.5, 97.5]).round(2)}",
             flush=True,
         )

@@ -18,7 +18,7 @@ def sample_speech():
 def write_sound(
     path, channels, *, codec="pcm_f32le", layout=None, start_s=0, missing=(), video=False, tracks=1
 ):
-    """`channels` is [channel, sample]. Tenths of a second in `missing` are left out. Track n is 1/n as loud."""
+    """[channel, sample], less the tenths of a second in `missing`. Track n is 1/n as loud."""
     channels = np.atleast_2d(channels).astype(np.float32)
     layout = layout or {1: "mono", 2: "stereo", 6: "5.1", 8: "7.1"}[len(channels)]
     with av.open(str(path), "w") as container:

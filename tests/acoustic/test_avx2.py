@@ -22,7 +22,7 @@ PATTERNS = {
 @pytest.mark.parametrize("inputs", PATTERNS)
 def test_product_equals_that_of_the_quantised_numbers(inputs, weights):
     random = np.random.default_rng(0)
-    x = PATTERNS[inputs](random, (13, 384)).astype(np.float32)
+    x = PATTERNS[inputs](random, (13, 384)).astype(np.float32, order="C")
     weight = PATTERNS[weights](random, (32, 384)).astype(np.float32)
     bias = random.standard_normal(32).astype(np.float32)
     packed, scales = avx2.pack(weight)

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from itertools import pairwise
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -27,6 +30,13 @@ def test_a_seam_is_not_a_sentence_end():
     }
 
 
+def test_a_repeated_word_is_not_taken_for_its_neighbour():
+    earlier, later = heard(["seen", "it.", "It."]), heard(["seen", "it.", "It", "is"])
+    earlier[1:] = replace(earlier[1], end_ms=600), replace(earlier[2], start_ms=600)
+    later[2] = replace(later[2], start_ms=1100)
+    assert text(joined(earlier, later, 850)) == "seen it. It is"
+
+
 def test_without_a_shared_word_the_seam_decides():
     assert text(joined(heard(["a", "b", "c"]), heard(["x", "y", "z"], 1), 780)) == "a b y z"
 
@@ -39,4 +49,4 @@ def test_without_a_shared_word_the_seam_decides():
 def test_every_word_appears_once(words, seam_ms, late_ms):
     result = joined(heard(words[:6]), heard(words[2:], 2, late_ms), seam_ms)
     assert text(result).split() == words
-    assert all(a.end_ms <= b.start_ms for a, b in zip(result, result[1:], strict=False))
+    assert all(a.end_ms <= b.start_ms for a, b in pairwise(result))

@@ -7,6 +7,7 @@ import numpy as np
 from talkcue.media.speech import STEP, Samples, SpeechDetector, steps_of
 
 _ALIKE = 0.9  # correlation above which two channels carry the same sound
+_OPPOSED = -0.2  # and below which they would cancel each other
 _OWN_STEPS = 10  # of speech that no chosen channel has, for which another channel is added
 
 
@@ -44,6 +45,7 @@ def _weights(block: Samples) -> Samples:
     weights, heard = groups[best], speech[best]
     for other in others:
         if np.count_nonzero((speech[other] > 0.7) & (heard < 0.2)) >= _OWN_STEPS:
-            weights = weights + groups[other] * (-1 if weights @ products @ groups[other] < 0 else 1)
+            inverted = weights @ likeness @ groups[other] < _OPPOSED
+            weights = weights - groups[other] if inverted else weights + groups[other]
             heard = np.maximum(heard, speech[other])
     return weights

@@ -13,7 +13,7 @@ from talkcue.media.speech import STEP_MS, Samples, SpeechDetector, around, level
 class WindowOptions:
     """Lengths count 32 ms steps of the sound that is kept."""
 
-    longest: int = 1000  # attention's cost grows with it, and that of the overlaps shrinks
+    longest: int = 900  # attention's cost grows with it, and that of the overlaps shrinks
     first: int = 300  # shorter, so that the first cue comes soon
     lead: int = 60  # heard again before a seam, so that the next window knows the sentence goes on
     tail: int = 20  # heard after a seam, so that a word across it is whole

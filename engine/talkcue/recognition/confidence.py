@@ -21,8 +21,8 @@ class Evidence(NamedTuple):
     letters: float
 
 
-_INTERCEPT = 0.0
-_WEIGHTS = Evidence(-0.6, 0, 0, 0, 0, 0, 0, 0)
+_INTERCEPT = -0.091
+_WEIGHTS = Evidence(-0.369, -1.167, -0.077, 0.219, -0.608, -0.024, -0.45, 0.301)
 
 
 def confidence(evidence: Evidence) -> float:

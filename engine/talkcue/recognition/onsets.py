@@ -20,7 +20,7 @@ Steps = NDArray[np.int64]
 
 _REACH = 14  # steps on each side of the token
 _NOTICEABLE_MS = 200
-_WEIGHTS = (1.7, -1.8, -0.3, 0.5, -0.7, -0.4, -0.5, -6.8, 2.7, 5.6, 2.4, 4.1, 1.8)
+_WEIGHTS = (1.53, -1.95, -0.12, 0.59, -1.2, 0.03, -0.42, -7.02, 2.25, 6.23, 2.62, 3.74, 1.72)
 
 
 def candidates(window: Window, words: Sequence[Said]) -> tuple[Steps, Table]:

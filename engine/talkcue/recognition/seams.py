@@ -15,15 +15,21 @@ def joined(earlier: Sequence[Heard], later: Sequence[Heard], seam_ms: int) -> li
     That word keeps the case that the earlier window gave it and takes the later one's punctuation,
     since a window tends to open with a capital and close with a full stop.
     """
-    shared = [
-        (abs(a.start_ms - seam_ms + _BEFORE_SEAM_MS), i, j)
+    pairs = sorted(
+        (apart, i, j)
         for j, b in enumerate(later)
         if earlier and b.start_ms < earlier[-1].end_ms
         for i, a in enumerate(earlier)
-        if a.spelling == b.spelling and abs(a.start_ms - b.start_ms) <= _SAME_MS
-    ]
+        if a.spelling == b.spelling and (apart := abs(a.start_ms - b.start_ms)) <= _SAME_MS
+    )
+    shared: dict[int, int] = {}
+    for _, i, j in pairs:  # nearest first, so that in "seen it. It is" each "it" finds its own
+        if i not in shared and j not in shared.values():
+            shared[i] = j
     if shared:
-        _, i, j = min(shared)
+        i, j = min(
+            shared.items(), key=lambda pair: abs(earlier[pair[0]].start_ms - seam_ms + _BEFORE_SEAM_MS)
+        )
         left, right = [*earlier[:i], replace(earlier[i], marks=later[j].marks)], later[j + 1 :]
     else:
         left = [word for word in earlier if word.start_ms < seam_ms]

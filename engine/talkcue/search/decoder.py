@@ -20,10 +20,12 @@ from talkcue.search.lattice import Lattice
 
 @dataclass(frozen=True, slots=True)
 class SearchOptions:
-    beam: float = 9.0  # how far behind the best a hypothesis may fall, in nats; wider finds more alternatives
-    width: int = 6  # hypotheses expanded at one frame; each costs a row in the joint network
+    beam: float = (
+        10.0  # how far behind the best a hypothesis may fall, in nats; wider finds more alternatives
+    )
+    width: int = 8  # hypotheses expanded at one frame; each costs a row in the joint network
     grace: int = 8  # frames after a token in which no token is usual
-    graced: float = 0.2  # the share of skip costs that is charged for those
+    graced: float = 0.05  # the share of skip costs that is charged for those
 
 
 class Decoder:
