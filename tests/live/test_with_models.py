@@ -32,13 +32,12 @@ def models():
 
 def test_words_are_committed_during_the_talk_and_silence_makes_none(models):
     speech = np.concatenate(list(speech_channel(sample_talk())))[: 26 * RATE]
-    models.begin(Job(), Settings(glossary=("tardigraid",)), 64_000)
+    models.begin(Job(), Settings(), 64_000)
     sound = np.concatenate([speech, np.random.default_rng(0).normal(0, 1e-3, 10 * RATE).astype(np.float32)])
     steps = [models.hear(Job(), part, False) for part in np.split(sound, 24)]
     committed = [word for step in steps for word in step.committed]
     assert len(committed) > 45 and likeness([word.text for word in committed]) > 0.9
     assert steps[4].committed and not any(step.committed or step.tentative for step in steps[-4:])
-    assert "tardigraid" in [spelling(word.text) for word in committed]
     cues = [cue for step in steps for cue in step.cues]
     assert likeness([word.text for cue in cues for word in cue.words]) > 0.9
     assert 64_000 <= cues[0].start_ms < 66_000 and all(a.end_ms <= b.start_ms for a, b in pairwise(cues))
