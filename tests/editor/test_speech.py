@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from editor_talk import texts
 from talkcue.document.model import Cue, Document, Recognised, Settings
+from talkcue.document.patch import Patch
 from talkcue.text.sentences import with_sentences
 from talkcue.text.words import words_from
 from talkcue_resources import sample_talk
@@ -48,9 +49,8 @@ def test_timing_a_script_and_moving_cues_back_onto_the_speech(person):
     timed = person.document.cues("en")
     assert " ".join(texts(person.document, "en")).split() == script.read_text("utf-8").split()
 
-    person.bench.session.unsaved = False
     late = [replace(cue, start_ms=cue.start_ms + 4000, end_ms=cue.end_ms + 4000) for cue in timed]
-    person.open(project(late, media=str(sample_talk())))
+    person.bench.edit("Shift", lambda document: Patch.of(document, late))
     person.wait_for_engine()
     person.run("Move the cues onto the speech")
     person.wait_for_engine()
