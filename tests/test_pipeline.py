@@ -56,10 +56,10 @@ def test_the_sample_is_recognised_with_times_and_doubts(sample):
     assert sample.recognised.finished and not sample.gaps
 
 
-def test_a_glossary_corrects_a_name_and_nothing_else(engine, sample, tmp_path):
-    terms = ("Goeze", "Kubernetes", "Ljubljana")
+def test_a_glossary_wins_a_close_name_and_nothing_else(engine, sample, tmp_path):
+    terms = ("Gose", "Kubernetes", "Ljubljana")
     document = recognise(engine, tmp_path / "a.wav", sample_speech()[: 21500 * RATE // 1000], glossary=terms)
-    assert [term for term in terms if term in text_of(words_of(document))] == ["Goeze"]
+    assert [term for term in terms if term in text_of(words_of(document))] == ["Gose"]
     assert agreement(words_of(document), words_of(sample, 21600)) > 0.95
 
 

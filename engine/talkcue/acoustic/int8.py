@@ -1,6 +1,5 @@
 """The CPU's network: linear layers in int8, prepared once and then mapped from disk."""
 
-import mmap
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -98,18 +97,11 @@ def quantised(checkpoint: Checkpoint, kernel: Kernel) -> dict[str, Tensor]:
     for name, tensor in checkpoint.folded():
         if name.endswith(".matrix"):
             weights, scales = kernel.pack(tensor.numpy())
-            tensors[name] = _apart(weights)
-            tensors[name.replace(".matrix", ".scales")] = _apart(scales)
+            tensors[name] = torch.from_numpy(weights)
+            tensors[name.replace(".matrix", ".scales")] = torch.from_numpy(scales)
         else:
-            tensors[name] = _apart(tensor.numpy())
+            tensors[name] = tensor.clone(memory_format=torch.contiguous_format)
     return tensors
-
-
-def _apart(array: NDArray[Any]) -> Tensor:
-    """A copy in pages of its own. On the heap, results would pin gigabytes of freed temporaries."""
-    copy = np.frombuffer(mmap.mmap(-1, array.nbytes), array.dtype).reshape(array.shape)
-    copy[...] = array
-    return torch.from_numpy(copy)
 
 
 def build(source: Path, out: Path) -> None:

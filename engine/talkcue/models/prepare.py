@@ -22,6 +22,11 @@ from talkcue.models.locks import exclusively
 from talkcue.paths import cache_dir
 
 _CHILD_FLAG = "--prepare-model"
+_CHILD_ENVIRONMENT = {
+    "PYTHONIOENCODING": "utf-8",
+    "HF_HUB_OFFLINE": "1",
+    "MALLOC_MMAP_THRESHOLD_": "262144",  # or the results pin gigabytes of freed temporaries on glibc's heap
+}
 
 
 def prepared(name: str, build: str, source: Callable[[], Path], job: Job, *, stage: str) -> Path:
@@ -61,7 +66,7 @@ def _run_child(build: str, original: Path, result: Path, job: Job, stage: str) -
     job.progress(stage)
     with subprocess.Popen(
         [*program, _CHILD_FLAG, build, str(original), str(result), stage],
-        env=os.environ | {"PYTHONPATH": search_path, "PYTHONIOENCODING": "utf-8", "HF_HUB_OFFLINE": "1"},
+        env=os.environ | _CHILD_ENVIRONMENT | {"PYTHONPATH": search_path},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,

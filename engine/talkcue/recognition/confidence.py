@@ -21,8 +21,8 @@ class Evidence(NamedTuple):
     letters: float
 
 
-_INTERCEPT = -0.091
-_WEIGHTS = Evidence(-0.369, -1.167, -0.077, 0.219, -0.608, -0.024, -0.45, 0.301)
+_INTERCEPT = -0.457
+_WEIGHTS = Evidence(-0.379, -1.17, -0.065, 0.114, -0.494, -0.059, -0.415, 0.336)
 
 
 def confidence(evidence: Evidence) -> float:

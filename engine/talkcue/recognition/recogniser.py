@@ -114,7 +114,8 @@ class Recogniser:
             costs.append(
                 self.options.skip_cost * window.speech[window.kept.take(steps, mode="clip") - window.first]
             )
-        decoder = Decoder(scorer, self.graphs, self.options.search)
+        marks = [token for token, piece in enumerate(self.pieces) if piece in (",", ".")]
+        decoder = Decoder(scorer, self.graphs, self.options.search, marks)
         decoder.advance(skip_costs=costs)
         lattices = decoder.finish()
         for lattice in lattices:

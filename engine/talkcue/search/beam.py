@@ -14,7 +14,7 @@ MAX_DEPTH = 4  # tokens in one frame, after which time must move on
 
 # A node is a set of merged hypotheses. `slot` is the history of the best of them, once computed;
 # until then it is known as `parent`'s history followed by `last`. `spoke` is the frame at which
-# its last token ended.
+# its last word ended.
 NODE = np.dtype(
     [
         (name, np.int32)
@@ -106,6 +106,7 @@ def expand(
     token_scores: Floats,
     duration_scores: Floats,
     blank: int,
+    wordless: NDArray[np.bool_],
     skip_costs: NDArray[np.float64],
     grace: int,
     graced: float,
@@ -113,8 +114,8 @@ def expand(
 ) -> None:
     """Add an arc for every token and duration that the graphs accept and the beam admits.
 
-    `skip_costs` is [window, frame], summed along frames: what it costs to pass one without a token.
-    For `grace` frames after a token, only the share `graced` of that is charged.
+    `skip_costs` is [window, frame], summed along frames: what it costs to pass one with a
+    `wordless` token. For `grace` frames after any other, only the share `graced` of that is charged.
     """
     nodes = tables.nodes
     states = np.empty(len(graphs.starts), np.int64)
@@ -137,7 +138,7 @@ def expand(
             for duration, duration_score in enumerate(duration_scores[i]):
                 moved = duration or int(token == blank or origin.depth == MAX_DEPTH)
                 acoustic = token_scores[i, k] + duration_score
-                if token == blank:
+                if wordless[token]:
                     reached = min(origin.frame + moved, skip_costs.shape[1] - 1)
                     late = min(max(origin.frame, origin.spoke + grace), reached)
                     costs = skip_costs[window]
@@ -147,7 +148,8 @@ def expand(
                     continue
                 best = max(best, score)
                 said = NO_TOKEN if token == blank else token
-                target = _arrive(tables, source, said, moved, states, score)
+                spoke = origin.spoke if wordless[token] else origin.frame + moved
+                target = _arrive(tables, source, said, moved, states, score, spoke)
                 arc = tables.arcs[tables.used[ARCS]]
                 tables.used[ARCS] += 1
                 arc.window, arc.source, arc.target, arc.token = window, source, target, said
@@ -164,7 +166,9 @@ def _best(tables: Tables, window: int) -> float:
 
 
 @compiled(inline="always")
-def _arrive(tables: Tables, source: int, token: int, duration: int, states: Indices, score: float) -> int:
+def _arrive(
+    tables: Tables, source: int, token: int, duration: int, states: Indices, score: float, spoke: int
+) -> int:
     """The waiting node with this time, these last two tokens and these graph states, made if need be."""
     origin = tables.nodes[source]
     frame, depth = origin.frame + duration, 0 if duration else origin.depth + 1
@@ -202,5 +206,5 @@ def _arrive(tables: Tables, source: int, token: int, duration: int, states: Indi
     row.score = np.logaddexp(row.score, score)
     if score > row.best:
         row.best, row.parent, row.slot = score, origin.slot, origin.slot if token == NO_TOKEN else NO_SLOT
-        row.spoke = origin.spoke if token == NO_TOKEN else frame
+        row.spoke = spoke
     return int(target)

@@ -29,7 +29,12 @@ class SearchOptions:
 
 
 class Decoder:
-    def __init__(self, scorer: Scorer, graphs: Graphs, options: SearchOptions) -> None:
+    def __init__(
+        self, scorer: Scorer, graphs: Graphs, options: SearchOptions, marks: Sequence[int] = ()
+    ) -> None:
+        """`marks` are the tokens of punctuation, which must not buy a way out of skip costs."""
+        self._wordless = np.zeros(scorer.blank + 1, np.bool_)
+        self._wordless[[*marks, scorer.blank]] = True
         self._scorer, self._graphs, self._options = scorer, graphs, options
         count = len(scorer.lengths)
         nodes = np.zeros(count, beam.NODE)
@@ -70,7 +75,7 @@ class Decoder:
             self._reserve(options.width * tokens.shape[1] * durations.shape[1])
             beam.expand(
                 self._tables, self._graphs, chosen, tokens, scores, durations,
-                scorer.blank, costs, options.grace, options.graced, options.beam,
+                scorer.blank, self._wordless, costs, options.grace, options.graced, options.beam,
             )  # fmt: skip
 
     def partial(self) -> list[Lattice]:
