@@ -30,6 +30,7 @@ _STEPS = BLOCK // 4
 _WEIGHT_PEAK, _WEIGHT_NORM, _ACTIVATION_NORM = 64, 160, 204
 _ROUNDING = 0.5 * (BLOCK // 2) ** 0.5  # the most that rounding adds to a lane's norm
 _PANEL_BYTES = (_STEPS + 1) * _COLUMNS * 4  # a block's starting sums, then its weights
+_AHEAD_BYTES = 3072  # the processor's own prefetching stops at the end of each page
 _CACHE_BYTES = 200_000  # of activations that stay in the second-level cache while the weights stream by
 
 
@@ -130,6 +131,12 @@ class _Code:
             cgutils.get_or_insert_function(self.builder.module, signature, f"llvm.{name}"), arguments
         )
 
+    def prefetch(self, address: Any, offset: int) -> None:
+        read, keep, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+        self.call(
+            "prefetch.p0", ir.VoidType(), self.pointer(ir.IntType(8), address, offset), read, keep, data
+        )
+
     def larger(self, a: Any, b: Any) -> Any:
         return self.call("x86.avx.max.ps.256", _FLOATS, a, b)
 
@@ -187,6 +194,7 @@ def _multiply_tile(
             for row, half in cells:
                 builder.store(code.load(_SHORTS, weights, 32 * half), sums[row, half])
             with cgutils.for_range(builder, blocks.type(_STEPS)) as step:
+                code.prefetch(code.at(weights, step.index, 64), _AHEAD_BYTES)
                 columns = [code.load(_BYTES, code.at(weights, step.index, 64), 64 + 32 * i) for i in range(2)]
                 for row in range(_ROWS):
                     four = code.load(ir.IntType(32), code.at(inputs, step.index, 4), row * BLOCK)
