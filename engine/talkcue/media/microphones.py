@@ -79,7 +79,7 @@ def _server_sources(device: int) -> list[Input]:
         )
         return json.loads(done.stdout)
 
-    found = []
+    found: list[Input] = []
     try:
         default = ask("info")["default_source_name"]
         for source in sorted(ask("list", "sources"), key=lambda source: source["name"] != default):
