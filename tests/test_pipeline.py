@@ -101,6 +101,11 @@ def test_music_noise_and_silence_give_no_cues(engine, tmp_path):
     assert not document.cues("en") and document.recognised.finished
 
 
+def test_real_music_and_applause_give_no_cues(engine, data):
+    clips = [path for path in (data / "no-speech").iterdir() if path.suffix != ".txt"]
+    assert clips and not any(engine.subtitle(Settings(media=str(path)), Job()).cues("en") for path in clips)
+
+
 def test_cancelled_work_resumes_where_it_stopped(engine, sample):
     document, job = Document.of(SAMPLE), Job()
     with pytest.raises(Cancelled):

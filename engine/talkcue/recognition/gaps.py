@@ -4,6 +4,7 @@ The transducer drops whole phrases with no sign in its confidence, and the speec
 speaker who turns away. So gaps are found by level as well as by the detector.
 """
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ from talkcue.recognition.heard import Heard
 
 @dataclass(frozen=True, slots=True)
 class GapOptions:
-    """Lengths count 32 ms steps."""
+    """Lengths count 32 ms steps unless they say otherwise."""
 
     speech_steps: int = 30  # of detected speech that make a gap worth a second search
     sound_steps: int = 50  # or of any sound
@@ -24,6 +25,23 @@ class GapOptions:
     margin: int = 25  # heard on each side in the second search
     sure: float = 0.6  # mean confidence at which words found in detected speech are kept
     sure_unaided: float = 0.85  # the same where the detector hears no speech, as in music
+    apart_ms: int = 2000  # one or two words this far from any other may be a blip in music
+    sure_apart: float = 0.7  # mean confidence at which a series of such words is kept
+
+
+def without_strays(words: Sequence[Heard], options: GapOptions) -> list[Heard]:
+    """Leaves out doubtful words that stand alone. If they were speech, their place becomes a gap."""
+    islands: list[list[Heard]] = []
+    for word in words:
+        if not islands or word.start_ms - islands[-1][-1].end_ms >= options.apart_ms:
+            islands.append([])
+        islands[-1].append(word)
+    kept = []
+    for lonely, series in itertools.groupby(islands, lambda island: len(island) <= 2):
+        some = [word for island in series for word in island]
+        if not lonely or np.mean([word.confidence for word in some]) >= options.sure_apart:
+            kept += some
+    return kept
 
 
 def gaps_in(window: Window, words: Sequence[Heard], options: GapOptions) -> list[Window]:

@@ -12,7 +12,7 @@ from talkcue.acoustic.scorer import FRAME_SAMPLES, AcousticModel, Floats, Scorer
 from talkcue.job import Job
 from talkcue.media.speech import STEP, STEP_MS
 from talkcue.media.windows import Window, WindowOptions, windows
-from talkcue.recognition.gaps import GapOptions, gaps_in, judged
+from talkcue.recognition.gaps import GapOptions, gaps_in, judged, without_strays
 from talkcue.recognition.heard import Heard, heard_in
 from talkcue.recognition.seams import in_order, joined
 from talkcue.search.confusion import Slot, confusion_network
@@ -104,7 +104,8 @@ class Recogniser:
             return [[] for _ in batch]
         scorer = self.model.encode([window.samples(FRAME_SAMPLES) for window in sounding])
         networks = iter(self.slots(scorer, sounding))
-        return [heard_in(window, next(networks)) if len(window.kept) else [] for window in batch]
+        heard = (heard_in(window, next(networks)) if len(window.kept) else [] for window in batch)
+        return [without_strays(words, self.options.gaps) for words in heard]
 
     def slots(self, scorer: Scorer, batch: Sequence[Window], first: int = 0) -> list[list[Slot]]:
         """Each window's confusion network. The scorer's frames begin at frame `first` of the windows."""
