@@ -5,6 +5,7 @@ speaker who turns away. So gaps are found by level as well as by the detector.
 """
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ class GapOptions:
     speech_steps: int = 30  # of detected speech that make a gap worth a second search
     sound_steps: int = 50  # or of any sound
     above_floor: float = 4.0  # how many times the background's level counts as sound
+    longest: int = 900  # searched at once; with its pauses, a window may be longer than the model takes
     margin: int = 25  # heard on each side in the second search
     sure: float = 0.6  # mean confidence at which words found in detected speech are kept
     sure_unaided: float = 0.85  # the same where the detector hears no speech, as in music
@@ -58,7 +60,9 @@ def gaps_in(window: Window, words: Sequence[Heard], options: GapOptions) -> list
         part = slice(low - window.first, high - window.first)
         if speech[part].sum() >= options.speech_steps or audible[part].sum() >= options.sound_steps:
             sounding = low + np.flatnonzero(speech[part] | audible[part])
-            gaps.append(window.whole(int(sounding[0]), int(sounding[-1]) + 1, options.margin))
+            low, high = int(sounding[0]), int(sounding[-1]) + 1
+            cuts = np.linspace(low, high, 1 + math.ceil((high - low) / options.longest), dtype=int).tolist()
+            gaps += [window.whole(*span, options.margin) for span in itertools.pairwise(cuts)]
     return gaps
 
 
