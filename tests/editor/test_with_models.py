@@ -17,7 +17,7 @@ def cues_of(document, language):
 
 
 def test_a_translators_whole_job_from_the_keyboard(person, tmp_path):
-    person.press("Tab", "Tab", "Space")
+    person.press("Tab", "Tab", "Tab", "Space")
     person.wait_for_engine()
     draft = person.document
     english, french = cues_of(draft, "en"), cues_of(draft, "fr")

@@ -9,6 +9,7 @@ import os
 import subprocess
 import time
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,10 +40,14 @@ class Input:
 def inputs(*, look_again: bool = False) -> list[Input]:
     """The system's default first. Close every microphone before `look_again`, which finds new devices."""
     library = _sounddevice()
-    if look_again:  # PortAudio lists devices only when it starts
-        library._terminate()
-        library._initialize()
-    devices = sorted(library.query_devices(), key=lambda device: device["index"] != library.default.device[0])
+    try:
+        if look_again:  # PortAudio lists devices only when it starts
+            with suppress(library.PortAudioError):  # it may have failed to start last time
+                library._terminate()
+            library._initialize()
+        devices = sorted(library.query_devices(), key=lambda each: each["index"] != library.default.device[0])
+    except library.PortAudioError as error:
+        raise TalkcueError(f"The sound inputs cannot be listed: {error}.") from error
     found = []
     for device in devices:
         name, is_loopback = device["name"], any(word in device["name"].lower() for word in _LOOPBACKS)
