@@ -122,6 +122,15 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
+class Rendering:
+    """How a glossary term is translated. If `text` is the term, it is not to be translated."""
+
+    term: str
+    text: str
+    language: str = ""  # empty for every language
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     """What holds for the whole project."""
 
@@ -135,6 +144,8 @@ class Settings:
     template: bool = False  # translations take the source's cue count and times, which are locked
     id: int = 0
     verbatim: bool = False  # recognition shows fillers, stutters and restarts
+    quality: Literal["fast", "best"] = "fast"
+    renderings: tuple[Rendering, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ from talkcue.files import cause, replacing
 from talkcue.paths import data_dir
 
 SUFFIX = ".talkcue"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1_000_000_000  # a 3-hour talk takes about 10 MB a language
 
 _DECODERS: dict[str, msgspec.json.Decoder[Item]] = {
