@@ -11,6 +11,8 @@ from hypothesis import settings
 if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+os.environ["TALKCUE_LANGUAGE"] = "en"  # before any module translates its constants
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

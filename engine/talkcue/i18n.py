@@ -1,0 +1,91 @@
+"""The language in which Talkcue speaks to people.
+
+It is settled at the first message and lasts as long as the process, so module constants may be translated,
+and child processes inherit it. Nothing that is stored or compared may pass through here.
+"""
+
+import gettext
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+import talkcue_resources
+
+VARIABLE = "TALKCUE_LANGUAGE"
+CATALOGUES = Path(talkcue_resources.__file__).parent / "locale"
+
+
+def _(message: str) -> str:
+    return _catalogue().gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue().ngettext(singular, plural, count)
+
+
+def pgettext(context: str, message: str) -> str:
+    """For a short message that means different things in different places."""
+    return _catalogue().pgettext(context, message)
+
+
+def available() -> list[str]:
+    return ["en", *sorted(path.stem for path in CATALOGUES.glob("*.mo"))]
+
+
+@cache
+def language() -> str:
+    """The first that Talkcue speaks of the variable's, the person's choice and the system's."""
+    wishes = [os.environ.get(VARIABLE) or chosen(), *_system_languages()]
+    codes = (wish.replace("-", "_").replace(".", "_").partition("_")[0].lower() for wish in wishes)
+    spoken = available()
+    os.environ[VARIABLE] = code = next((code for code in codes if code in spoken), "en")
+    return code
+
+
+def chosen() -> str:
+    """The language that the person asked for, or nothing if it follows the system."""
+    try:
+        return _choice_file().read_text("ascii", errors="ignore").strip()
+    except OSError:
+        return ""
+
+
+def choose(code: str) -> None:
+    """From the next start. An empty code follows the system."""
+    from talkcue.files import replacing
+
+    with replacing(_choice_file()) as aside:
+        aside.write_text(code, "ascii")
+
+
+def _choice_file() -> Path:
+    from talkcue.paths import config_dir
+
+    return config_dir() / "language.txt"
+
+
+def _system_languages() -> list[str]:
+    if value := next(filter(None, map(os.getenv, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), ""):
+        return value.split(":")
+    if sys.platform == "win32":
+        import ctypes
+        import locale
+
+        return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
+    if sys.platform == "darwin":  # a program started from the Finder has no LANG
+        import plistlib
+        from contextlib import suppress
+
+        with suppress(OSError, ValueError):
+            preferences = Path.home() / "Library" / "Preferences" / ".GlobalPreferences.plist"
+            return list(plistlib.loads(preferences.read_bytes()).get("AppleLanguages", ()))
+    return []
+
+
+@cache
+def _catalogue() -> gettext.NullTranslations:
+    if language() == "en":
+        return gettext.NullTranslations()
+    with (CATALOGUES / f"{language()}.mo").open("rb") as file:
+        return gettext.GNUTranslations(file)
