@@ -98,6 +98,15 @@ class Cue:
 
 
 @dataclass(frozen=True, slots=True)
+class Rival:
+    """What a sentence's translation would be if a doubtful word had been heard otherwise."""
+
+    source_text: str  # the whole sentence, in that reading
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
 class Translation:
     """How a source sentence came into a language. It is stale once `source_text` is not the sentence's."""
 
@@ -108,6 +117,7 @@ class Translation:
     flags: tuple[str, ...] = ()  # what may be wrong with it, each a short sentence for the user
     edited: bool = False  # by a person: no worker may replace its words
     id: int = field(default_factory=new_id)
+    rivals: tuple[Rival, ...] = ()  # likeliest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +156,7 @@ class Settings:
     verbatim: bool = False  # recognition shows fillers, stutters and restarts
     quality: Literal["fast", "best"] = "fast"
     renderings: tuple[Rendering, ...] = ()
+    address: Literal["", "formal", "informal"] = ""  # vous or tu, in translations; empty for either
 
 
 @dataclass(frozen=True, slots=True)
