@@ -5,10 +5,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from talkcue import languages
 from talkcue.errors import TalkcueError
+from talkcue.job import Job
 
 UNKNOWN = "\ufffd"  # stands in a hypothesis for letters that the model cannot spell
 _END = "</s>"
@@ -45,6 +46,26 @@ class Model(Protocol):
 
     def knows(self, character: str) -> bool:
         """Whether the model can read the character."""
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What surrounds a sentence, and what is asked of its translation."""
+
+    before: str = ""
+    after: str = ""
+    terms: tuple[tuple[str, str], ...] = ()  # the glossary's terms in the sentence, with their translations
+    address: str = ""  # "formal", "informal", or empty for either
+
+
+@runtime_checkable
+class Instructable(Protocol):
+    """A model that can be told what is wanted. It is asked once for each sentence, and not searched."""
+
+    def in_context(
+        self, texts: Sequence[str], contexts: Sequence[Context], job: Job
+    ) -> list[list[Hypothesis]]:
+        """For each sentence at least one translation. An empty one is flagged."""
 
 
 class ConvertedModel:
