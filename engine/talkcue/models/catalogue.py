@@ -1,0 +1,44 @@
+"""What is known of each model before it is downloaded. models.toml explains the fields."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import talkcue_resources
+from talkcue.job import Job
+from talkcue.models.download import fetch
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: str
+    purpose: str
+    licence: str
+    files: tuple[str, ...]
+    megabytes: int
+    revision: str | None = None
+    prepare: str = ""
+    prepared_megabytes: int = 0
+    folder: str = ""
+    role: str = ""
+    languages: str = ""
+    quality: str = ""
+
+    @property
+    def prefix(self) -> str:
+        """How the names of its converted folders start."""
+        return self.folder or f"{self.id.replace('/', '--')}-{(self.revision or 'main')[:8]}-"
+
+    def fetch(self, job: Job, instead: str | None = None) -> Path:
+        """The folder of its files, or of the same files of another model or folder."""
+        if instead and instead != self.id:
+            return fetch(instead, self.files, job)
+        return fetch(self.id, self.files, job, revision=self.revision, size_bytes=self.megabytes * 10**6)
+
+
+@cache
+def entries() -> Mapping[str, Entry]:
+    table = tomllib.loads(Path(talkcue_resources.__file__).with_name("models.toml").read_text("utf-8"))
+    return {name: Entry(name, **fields | {"files": tuple(fields["files"])}) for name, fields in table.items()}
