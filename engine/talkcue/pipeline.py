@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -51,17 +51,29 @@ class Engine:
         for target in () if self._translator else settings.targets:
             route(settings.language, target)
 
-    def subtitle(self, settings: Settings, job: Job) -> Document:
-        """The whole job: recognise `settings.media` and translate it into `settings.targets`."""
+    def subtitle(
+        self,
+        settings: Settings,
+        job: Job,
+        begun: Document | None = None,
+        keep: Callable[[Document], object] = lambda document: None,
+    ) -> Document:
+        """The whole job: recognise `settings.media` and translate it into `settings.targets`.
+
+        `keep` is shown the document as it grows; given one of those as `begun`, the work goes on from it.
+        """
+        from talkcue.editing.columns import wants_translation
+
         self.check(settings)
-        document = Document.of(settings)
+        document = begun or Document.of(settings)
         for patch in self.transcribe(document, job):
-            document = patch.applied_to(document)
+            keep(document := patch.applied_to(document))
             for language in settings.targets:  # early, so that a failed download does not waste the wait
                 self.translator(settings.language, language, job)
         for language in settings.targets:
-            sentences = document.sentences(settings.language)
-            document = self.translate(document, language, sentences, job).applied_to(document)
+            spoken = document.sentences(settings.language)
+            if sentences := [i for i in spoken if wants_translation(document, language, i)]:
+                keep(document := self.translate(document, language, sentences, job).applied_to(document))
         return document
 
     def transcribe(self, document: Document, job: Job) -> Iterator[Patch]:

@@ -5,12 +5,7 @@ from pathlib import Path
 
 from talkcue_app.commands.console import console_job, refuse_existing, say
 from talkcue_app.commands.options import add_device, add_encoding
-from talkcue_app.commands.recordings import (
-    add_recording_options,
-    outputs_for,
-    refuse_unwritable,
-    write_outputs,
-)
+from talkcue_app.commands.recordings import add_recording_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,6 +25,7 @@ def run(args: Namespace) -> int:
 
     from talkcue import languages
     from talkcue.alignment.scripts import read_script
+    from talkcue.batch.outputs import formats_in, outputs_for, refuse_unwritable, write_outputs
     from talkcue.document.model import Document, Settings, text_of
     from talkcue.media.decode import probe
     from talkcue.subtitles.formats import SUFFIXES, WRITTEN, cues_of, read_sheet, render_sheet
@@ -45,7 +41,7 @@ def run(args: Namespace) -> int:
     sheet = read_sheet(args.script, args.encoding, job.notice) if is_timed else None
     script = None if sheet else read_script(args.script, language, args.encoding)
     folder = args.output or args.media.parent
-    outputs = outputs_for(args.media, folder, [language], args.format)
+    outputs = outputs_for(args.media, folder, [language], formats_in(args.format))
     refuse_existing(outputs, args.force)
     refuse_unwritable(folder)
 

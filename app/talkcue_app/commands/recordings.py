@@ -1,19 +1,16 @@
-"""What the commands that subtitle a recording share: their options, and the files that they write."""
+"""What the commands that subtitle recordings share."""
 
-import tempfile
 from argparse import ArgumentParser
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from talkcue.errors import TalkcueError
-from talkcue.files import cause
+from talkcue.i18n import _, ngettext
+from talkcue_app.commands.console import console_job, refuse_existing, say
 
 if TYPE_CHECKING:
-    from talkcue.document.model import Document
-
-Outputs = dict[Path, tuple[str, str]]  # language and format of each file
-_WHOLE_PROJECT = ("json", "talkcue")
+    from talkcue.batch.running import Batch, Outcome
 
 
 def add_recording_options(parser: ArgumentParser) -> None:
@@ -27,41 +24,52 @@ def add_recording_options(parser: ArgumentParser) -> None:
     add("--force", action="store_true", help="replace files that exist")
 
 
-def outputs_for(media: Path, folder: Path, languages: Sequence[str], formats: str) -> Outputs:
-    from talkcue.subtitles.export import FORMATS
+def run_queue(batch: "Batch", paths: Sequence[Path], output: Path | None) -> int:
+    """Subtitle the files and folders, and tell how each went. Returns the exit status."""
+    from talkcue.batch.finding import recordings_in
 
-    outputs = {}
-    for format in (format.strip() for format in formats.lower().split(",")):
-        if format in _WHOLE_PROJECT:
-            outputs[folder / f"{media.stem}.{format}"] = (languages[0], format)
-        elif format in FORMATS:
-            outputs.update({folder / f"{media.stem}.{code}.{format}": (code, format) for code in languages})
-        else:
-            raise TalkcueError(f"“{format}” is not a format: choose from {', '.join(FORMATS)}, talkcue.")
-    return outputs
+    recordings, console = recordings_in(paths, output), console_job()
+    alone = [recording.media for recording in recordings] == list(paths[:1]) and len(paths) == 1
+    outcomes: list[Outcome] = []
+
+    def titled(stage: str) -> str:
+        number = len(outcomes) + 1
+        return (
+            stage if alone else f"[{number}/{len(recordings)}] {recordings[number - 1].media.name}: {stage}"
+        )
+
+    job = replace(console, on_progress=lambda p: console.on_progress(replace(p, stage=titled(p.stage))))
+    for outcome in batch.outcomes(recordings, job):
+        outcomes.append(outcome)
+        if alone and not outcome.written:
+            refuse_existing(outcome.kept, force=False)
+        _report(outcome, alone)
+    failed = [outcome.media for outcome in outcomes if outcome.problem]
+    if len(outcomes) > 1:
+        done = sum(bool(outcome.written) for outcome in outcomes)
+        summary = _("Subtitled: {done}. Done before: {skipped}. Failed: {failed}.")
+        say(summary.format(done=done, skipped=len(outcomes) - done - len(failed), failed=len(failed)))
+        for path in failed:
+            say(_("Failed: {path}").format(path=path))
+    return int(bool(failed))
 
 
-def refuse_unwritable(folder: Path) -> None:
-    try:
-        with tempfile.TemporaryFile(dir=next(p for p in (folder, *folder.parents) if p.exists())) as file:
-            file.write(b"\0")
-    except OSError as error:
-        raise TalkcueError(f"Cannot write to {folder}: {cause(error)}.") from error
-
-
-def write_outputs(document: "Document", outputs: Outputs, bom: bool, ready: Mapping[Path, str] = {}) -> None:
-    """`ready` holds the text of files that are not to be rendered from the document."""
-    from talkcue.document.storage import save
-    from talkcue.subtitles.export import render, write_files
-
-    projects = [path for path, (_, format) in outputs.items() if format == "talkcue"]
-    write_files(
-        {
-            path: ready.get(path) or render(document, *kind)
-            for path, kind in outputs.items()
-            if path not in projects
-        },
-        bom=bom,
-    )
-    for path in projects:
-        save(document, path)
+def _report(outcome: "Outcome", alone: bool) -> None:
+    if problem := outcome.problem:
+        say(problem if alone or outcome.media.name in problem else f"{outcome.media}: {problem}")
+    elif not outcome.written:
+        say(_("Skipped {path}, whose files exist: --force replaces them.").format(path=outcome.media))
+    else:
+        for remark in outcome.remarks:
+            say(remark)
+        if count := outcome.flagged:
+            message = ngettext(
+                "{count} translated sentence needs a look. The editor shows it with --format talkcue.",
+                "{count} translated sentences need a look. The editor shows them with --format talkcue.",
+                count,
+            )
+            say(message.format(count=count))
+        for path in outcome.kept:
+            say(_("Kept {path} as it was: --force replaces it.").format(path=path))
+        for path in outcome.written:
+            say(_("Wrote {path}").format(path=path))

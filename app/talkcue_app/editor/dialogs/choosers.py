@@ -6,12 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from talkcue.document.storage import SUFFIX
+from talkcue.media.kinds import MEDIA_SUFFIXES
 from talkcue.subtitles.formats import SUFFIXES
 from talkcue_app import preferences
 from talkcue_app.widgets import ask, button, row
-
-VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".webm", ".m4v", ".avi", ".mpg", ".ts", ".wmv")
-MEDIA_SUFFIXES = (*VIDEO_SUFFIXES, ".mp3", ".m4a", ".wav", ".flac", ".ogg", ".opus", ".aac", ".wma")
 
 
 def _filter(title: str, *suffixes: str) -> str:

@@ -1,0 +1,1 @@
+"""Many recordings, subtitled one after another."""

@@ -1,0 +1,76 @@
+"""Keeps the work on a recording until its files are written, so that a kill loses seconds of it."""
+
+import hashlib
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from talkcue import languages
+from talkcue.document import storage
+from talkcue.document.model import Document
+from talkcue.errors import TalkcueError
+from talkcue.files import replacing
+from talkcue.paths import data_dir
+
+INTERVAL_S = 2.0
+_SHARE_OF_TIME = 0.02  # a long document takes longer to write, and so is written less often
+_KEPT_S = 60 * 24 * 3600
+
+
+class Checkpoint:
+    """Belongs to a recording as it is now, and to the `choices` that shape the result.
+
+    It only saves time, so the work goes on without it if it cannot be read or written.
+    """
+
+    def __init__(self, media: Path, choices: object) -> None:
+        status = media.stat()
+        identity = (str(media.resolve()), status.st_size, status.st_mtime_ns)
+        self._file = _folder() / f"{_digest((identity, choices))}{storage.SUFFIX}"
+        self._language_file = _folder() / f"{_digest(identity)}.language"
+        self._due = 0.0
+
+    def load(self) -> Document | None:
+        with suppress(TalkcueError):
+            return storage.load(self._file)
+        return None
+
+    def keep(self, document: Document) -> None:
+        now = time.monotonic()
+        if now >= self._due or document.recognised.finished:
+            with suppress(OSError, TalkcueError):
+                _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+                storage.save(document, self._file)
+            self._due = now + max(INTERVAL_S, (time.monotonic() - now) / _SHARE_OF_TIME)
+
+    def drop(self) -> None:
+        with suppress(OSError):
+            self._file.unlink()
+
+    def language(self, track: int | None, channel: int | None) -> str | None:
+        """As detected earlier. It names the files, so it tells with no model whether they are there."""
+        with suppress(OSError, ValueError):
+            return languages.find(self._language_of(track, channel).read_text("ascii"))
+        return None
+
+    def note_language(self, track: int | None, channel: int | None, code: str) -> None:
+        with suppress(TalkcueError), replacing(self._language_of(track, channel)) as aside:
+            aside.write_text(code, "ascii")
+
+    def _language_of(self, track: int | None, channel: int | None) -> Path:
+        return self._language_file.with_suffix(f".{track or 0}-{channel or 0}.language")
+
+
+def forget_abandoned() -> None:
+    with suppress(OSError):
+        for path in _folder().iterdir():
+            if path.stat().st_mtime < time.time() - _KEPT_S:
+                path.unlink()
+
+
+def _folder() -> Path:
+    return data_dir() / "queue"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]

@@ -1,0 +1,54 @@
+"""The recordings among the files and folders that a person names."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from talkcue.files import cause
+from talkcue.i18n import _
+from talkcue.limits import MAX_RECORDINGS, refusal
+from talkcue.media.kinds import MEDIA_SUFFIXES
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """With a `problem`, it stands for a file or folder that was named and cannot be used."""
+
+    media: Path
+    folder: Path  # where its results go
+    problem: str = ""
+
+
+def recordings_in(paths: Iterable[Path], output: Path | None = None) -> list[Recording]:
+    """Each file that is named, and those under each folder, whose subfolders are mirrored under `output`."""
+    found: dict[str, Recording] = {}
+    for path in paths:
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (never raises)
+        for each in _under(path, output) if is_folder else [Recording(path, output or path.parent)]:
+            found.setdefault(place_of(each.media), each)
+            if len(found) > MAX_RECORDINGS:
+                raise refusal(path, recordings=MAX_RECORDINGS)
+    return list(found.values())
+
+
+def place_of(path: Path) -> str:
+    """The same for two ways of writing one path."""
+    return os.path.normcase(os.path.join(os.path.realpath(path.parent), path.name))  # noqa: PTH118
+
+
+def _under(top: Path, output: Path | None) -> Iterator[Recording]:
+    errors: list[OSError] = []
+    any_found = False
+    for name, folders, files in os.walk(top, onerror=errors.append):
+        folder = Path(name)
+        folders[:] = sorted(each for each in folders if not each.startswith("."))
+        for file in sorted(files):
+            if not file.startswith(".") and file.lower().endswith(MEDIA_SUFFIXES):
+                any_found = True
+                yield Recording(folder / file, output / folder.relative_to(top) if output else folder)
+    for error in errors:
+        problem = _("Cannot read {path}: {cause}.").format(path=error.filename, cause=cause(error))
+        yield Recording(Path(error.filename), top, problem)
+    if not (any_found or errors):
+        yield Recording(top, top, _("There are no recordings in {path}.").format(path=top))

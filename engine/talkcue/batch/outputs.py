@@ -1,0 +1,54 @@
+"""The files that are written for a recording."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from talkcue.document import storage
+from talkcue.document.model import Document
+from talkcue.errors import TalkcueError
+from talkcue.files import cause
+from talkcue.i18n import _
+from talkcue.subtitles.export import FORMATS, render, write_files
+
+Outputs = dict[Path, tuple[str, str]]  # language and format of each file
+PROJECT = "talkcue"
+FOR_ALL_LANGUAGES = ("json", PROJECT)
+
+
+def formats_in(text: str) -> tuple[str, ...]:
+    """Those of a list such as "srt, vtt"."""
+    formats = tuple(dict.fromkeys(each.strip(" .") for each in text.lower().split(",")))
+    for format in formats:
+        if format not in (*FORMATS, PROJECT):
+            message = _("“{format}” is not a format: choose from {formats}.")
+            raise TalkcueError(message.format(format=format, formats=", ".join((*FORMATS, PROJECT))))
+    return formats
+
+
+def outputs_for(media: Path, folder: Path, languages: Sequence[str], formats: Sequence[str]) -> Outputs:
+    outputs = {}
+    for format in formats:
+        if format in FOR_ALL_LANGUAGES:
+            outputs[folder / f"{media.stem}.{format}"] = (languages[0], format)
+        else:
+            outputs.update({folder / f"{media.stem}.{code}.{format}": (code, format) for code in languages})
+    return outputs
+
+
+def refuse_unwritable(folder: Path) -> None:
+    try:
+        with tempfile.TemporaryFile(dir=next(p for p in (folder, *folder.parents) if p.exists())) as file:
+            file.write(b"\0")
+    except OSError as error:
+        message = _("Cannot write to {folder}: {cause}.")
+        raise TalkcueError(message.format(folder=folder, cause=cause(error))) from error
+
+
+def write_outputs(document: Document, outputs: Outputs, bom: bool, ready: Mapping[Path, str] = {}) -> None:
+    """`ready` holds the text of files that are not to be rendered from the document."""
+    projects = [path for path, (_code, format) in outputs.items() if format == PROJECT]
+    others = {path: kind for path, kind in outputs.items() if path not in projects}
+    for path in projects:  # first, since the rest can be made from it
+        storage.save(document, path)
+    write_files({path: ready.get(path) or render(document, *kind) for path, kind in others.items()}, bom=bom)

@@ -1,0 +1,27 @@
+"""The most that Talkcue takes on, as docs/limits.md lists it. More is refused before any time is spent."""
+
+from pathlib import Path
+
+from talkcue.errors import TalkcueError
+from talkcue.i18n import _
+
+MAX_HOURS = 24
+MAX_CUES = 100_000  # in one language; an hour of speech makes about 1,000
+MAX_TEXT_BYTES = 50_000_000
+MAX_PROJECT_BYTES = 500_000_000  # an hour takes about 3 MB a language
+MAX_RECORDINGS = 10_000  # in one queue
+
+
+def refusal(
+    path: Path | str, *, hours: int = 0, cues: int = 0, size: int = 0, recordings: int = 0
+) -> TalkcueError:
+    """The error for a file that is past the one limit given."""
+    if hours:
+        text = _("{path} is longer than the limit of {limit} hours.")
+    elif cues:
+        text = _("{path} has more than the limit of {limit} cues.")
+    elif size:
+        text = _("{path} is larger than the limit of {limit} MB.")
+    else:
+        text = _("With {path}, the queue would pass its limit of {limit} recordings.")
+    return TalkcueError(text.format(path=path, limit=hours or cues or size // 10**6 or recordings))
