@@ -141,6 +141,22 @@ class Rendering:
 
 
 @dataclass(frozen=True, slots=True)
+class SoundsLike:
+    """A glossary term, spelt as it is said."""
+
+    term: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The text of a file about the talk's topic, such as its slides, or an n-gram model in ARPA form."""
+
+    name: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     """What holds for the whole project."""
 
@@ -157,6 +173,8 @@ class Settings:
     quality: Literal["fast", "best"] = "fast"
     renderings: tuple[Rendering, ...] = ()
     address: Literal["", "formal", "informal"] = ""  # vous or tu, in translations; empty for either
+    sounds: tuple[SoundsLike, ...] = ()
+    context: tuple[Context, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
