@@ -1,0 +1,39 @@
+"""How one sentence differs from another, word by word."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from talkcue.text.words import split
+
+
+class Stretch(NamedTuple):
+    kind: Literal["same", "gone", "new"]
+    spacing: str  # what precedes it
+    text: str
+
+
+def differences(old: str, new: str) -> list[Stretch]:
+    """Both sentences in one: words that only `old` has come before those that take their place."""
+    before, after = list(split(old)), list(split(new))
+    matcher = SequenceMatcher(None, [text for _, text in before], [text for _, text in after], autojunk=False)
+    found: list[Stretch] = []
+
+    def add(kind: Literal["same", "gone", "new"], words: list[tuple[Literal["", " ", "\n"], str]]) -> None:
+        if words:
+            text = "".join(" " * bool(spacing) + text for spacing, text in words).lstrip(" ")
+            found.append(Stretch(kind, " " * bool(found and words[0][0]), text))
+
+    for kind, i, j, k, m in matcher.get_opcodes():
+        if kind == "equal":
+            add("same", after[k:m])
+        else:
+            add("gone", before[i:j])
+            add("new", after[k:m])
+    return found
+
+
+def marked(stretches: Iterable[Stretch]) -> str:
+    """As wdiff writes it: the [-old-] {+new+} words."""
+    marks = {"same": ("", ""), "gone": ("[-", "-]"), "new": ("{+", "+}")}
+    return "".join(s.spacing + s.text.join(marks[s.kind]) for s in stretches)

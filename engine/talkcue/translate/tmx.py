@@ -1,0 +1,111 @@
+"""TMX 1.4, the format in which translation tools exchange memories."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.parsers import expat
+from xml.sax.saxutils import escape, quoteattr
+
+from talkcue import languages
+from talkcue.errors import TalkcueError
+from talkcue.files import cause, replacing
+from talkcue.i18n import _
+from talkcue.translate.memory import Pair
+
+MAX_BYTES = 1_000_000_000
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_CODES = {"bpt", "ept", "it", "ph", "ut"}  # these hold the formatting of the document that was translated
+
+Direction = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """One sentence in several languages."""
+
+    source: str
+    texts: Mapping[str, str]
+    date: str  # such as 20240131T120000Z, or empty
+
+
+def read_units(path: Path, encoding: str | None = None) -> list[Unit]:
+    """Oldest first, as far as the file dates them. Languages that Talkcue does not know are left out."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            message = _("{path} is larger than the {limit} MB limit for TMX.")
+            raise TalkcueError(message.format(path=path, limit=MAX_BYTES // 10**6))
+        return sorted(_units(path, encoding), key=lambda unit: unit.date)
+    except ElementTree.ParseError as error:
+        message = _("{path}, line {line}: this is not well-formed TMX ({cause}).")
+        reason = expat.ErrorString(error.code)
+        raise TalkcueError(message.format(path=path, line=error.position[0], cause=reason)) from error
+    except (OSError, LookupError, ValueError) as error:
+        raise TalkcueError(_("Cannot read {path}: {cause}.").format(path=path, cause=cause(error))) from error
+
+
+def directions_in(units: Sequence[Unit]) -> list[Direction]:
+    """From each unit's source language into its others, the commonest first."""
+    seen = Counter((unit.source, code) for unit in units for code in unit.texts if code != unit.source)
+    return [direction for direction, _count in seen.most_common()]
+
+
+def write_tmx(path: Path, pairs: Mapping[Direction, Sequence[Pair]]) -> int:
+    """Returns the number of pairs."""
+    sources = {source for source, _target in pairs}
+    header = {
+        "creationtool": "Talkcue",
+        "creationtoolversion": version("talkcue"),
+        "segtype": "sentence",
+        "o-tmf": "Talkcue",
+        "adminlang": "en",
+        "srclang": min(sources) if len(sources) == 1 else "*all*",
+        "datatype": "plaintext",
+    }
+    with replacing(path) as aside, aside.open("w", encoding="utf-8", newline="\n") as file:
+        attributes = " ".join(f"{name}={quoteattr(value)}" for name, value in header.items())
+        file.write('<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n')
+        file.write(f"<header {attributes}/>\n<body>\n")
+        for direction, own in pairs.items():
+            for pair in own:
+                file.write(f"<tu srclang={quoteattr(direction[0])}>\n")
+                for code, text in zip(direction, pair, strict=True):
+                    file.write(f"  <tuv xml:lang={quoteattr(code)}><seg>{escape(text)}</seg></tuv>\n")
+                file.write("</tu>\n")
+        file.write("</body>\n</tmx>\n")
+    return sum(map(len, pairs.values()))
+
+
+def _units(path: Path, encoding: str | None) -> Iterator[Unit]:
+    usual_source = ""
+    with path.open(encoding=encoding) if encoding else path.open("rb") as file:
+        for _event, element in ElementTree.iterparse(file):
+            if _name(element) == "header":
+                usual_source = element.get("srclang", "")
+            elif _name(element) == "tu":
+                variants = element.findall("{*}tuv")
+                texts: dict[str, str] = {}
+                for variant in variants:
+                    code = languages.find(variant.get(_LANGUAGE) or variant.get("lang", ""))
+                    segment = variant.find("{*}seg")
+                    if code and segment is not None and (text := _text(segment).strip()):
+                        texts.setdefault(code, text)
+                if len(texts) > 1:
+                    source = languages.find(element.get("srclang", usual_source))
+                    dates = (e.get("changedate") or e.get("creationdate", "") for e in (element, *variants))
+                    yield Unit(source if source and source in texts else next(iter(texts)), texts, max(dates))
+                element.clear()
+
+
+def _name(element: ElementTree.Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _text(segment: ElementTree.Element) -> str:
+    for code in [element for element in segment.iter() if _name(element) in _CODES]:
+        breaks_line = code.get("type") == "lb" or "<br" in (code.text or "")
+        del code[:]
+        code.text = " " * breaks_line
+    return "".join(segment.itertext())
