@@ -29,6 +29,12 @@ def pgettext(context: str, message: str) -> str:
     return _catalogue().pgettext(context, message)
 
 
+def number(value: float, decimals: int = 0) -> str:
+    """With the language's separators, as in 1,234.5."""
+    marks = {",": pgettext("between thousands", ","), ".": pgettext("before decimals", ".")}
+    return f"{value:,.{decimals}f}".translate(str.maketrans(marks))
+
+
 def available() -> list[str]:
     return ["en", *sorted(path.stem for path in CATALOGUES.glob("*.mo"))]
 

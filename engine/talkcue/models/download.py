@@ -10,6 +10,7 @@ from pathlib import Path
 
 from talkcue.errors import TalkcueError
 from talkcue.files import cause
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.hub_cache import CachedRepository
 from talkcue.models.locks import exclusively
@@ -42,30 +43,56 @@ def fetch(
     if folder.is_dir():
         return folder.absolute()
     if not _HUB_ID.fullmatch(model) or "--" in model or ".." in model:
-        raise TalkcueError(f"{model} is neither a folder nor the name of a model on Hugging Face.")
+        raise TalkcueError(
+            _("{model} is neither a folder nor the name of a model on Hugging Face.").format(model=model)
+        )
     repository = CachedRepository(model, revision or "main")
-    if snapshot := repository.snapshot_with(patterns):
+    if snapshot := repository.snapshot_with(patterns, job):
         return snapshot
 
-    refused = ModelRefused(f"Hugging Face does not offer the model {model}.")
-    note = cache_dir() / "refused" / f"{model}@{repository.revision}".replace("/", "--")
-    if note.exists() and time.time() - note.stat().st_mtime < REFUSAL_HOLDS_S:
+    refused = ModelRefused(_("Hugging Face does not offer the model {model}.").format(model=model))
+    note = refusal_note(model, revision)
+    if is_refused(model, revision):
         raise refused
 
     from talkcue.models import hub
 
     try:
         try:
-            with exclusively(repository.lock, job, f"Waiting for another download of {model}"):
-                snapshot = repository.snapshot_with(patterns)
+            with exclusively(
+                repository.lock, job, _("Waiting for another download of {model}").format(model=model)
+            ):
+                snapshot = repository.snapshot_with(patterns, job)
                 snapshot = snapshot or hub.download(repository, patterns, job, size_bytes)
         except (hub.Refused, hub.Unreachable) as error:
             if isinstance(error, hub.Unreachable) and not note.exists():
-                raise TalkcueError(f"Cannot download {model}: {error}.") from error
-            note.parent.mkdir(parents=True, exist_ok=True)
-            note.touch()
+                raise TalkcueError(
+                    _("Cannot download {model}: {cause}.").format(model=model, cause=error)
+                ) from error
+            note_refusal(model, revision)
             raise refused from error
         note.unlink(missing_ok=True)
     except OSError as error:
-        raise TalkcueError(f"Cannot store {model} in {repository.folder.parent}: {cause(error)}.") from error
+        raise TalkcueError(
+            _("Cannot store {model} in {folder}: {cause}.").format(
+                model=model, folder=repository.folder.parent, cause=cause(error)
+            )
+        ) from error
     return snapshot
+
+
+def refusal_note(model: str, revision: str | None) -> Path:
+    """The file that exists once the hub has refused the model."""
+    return cache_dir() / "refused" / f"{model}@{revision or 'main'}".replace("/", "--")
+
+
+def note_refusal(model: str, revision: str | None) -> None:
+    note = refusal_note(model, revision)
+    note.parent.mkdir(parents=True, exist_ok=True)
+    note.touch()
+
+
+def is_refused(model: str, revision: str | None) -> bool:
+    """So lately that the hub is not asked again."""
+    note = refusal_note(model, revision)
+    return note.exists() and time.time() - note.stat().st_mtime < REFUSAL_HOLDS_S

@@ -1,10 +1,25 @@
 """The layout of the Hugging Face cache, which Talkcue shares with other programs."""
 
+import re
+import shutil
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from talkcue.files import replacing
+from talkcue.job import Job
+from talkcue.models.checksums import Checksums
+
+
+def hub_folder() -> Path:
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HUB_CACHE)
+
+
+def stays_inside(name: str) -> bool:
+    """Whether a file's name, which somebody else chose, is safe to put after a folder's."""
+    return ".." not in PurePosixPath(name).parts and not re.search(r"^/|[\\:\0]", name)
 
 
 def matching(names: Iterable[str], patterns: Sequence[str]) -> list[str]:
@@ -15,10 +30,8 @@ class CachedRepository:
     """One revision of one model, whether or not anything of it is on disk."""
 
     def __init__(self, model: str, revision: str) -> None:
-        from huggingface_hub import constants
-
         self.model, self.revision = model, revision
-        cache, name = Path(constants.HF_HUB_CACHE), "models--" + model.replace("/", "--")
+        cache, name = hub_folder(), "models--" + model.replace("/", "--")
         self.folder = cache / name
         self.lock = cache / ".locks" / name / "talkcue.lock"
         self._ref = self.folder / "refs" / revision
@@ -30,15 +43,48 @@ class CachedRepository:
         """Where a file with this content grows until it is whole."""
         return self.folder / "blobs" / f"{etag}.talkcue.incomplete"
 
-    def snapshot_with(self, patterns: Sequence[str]) -> Path | None:
-        """The revision's folder, if it is known to hold every file that matches.
+    def partials(self) -> list[Path]:
+        return list((self.folder / "blobs").glob(self.partial("*").name))
 
-        Without a listing, as when another program filled the cache, that is known only of plain names.
-        """
-        commit = self._ref.read_text("utf-8").strip() if self._ref.is_file() else self.revision
-        snapshot, listing = self.snapshot(commit), self._listing(commit)
-        wanted = matching(listing.read_text("utf-8").split("\n"), patterns) if listing.exists() else patterns
-        return snapshot if wanted and all((snapshot / name).is_file() for name in wanted) else None
+    def commit(self) -> str:
+        """The one that the revision was last seen to be."""
+        commit = "".join(_lines(self._ref)[:1]).strip()
+        return commit if re.fullmatch(r"[0-9a-f]{40}", commit) else self.revision
+
+    def checksums(self, commit: str) -> Checksums:
+        return Checksums(self.snapshot(commit), self._listing(commit).with_suffix(".json"))
+
+    def listed(self) -> list[str]:
+        """The files that the hub has, if Talkcue has ever asked."""
+        return _lines(self._listing(self.commit()))
+
+    def wanted(self, patterns: Sequence[str]) -> Sequence[str]:
+        """Without a listing, as when another program filled the cache, only plain names can be found."""
+        return matching(self.listed(), patterns) or patterns
+
+    def snapshot_with(self, patterns: Sequence[str], job: Job) -> Path | None:
+        """The revision's folder, if it is known to hold every file that matches, undamaged."""
+        checksums = self.checksums(self.commit())
+        sound = all(checksums.is_sound(name, job) for name in self.wanted(patterns))
+        return checksums.folder if sound else None
+
+    def discard(self, commit: str, name: str) -> None:
+        """Remove a file, and the content that it links to unless another revision links to that too."""
+        path = self.snapshot(commit) / name
+        content = path.resolve()
+        path.unlink(missing_ok=True)
+        others = (self.folder / "snapshots").rglob("*")
+        if content.parent == (self.folder / "blobs").resolve() and content not in map(Path.resolve, others):
+            content.unlink(missing_ok=True)
+
+    def tidy(self) -> None:
+        """Remove unfinished downloads, and the whole folder if no program has anything left in it."""
+        for path in self.partials():
+            path.unlink()
+        if not any(
+            path.is_file() for part in ("snapshots", "blobs") for path in (self.folder / part).rglob("*")
+        ):
+            shutil.rmtree(self.folder, ignore_errors=True)
 
     def record(self, commit: str, names: Sequence[str]) -> None:
         """Note which commit the revision is, and which files the hub lists in it."""
@@ -50,3 +96,10 @@ class CachedRepository:
 
     def _listing(self, commit: str) -> Path:
         return self.folder / "talkcue" / f"{commit}.txt"
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        return path.read_text("utf-8").splitlines()
+    except (OSError, ValueError):
+        return []

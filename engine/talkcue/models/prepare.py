@@ -15,13 +15,17 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from talkcue import log
 from talkcue.errors import TalkcueError
 from talkcue.files import cause
+from talkcue.i18n import _
 from talkcue.job import Job
+from talkcue.models.checksums import Checksums, sha256_of
 from talkcue.models.locks import exclusively
 from talkcue.paths import cache_dir
 
 _CHILD_FLAG = "--prepare-model"
+_CHECKSUMS = "talkcue-checksums.json"
 _CHILD_ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8",
     "HF_HUB_OFFLINE": "1",
@@ -29,35 +33,67 @@ _CHILD_ENVIRONMENT = {
 }
 
 
+def prepared_dir() -> Path:
+    return cache_dir() / "models"
+
+
+def contents(folder: Path) -> tuple[Checksums, list[str]]:
+    """A prepared folder's checksums, and the files that it should hold: none if their list is damaged."""
+    checksums = Checksums(folder, folder / _CHECKSUMS)
+    return checksums, list(checksums.read()) if checksums.file.exists() else _files_in(folder)
+
+
 def prepared(name: str, build: str, source: Callable[[], Path], job: Job, *, stage: str) -> Path:
     """The cached folder `name`, made on first use by `build`, a "module:function" of (source, folder).
 
     `source` is called only then, and the folder that `build` fills exists and is empty. `name` should
-    change whenever the result would. The folder appears whole or not at all.
+    change whenever the result would. The folder appears whole or not at all, and is made again if it
+    is damaged.
     """
-    folder = cache_dir() / "models" / name
-    if folder.is_dir():
+    folder = prepared_dir() / name
+    if _is_sound(folder, job):
         return folder
+    if folder.exists():
+        job.notice(_("The prepared model in {folder} is damaged, so it is made again.").format(folder=folder))
     original = source()
     workshop = folder.with_name(f".{folder.name}.unfinished")
     try:
         with exclusively(folder.with_name(f".{folder.name}.lock"), job, stage):
-            if folder.is_dir():
+            if _is_sound(folder, job):
                 return folder
+            shutil.rmtree(workshop, ignore_errors=True)  # of a process that was killed
             workshop.mkdir(exist_ok=True)
             try:
                 result = Path(tempfile.mkdtemp(dir=workshop)) / "result"
                 result.mkdir()
                 _run_child(build, original, result, job, stage)
-                for path in filter(Path.is_file, result.rglob("*")):
-                    with path.open("rb+") as file:
-                        os.fsync(file.fileno())
+                _seal(result, job)
+                if folder.exists():
+                    folder.rename(result.with_name("damaged"))
                 result.rename(folder)
             finally:
                 shutil.rmtree(workshop, ignore_errors=True)
     except OSError as error:
-        raise TalkcueError(f"{stage} failed: cannot write to {folder.parent}: {cause(error)}.") from error
+        message = _("{stage} failed: cannot write to {folder}: {cause}.")
+        raise TalkcueError(message.format(stage=stage, folder=folder.parent, cause=cause(error))) from error
     return folder
+
+
+def _files_in(folder: Path) -> list[str]:
+    return [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+
+
+def _is_sound(folder: Path, job: Job) -> bool:
+    checksums, names = contents(folder)
+    return bool(names) and all(checksums.is_sound(name, job) for name in names)
+
+
+def _seal(folder: Path, job: Job) -> None:
+    checksums, names = contents(folder)
+    for name in names:
+        with (folder / name).open("rb+") as file:
+            os.fsync(file.fileno())
+        checksums.note(name, sha256_of(folder / name, lambda block: job.check()))
 
 
 def _run_child(build: str, original: Path, result: Path, job: Job, stage: str) -> None:
@@ -78,9 +114,11 @@ def _run_child(build: str, original: Path, result: Path, job: Job, stage: str) -
         finally:
             child.kill()
     if child.returncode < 0:
-        raise TalkcueError(f"{stage} was stopped by the system, which may have run out of memory.")
+        raise TalkcueError(
+            _("{stage} was stopped by the system, which may have run out of memory.").format(stage=stage)
+        )
     if child.returncode:
-        raise TalkcueError(errors.strip().rpartition("\n")[2] or f"{stage} failed.")
+        raise TalkcueError(errors.strip().rpartition("\n")[2] or _("{stage} failed.").format(stage=stage))
 
 
 def _errors_once_ended(child: "subprocess.Popen[bytes]") -> str | None:
@@ -101,10 +139,13 @@ def serve_if_child() -> None:
     except TalkcueError as error:
         message = str(error)
     except Exception as error:
+        log.refusal(error)
         # Libraries that write weights report a full disk in many ways, some of them obscure.
         full = shutil.disk_usage(result).free < 1_000_000
-        reason = f"the disk that holds {cache_dir()} is full" if full else cause(error)
-        message = f"{stage} failed: {reason or type(error).__name__}."
+        reason = (
+            _("the disk that holds {folder} is full").format(folder=cache_dir()) if full else cause(error)
+        )
+        message = _("{stage} failed: {cause}.").format(stage=stage, cause=reason or type(error).__name__)
     else:
         sys.exit(0)
     print("\n" + " ".join(message.split()), file=sys.stderr, flush=True)
