@@ -10,7 +10,18 @@ from pathlib import Path
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue_app.commands.console import clear_progress, require_screen, say
 
-_COMMANDS = ("transcribe", "live", "translate", "align", "punctuate", "convert", "check", "score", "train")
+_COMMANDS = (
+    "transcribe",
+    "live",
+    "translate",
+    "memory",
+    "align",
+    "punctuate",
+    "convert",
+    "check",
+    "score",
+    "train",
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
