@@ -1,4 +1,4 @@
-"""Reads transformers' Parakeet checkpoint into the tensors that `network` runs on.
+"""Reads a Parakeet checkpoint of transformers, TDT or CTC, into the tensors that `network` runs on.
 
 Whatever is constant is folded in here: batch norm, layer norms' biases, the feed-forward halves,
 attention's scale, and the projections of the relative positions.
@@ -46,16 +46,21 @@ class Checkpoint:
         width = encoder["hidden_size"]
         merge = self.tensor("encoder.subsampling.linear.weight")
         channels_last = merge.view(width, encoder["subsampling_conv_channels"], -1).transpose(1, 2)
-        yield "merge.matrix", channels_last.flatten(1)
-        yield "merge.bias", self.tensor("encoder.subsampling.linear.bias")
+        scale = width**0.5 if encoder["scale_input"] else 1.0
+        yield "merge.matrix", channels_last.flatten(1) * scale
+        yield "merge.bias", self.tensor("encoder.subsampling.linear.bias") * scale
         distances = torch.arange(MAX_FRAMES, -MAX_FRAMES, -1.0)
         angles = torch.outer(distances, 10000 ** -(torch.arange(0, width, 2) / width))
         sinusoids = torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)
         for block in range(encoder["num_hidden_layers"]):
             for name, tensor in self._block(f"encoder.layers.{block}", sinusoids):
                 yield f"{block}.{name}", tensor
-        yield from self._pair("encoded", "encoder_projector")
-        yield from self._decoder()
+        if self.config["model_type"] == "parakeet_ctc":
+            yield "encoded.weight", self.tensor("ctc_head.weight").flatten(1)
+            yield "encoded.bias", self.tensor("ctc_head.bias")
+        else:
+            yield from self._pair("encoded", "encoder_projector")
+            yield from self._decoder()
 
     def _pair(self, name: str, source: str, kind: str = "weight") -> Named:
         yield f"{name}.{kind}", self.tensor(f"{source}.weight")
@@ -65,7 +70,15 @@ class Checkpoint:
         def part(name: str) -> Tensor:
             return self.tensor(f"{source}.{name}")
 
-        def normed(name: str, layer: str, matrix: Tensor, bias: Tensor | float = 0.0) -> Named:
+        def bias_of(name: str) -> Tensor | float:
+            return part(f"{name}.bias") if self._has_bias(name) else 0.0
+
+        def plain(name: str, layer: str, scale: float = 1.0) -> Named:
+            yield f"{name}.matrix", part(f"{layer}.weight").flatten(1) * scale
+            if self._has_bias(layer):
+                yield f"{name}.bias", part(f"{layer}.bias") * scale
+
+        def normed(name: str, layer: str, matrix: Tensor, bias: Tensor | float) -> Named:
             # The norm's bias is large. Left in the input, it would multiply int8's error up to fivefold.
             yield f"{name}.norm", part(f"norm_{name}.weight")
             yield f"{name}.{layer}.matrix", matrix
@@ -73,23 +86,30 @@ class Checkpoint:
 
         yield from self._pair("out", f"{source}.norm_out")
         for name in ("feed_forward1", "feed_forward2"):
-            yield from normed(name, "up", part(f"{name}.linear1.weight"))
-            yield f"{name}.down.matrix", part(f"{name}.linear2.weight") / 2
+            yield from normed(name, "up", part(f"{name}.linear1.weight"), bias_of(f"{name}.linear1"))
+            yield from plain(f"{name}.down", f"{name}.linear2", 0.5)
 
-        q, k, v, out, relative = (part(f"self_attn.{name}_proj.weight") for name in (*"qkvo", "relative_k"))
+        q, k, v, relative = (part(f"self_attn.{name}_proj.weight") for name in (*"qkv", "relative_k"))
         content, position = part("self_attn.bias_u"), part("self_attn.bias_v")
         scale = content.shape[1] ** -0.5
-        bias = torch.cat([content.flatten() * scale, torch.zeros(2 * len(k))])
+        of_q, of_k, of_v = (torch.zeros(len(k)) + bias_of(f"self_attn.{name}_proj") for name in "qkv")
+        bias = torch.cat([(of_q + content.flatten()) * scale, of_k, of_v])
         yield from normed("self_att", "in", torch.cat([q * scale, k, v]), bias)
-        yield "self_att.out.matrix", out
+        yield from plain("self_att.out", "self_attn.o_proj")
         yield "self_att.offset", (position - content)[:, None] * scale
         yield "self_att.positions", (sinusoids @ relative.T).view(-1, *content.shape).transpose(0, 1)
 
         gain = part("conv.norm.weight") / torch.sqrt(part("conv.norm.running_var") + 1e-5)
-        yield from normed("conv", "in", part("conv.pointwise_conv1.weight").flatten(1))
+        widen = part("conv.pointwise_conv1.weight").flatten(1)
+        yield from normed("conv", "in", widen, bias_of("conv.pointwise_conv1"))
         yield "conv.depthwise.weight", (part("conv.depthwise_conv.weight") * gain[:, None, None])[:, :, None]
-        yield "conv.depthwise.bias", part("conv.norm.bias") - gain * part("conv.norm.running_mean")
-        yield "conv.out.matrix", part("conv.pointwise_conv2.weight").flatten(1)
+        centre = part("conv.norm.running_mean") - bias_of("conv.depthwise_conv")
+        yield "conv.depthwise.bias", part("conv.norm.bias") - gain * centre
+        yield from plain("conv.out", "conv.pointwise_conv2")
+
+    def _has_bias(self, layer: str) -> bool:
+        setting = "convolution_bias" if layer.startswith("conv.") else "attention_bias"
+        return bool(self.config["encoder_config"].get(setting, True))
 
     def _decoder(self) -> Named:
         yield "embedding", self.tensor("decoder.embedding.weight")

@@ -1,6 +1,7 @@
 """Opens Parakeet on the best device there is."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -15,8 +16,20 @@ from talkcue.job import Job
 from talkcue.models.download import fetch
 from talkcue.models.prepare import prepared
 
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    model: str
+    revision: str
+    size_bytes: int
+    variable: str  # of the environment, which may name a folder that holds a copy of the model
+
+
 MODEL = "nvidia/parakeet-tdt-0.6b-v3"
-_REVISION, _SIZE_BYTES = "541d1f99c6b0c3cd0b11a95167540bb8edefd82b", 2_509_472_000
+DEFAULT = Source(MODEL, "541d1f99c6b0c3cd0b11a95167540bb8edefd82b", 2_509_472_000, "TALKCUE_RECOGNISER")
+CTC = Source(
+    "nvidia/parakeet-ctc-0.6b", "ad09ba1cc62743fbc9814de5d2016fca9096485a", 2_435_920_000, "TALKCUE_CTC"
+)
 _MOST_WORKERS = 6  # each holds a window's activations, some 200 MB
 
 
@@ -30,22 +43,21 @@ def choose_device(wanted: str) -> str:
     return wanted
 
 
-def checkpoint_folder(job: Job) -> Path:
-    """TALKCUE_RECOGNISER may name a folder that holds a copy of the model."""
-    model = os.environ.get("TALKCUE_RECOGNISER", MODEL)
+def checkpoint_folder(job: Job, source: Source = DEFAULT) -> Path:
+    model = os.environ.get(source.variable, source.model)
     files = ("config.json", "tokenizer.json", "model.safetensors")
-    return fetch(model, files, job, revision=_REVISION, size_bytes=_SIZE_BYTES)
+    return fetch(model, files, job, revision=source.revision, size_bytes=source.size_bytes)
 
 
-def open_model(device: str, job: Job) -> tuple[Transducer, Vocabulary]:
+def open_model(device: str, job: Job, source: Source = DEFAULT) -> tuple[Transducer, Vocabulary]:
     if device != "cpu":
-        folder = checkpoint_folder(job)
+        folder = checkpoint_folder(job, source)
         job.progress("Loading the speech model")
         return on_device(Checkpoint.in_folder(folder), device), Vocabulary(folder / "tokenizer.json")
     folder = prepared(
-        f"parakeet-{_REVISION[:8]}-{int8.best_kernel().name}-{int8.FORMAT}",
+        f"parakeet-{source.revision[:8]}-{int8.best_kernel().name}-{int8.FORMAT}",
         f"{int8.__name__}:build",
-        lambda: checkpoint_folder(job),
+        lambda: checkpoint_folder(job, source),
         job,
         stage="Preparing the speech model for this computer",
     )

@@ -1,4 +1,4 @@
-"""Parakeet TDT for inference: a FastConformer encoder, an LSTM predictor and their joint network.
+"""Parakeet for inference: a FastConformer encoder and, for TDT, an LSTM predictor and their joint network.
 
 This is the only definition. Every device and precision runs it, and int8 replaces only the products.
 """
@@ -21,11 +21,15 @@ class Network:
     def __init__(self, tensors: Mapping[str, Tensor]) -> None:
         """`tensors` are those of `Checkpoint.folded`, on the device and in the precision to run in."""
         self.tensors = tensors
-        self.embedding = tensors["embedding"]
+        self.device, self._dtype = tensors["encoded.bias"].device, tensors["encoded.bias"].dtype
         self._bins = int(tensors["bins"])
         self._blocks = next(i for i in itertools.count() if f"{i}.out.bias" not in tensors)
         self._layers = next(i for i in itertools.count() if f"lstm{i}.bias" not in tensors)
         self.state_parts = 1 + 2 * self._layers
+
+    @property
+    def embedding(self) -> Tensor:
+        return self.tensors["embedding"]
 
     def linear(self, name: str, x: Tensor) -> Tensor:
         return functional.linear(x, self.tensors[f"{name}.matrix"], self.tensors.get(f"{name}.bias"))
@@ -38,8 +42,8 @@ class Network:
         return functional.scaled_dot_product_attention(q, k, v, bias, scale=1.0)
 
     def encode(self, samples: Tensor, lengths: Tensor, past: Past | None = None) -> Tensor:
-        """[window, sample] to [window, frame, joint input]. `lengths` count samples, in whole frames."""
-        features = log_mel(samples, lengths, self._bins).to(self.embedding.dtype)
+        """[window, sample] to [window, frame, joint input or CTC logit]. `lengths` count samples."""
+        features = log_mel(samples, lengths, self._bins).to(self._dtype)
         x = self._subsample(features, past.frames if past else 0)
         valid = within(lengths // FRAME_SAMPLES, x.shape[1]) if len(lengths) > 1 else None
         for block in range(self._blocks):

@@ -9,9 +9,10 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from talkcue.acoustic.checkpoint import Checkpoint
+from talkcue.acoustic.ctc import CtcScorer
 from talkcue.acoustic.network import Network
 from talkcue.acoustic.past import Past
-from talkcue.acoustic.scorer import FRAME_SAMPLES, Floats, Indices
+from talkcue.acoustic.scorer import FRAME_SAMPLES, Floats, Indices, Scorer
 
 
 class TransducerScorer:
@@ -52,7 +53,7 @@ class TransducerStream(Past):
 
     @torch.inference_mode()
     def encode(self, window: Floats, first: int) -> TransducerScorer:
-        device = self._network.embedding.device
+        device = self._network.device
         samples, lengths = torch.from_numpy(window)[None].to(device), torch.tensor([len(window)]).to(device)
         return TransducerScorer(self._network, [self._network.encode(samples, lengths, self)[0, first:]])
 
@@ -66,9 +67,17 @@ class Transducer:
     workers: int = 1
     together: int = 1  # windows in one encoder call; the search takes the whole batch at once
 
+    def encode(self, windows: Sequence[Floats]) -> Scorer:
+        return self.scorer(self.encoded(windows))
+
+    def scorer(self, encoded: Sequence[Tensor]) -> Scorer:
+        has_predictor = "embedding" in self.network.tensors
+        return TransducerScorer(self.network, encoded) if has_predictor else CtcScorer(encoded)
+
     @torch.inference_mode()
-    def encode(self, windows: Sequence[Floats]) -> TransducerScorer:
-        device = self.network.embedding.device
+    def encoded(self, windows: Sequence[Floats]) -> list[Tensor]:
+        """The encoder's output for each window."""
+        device = self.network.device
         by_length = sorted(range(len(windows)), key=lambda i: len(windows[i]))
         encoded: dict[int, Tensor] = {}
         for first in range(0, len(windows), self.together):
@@ -79,7 +88,7 @@ class Transducer:
             encoded.update(
                 (i, result[row, : len(windows[i]) // FRAME_SAMPLES]) for row, i in enumerate(group)
             )
-        return TransducerScorer(self.network, [encoded[i] for i in range(len(windows))])
+        return [encoded[i] for i in range(len(windows))]
 
     def stream(self) -> TransducerStream:
         return TransducerStream(self.network)

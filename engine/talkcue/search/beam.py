@@ -111,11 +111,13 @@ def expand(
     grace: int,
     graced: float,
     beam: float,
+    collapses: bool,
 ) -> None:
     """Add an arc for every token and duration that the graphs accept and the beam admits.
 
     `skip_costs` is [window, frame], summed along frames: what it costs to pass one with a
     `wordless` token. For `grace` frames after any other, only the share `graced` of that is charged.
+    With `collapses`, a token that directly follows itself only lasts longer.
     """
     nodes = tables.nodes
     states = np.empty(len(graphs.starts), np.int64)
@@ -129,10 +131,11 @@ def expand(
         for score in token_scores[i]:
             entropy -= np.exp(score) * max(score, -100.0)
         for k, token in enumerate(tokens[i]):
-            weight = 0.0
+            held = collapses and token == origin.last and origin.spoke == origin.frame
+            said, weight = NO_TOKEN if token == blank or held else token, 0.0
             for g in range(len(states)):
                 states[g] = tables.states[source, g]
-                if token != blank:
+                if said != NO_TOKEN:
                     states[g], step = follow(graphs, states[g], token)
                     weight += step
             for duration, duration_score in enumerate(duration_scores[i]):
@@ -147,9 +150,8 @@ def expand(
                 if score < best - beam or score == -np.inf:
                     continue
                 best = max(best, score)
-                said = NO_TOKEN if token == blank else token
                 spoke = origin.spoke if wordless[token] else origin.frame + moved
-                target = _arrive(tables, source, said, moved, states, score, spoke)
+                target = _arrive(tables, source, said, moved, states, score, spoke, collapses)
                 arc = tables.arcs[tables.used[ARCS]]
                 tables.used[ARCS] += 1
                 arc.window, arc.source, arc.target, arc.token = window, source, target, said
@@ -167,7 +169,14 @@ def _best(tables: Tables, window: int) -> float:
 
 @compiled(inline="always")
 def _arrive(
-    tables: Tables, source: int, token: int, duration: int, states: Indices, score: float, spoke: int
+    tables: Tables,
+    source: int,
+    token: int,
+    duration: int,
+    states: Indices,
+    score: float,
+    spoke: int,
+    collapses: bool,
 ) -> int:
     """The waiting node with this time, these last two tokens and these graph states, made if need be."""
     origin = tables.nodes[source]
@@ -180,7 +189,7 @@ def _arrive(
         node = tables.waiting[origin.window, place]
         row = tables.nodes[node]
         if row.frame == frame and row.last == last and row.before_last == before_last and row.depth == depth:
-            target = node
+            target = -1 if collapses and (row.spoke == frame) != (spoke == frame) else node
             for g in range(len(states)):
                 if tables.states[node, g] != states[g]:
                     target = -1

@@ -26,6 +26,7 @@ class SearchOptions:
     width: int = 8  # hypotheses expanded at one frame; each costs a row in the joint network
     grace: int = 8  # frames after a token in which no token is usual
     graced: float = 0.05  # the share of skip costs that is charged for those
+    collapses: bool = False  # the scores are CTC's, in which a token may be held over several frames
 
 
 class Decoder:
@@ -76,6 +77,7 @@ class Decoder:
             beam.expand(
                 self._tables, self._graphs, chosen, tokens, scores, durations,
                 scorer.blank, self._wordless, costs, options.grace, options.graced, options.beam,
+                options.collapses,
             )  # fmt: skip
 
     def partial(self) -> list[Lattice]:

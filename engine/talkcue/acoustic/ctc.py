@@ -1,0 +1,27 @@
+"""A CTC network behind the `Scorer` interface: a transducer with no memory, whose steps are one frame."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from talkcue.acoustic.scorer import CANDIDATES, Floats, Indices
+
+_ONE_FRAME = np.array([[-np.inf, 0.0]], np.float32)
+
+
+class CtcScorer:
+    """Search it with `SearchOptions.collapses`."""
+
+    def __init__(self, logits: Sequence[Tensor]) -> None:
+        scores, tokens = torch.cat(list(logits)).log_softmax(1, torch.float32).topk(CANDIDATES)
+        self._tokens, self._scores = tokens.cpu().numpy(), scores.cpu().numpy()
+        self.lengths = [len(window) for window in logits]
+        self.blank = logits[0].shape[1] - 1
+
+    def extend(self, parents: Indices, tokens: Indices, slots: Indices) -> None:
+        """Its scores depend on no history."""
+
+    def score(self, frames: Indices, slots: Indices) -> tuple[Indices, Floats, Floats]:
+        return self._tokens[frames], self._scores[frames], _ONE_FRAME.repeat(len(frames), axis=0)
