@@ -9,8 +9,18 @@ from typing import Any
 import talkcue_resources
 from talkcue import languages
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 
 PIVOT = "en"
+SMALL_FILES = (
+    "*config.json",
+    "*vocab.json",
+    "special_tokens_map.json",
+    "tokenizer.json",
+    "*.spm",
+    "spiece.model",
+)
+WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")  # the first that a repository has
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +74,12 @@ def targets_from(source: str) -> tuple[str, ...]:
 def route(source: str, target: str) -> tuple[tuple[str, str], ...]:
     """The pairs to translate in turn: one, or two by way of English."""
     if source == target:
-        raise TalkcueError(f"The text is already in {languages.name(target)}.")
+        raise TalkcueError(_("The text is already in {language}.").format(language=languages.name(target)))
     if target not in targets_from(source):
         raise TalkcueError(
-            f"There is no translation model from {languages.name(source)} into {languages.name(target)}."
+            _("There is no translation model from {source} into {target}.").format(
+                source=languages.name(source), target=languages.name(target)
+            )
         )
     return ((source, target),) if models_for(source, target) else ((source, PIVOT), (PIVOT, target))
 

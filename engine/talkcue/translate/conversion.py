@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 
 TOKENISERS = {"marian": ("source.spm", "target.spm"), "t5": ("spiece.model", "spiece.model")}
 
@@ -15,13 +16,17 @@ def family_of(checkpoint: Path) -> str:
         family = str(json.loads((checkpoint / "config.json").read_bytes())["model_type"])
     except (OSError, ValueError, LookupError, TypeError):
         raise TalkcueError(
-            f"{checkpoint} is not a transformers model: no config.json names its type."
+            _("{path} is not a transformers model: no config.json names its type.").format(path=checkpoint)
         ) from None
     if family not in TOKENISERS:
-        raise TalkcueError(f"{checkpoint} holds a {family} model, and only Marian and T5 models translate.")
+        raise TalkcueError(
+            _("{path} holds a {family} model, and only Marian and T5 models translate.").format(
+                path=checkpoint, family=family
+            )
+        )
     for name in TOKENISERS[family]:
         if not (checkpoint / name).is_file():
-            raise TalkcueError(f"{checkpoint} lacks its tokeniser, {name}.")
+            raise TalkcueError(_("{path} lacks its tokeniser, {name}.").format(path=checkpoint, name=name))
     return family
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from talkcue import languages
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.download import ModelRefused, fetch
 from talkcue.models.prepare import prepared
@@ -18,14 +19,6 @@ from talkcue.translate.model import ConvertedModel, Search
 from talkcue.translate.translator import Translator
 
 _LAYOUT = 1  # of a converted folder
-_SMALL_FILES = (
-    "*config.json",
-    "*vocab.json",
-    "special_tokens_map.json",
-    "tokenizer.json",
-    "*.spm",
-    "spiece.model",
-)
 # Likeness to the known answer. Sound models score 0.5 to 1, since wording varies; garbage scores under 0.3.
 _LEAST_LIKENESS = 0.35
 
@@ -51,42 +44,51 @@ def open_translator(
     return Translator((_open(catalogue.listing(model, token), source, target, job, threads, chosen=True),))
 
 
+def prepare(model: str, job: Job) -> Path:
+    """The folder of the converted model, which is downloaded and converted if need be."""
+    listing = catalogue.listing(model)
+    return prepared(
+        _folder_name(listing),
+        "talkcue.translate.conversion:convert",
+        lambda: _checkpoint(listing, job),
+        job,
+        stage=_("Preparing {model}").format(model=model),
+    )
+
+
 def _best(source: str, target: str, job: Job, threads: int) -> ConvertedModel:
-    pair = f"{languages.name(source)} into {languages.name(target)}"
+    pair = {"source": languages.name(source), "target": languages.name(target)}
     passed_over = []
     for listing in catalogue.models_for(source, target):
         try:
             model = _open(listing, source, target, job, threads, chosen=False)
         except ModelRefused:
-            passed_over.append(f"Hugging Face does not offer {listing.id}")
+            passed_over.append(_("Hugging Face does not offer {model}").format(model=listing.id))
         except Unsound:
-            passed_over.append(f"{listing.id} fails a known-answer check")
+            passed_over.append(_("{model} fails a known-answer check").format(model=listing.id))
         else:
             if passed_over:
-                job.notice(f"Translating {pair} with {listing.id}, a weaker model: {passed_over[0]}.")
+                notice = _("Translating {source} into {target} with {model}, a weaker model: {cause}.")
+                job.notice(notice.format(**pair, model=listing.id, cause=passed_over[0]))
             return model
-    raise TalkcueError(f"No model can be had to translate {pair}: {'; '.join(passed_over)}.")
+    message = _("No model can be had to translate {source} into {target}: {cause}.")
+    raise TalkcueError(message.format(**pair, cause="; ".join(passed_over)))
 
 
 def _open(
     listing: Listing, source: str, target: str, job: Job, threads: int, *, chosen: bool
 ) -> ConvertedModel:
-    folder = prepared(
-        _folder_name(listing),
-        "talkcue.translate.conversion:convert",
-        lambda: _checkpoint(listing, job),
-        job,
-        stage=f"Preparing {listing.id}",
-    )
+    folder = prepare(listing.id, job)
     verdict = folder / f"check-{source}-{target}"
-    complaint = f"{listing.id} fails a known-answer check into {languages.name(target)}."
+    names = {"model": listing.id, "language": languages.name(target)}
+    complaint = _("{model} fails a known-answer check into {language}.").format(**names)
     sound = {"sound": True, "unsound": False}.get(verdict.read_text("utf-8")) if verdict.exists() else None
     if sound is False and not chosen:
         raise Unsound(complaint)
     try:
         model = ConvertedModel(folder, listing.id, source, target, listing.token, threads)
     except LookupError as error:
-        raise Unsound(f"{listing.id} does not translate into {languages.name(target)}.") from error
+        raise Unsound(_("{model} does not translate into {language}.").format(**names)) from error
     if sound is None:
         sound = _gives_known_answer(model)
         with suppress(OSError):  # a cache that cannot be written to only means checking again
@@ -124,10 +126,10 @@ def _folder_name(listing: Listing) -> str:
 
 def _checkpoint(listing: Listing, job: Job) -> Path:
     """Older repositories have their weights only in torch's format, and newer ones in both."""
-    for weights in ("model*.safetensors*", "pytorch_model*.bin*"):
+    for weights in catalogue.WEIGHTS:
         folder = fetch(
             listing.id,
-            (*_SMALL_FILES, weights),
+            (*catalogue.SMALL_FILES, weights),
             job,
             revision=listing.revision,
             size_bytes=listing.size_bytes,
@@ -135,4 +137,8 @@ def _checkpoint(listing: Listing, job: Job) -> Path:
         family_of(folder)
         if any(folder.glob(weights)):
             return folder
-    raise TalkcueError(f"{listing.id} holds no weights: neither model.safetensors nor pytorch_model.bin.")
+    raise TalkcueError(
+        _("{model} holds no weights: neither model.safetensors nor pytorch_model.bin.").format(
+            model=listing.id
+        )
+    )

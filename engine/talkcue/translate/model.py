@@ -9,6 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from talkcue import languages
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 
 UNKNOWN = "\ufffd"  # stands in a hypothesis for letters that the model cannot spell
@@ -46,6 +47,14 @@ class Model(Protocol):
 
     def knows(self, character: str) -> bool:
         """Whether the model can read the character."""
+
+
+@runtime_checkable
+class Scorer(Protocol):
+    """A model that can judge a translation that it did not find itself."""
+
+    def score(self, texts: Sequence[str], translations: Sequence[str]) -> list[Hypothesis]:
+        """Each translation with its tokens' scores. Its own is the log probability, not divided."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +102,9 @@ class ConvertedModel:
             self._network = ctranslate2.Translator(str(folder), inter_threads=self.workers, intra_threads=1)
         except (OSError, RuntimeError, ValueError) as error:
             raise TalkcueError(
-                f"The prepared copy of {name} is damaged: delete {folder} and try again."
+                _("The prepared copy of {model} is damaged: delete {folder} and try again.").format(
+                    model=name, folder=folder
+                )
             ) from error
 
     def _instruction_for(self, folder: Path, token: str) -> list[str]:
@@ -116,10 +127,7 @@ class ConvertedModel:
     def __call__(
         self, texts: Sequence[str], search: Search, prefixes: Sequence[str] | None = None
     ) -> list[list[Hypothesis]]:
-        sources = [
-            [*self._instruction, *pieces[: _MAX_POSITIONS - 20], _END]
-            for pieces in self._encoder.encode(list(texts), out_type=str, num_threads=1)
-        ]
+        sources = self._sources(texts)
         starts = [self._decoder.encode(prefix, out_type=str) for prefix in prefixes or [""] * len(texts)]
         pending: dict[int, Any] = {}
         for batch in _batches([len(source) for source in sources], self.workers):
@@ -143,6 +151,34 @@ class ConvertedModel:
             best = list(map(self._hypothesis, result.hypotheses, result.scores))
             found.append(self._scored(source, best) if search.token_scores else best)
         return found
+
+    def score(self, texts: Sequence[str], translations: Sequence[str]) -> list[Hypothesis]:
+        sources = self._sources(texts)
+        targets = [
+            [
+                piece if self._decoder.piece_to_id(piece) != self._decoder.unk_id() else "<unk>"
+                for piece in pieces
+            ]
+            for pieces in self._decoder.encode(list(translations), out_type=str, num_threads=1)
+        ]
+        targets = [pieces[: _MAX_POSITIONS - 1] for pieces in targets]
+        pending: dict[int, Any] = {}
+        for batch in _batches([len(target) + 1 for target in targets], self.workers):
+            results = self._network.score_batch(
+                [sources[i] for i in batch], [targets[i] for i in batch], asynchronous=True
+            )
+            pending.update(zip(batch, results, strict=True))
+        scores = [pending[i].result().log_probs for i in range(len(sources))]
+        return [
+            Hypothesis(text, tuple(tokens), sum(own), token_scores=tuple(own[: len(tokens)]))
+            for text, tokens, own in zip(translations, targets, scores, strict=True)
+        ]
+
+    def _sources(self, texts: Sequence[str]) -> list[list[str]]:
+        return [
+            [*self._instruction, *pieces[: _MAX_POSITIONS - 20], _END]
+            for pieces in self._encoder.encode(list(texts), out_type=str, num_threads=1)
+        ]
 
     def _hypothesis(self, tokens: list[str], score: float) -> Hypothesis:
         finished = tokens[-1:] == [_END]
