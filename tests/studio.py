@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 import pytest
 
-from talkcue.media.microphones import inputs
 from talkcue_resources import sample_talk
 
 
@@ -81,7 +80,6 @@ def running_studio():
         studio = Studio(folder)
         try:
             studio.start()
-            inputs(look_again=True)
             yield studio
         finally:
             studio.close()

@@ -1,3 +1,6 @@
+import multiprocessing
+import os
+import signal
 import time
 from contextlib import closing, contextmanager
 
@@ -5,8 +8,9 @@ import numpy as np
 import pytest
 
 from studio import running_studio, until
-from talkcue.media.capture import Capture, mix
-from talkcue.media.microphones import RATE, inputs
+from talkcue.media.capture import Capture, list_inputs
+from talkcue.media.microphones import RATE
+from talkcue.media.mixer import mix
 
 
 @pytest.fixture
@@ -29,7 +33,7 @@ def listening(*names):
 
 
 def test_lists_microphones_default_first_and_loopbacks_apart(studio):
-    found = inputs()
+    found = list_inputs()
     assert (found[0].name, found[0].rate) == ("Lectern", 44100)
     assert {each.name for each in found if not each.is_loopback} == {"Lectern", "Floor"}
     assert sum(each.is_loopback for each in found) == 2
@@ -60,7 +64,6 @@ def test_carries_on_after_muting_and_unplugging_and_says_what_is_wrong(studio):
         assert hears_speech() and capture.problem is None
 
 
-@pytest.mark.skip(reason="known fault: PortAudio may never return from closing a dead server's stream")
 def test_carries_on_after_the_whole_sound_system_was_gone(studio):
     with listening("") as (capture, hears_speech):
         studio.server.kill()
@@ -69,6 +72,20 @@ def test_carries_on_after_the_whole_sound_system_was_gone(studio):
         studio.start()
         studio.speak()
         assert hears_speech()
+
+
+def capturing():
+    return [each for each in multiprocessing.active_children() if each.name == "capture"]
+
+
+def test_carries_on_after_a_crash_in_the_sound_library_and_closes_though_it_hangs(studio):
+    with listening("") as (capture, hears_speech):
+        studio.speak()
+        capturing()[0].kill()
+        until(lambda: "not answering" in (capture.problem or ""))
+        assert hears_speech() and capture.problem is None
+        os.kill(capturing()[0].pid, signal.SIGSTOP)
+    assert not capturing()
 
 
 def test_a_missing_microphone_is_named_and_what_the_computer_plays_is_not_taken_for_it(studio):

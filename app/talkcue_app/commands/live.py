@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
     from talkcue.live.event_log import EventLog
     from talkcue.media.decode import probe
     from talkcue.pipeline import Engine
-    from talkcue.recognition.glossary import read_glossary
+    from talkcue.recognition.glossary import Glossary
 
     if args.list_microphones:
         return _list_microphones()
@@ -52,9 +52,9 @@ def run(args: Namespace) -> int:
         raise TalkcueError("At most two inputs can be mixed.")
     language = languages.parse(args.language or "en")
     targets = (languages.parse(args.to),) if args.to else ()
-    settings = Settings(
-        language, targets, glossary=read_glossary(args.glossary, args.encoding) if args.glossary else ()
-    )
+    settings = Settings(language, targets)
+    if args.glossary:
+        settings = Glossary.read(args.glossary, args.encoding, (language, *targets)).applied_to(settings)
     Engine(args.device, args.translator).check(settings)
     masked = read_text(args.mask, args.encoding) if args.mask else None
     if args.input:
@@ -68,11 +68,9 @@ def run(args: Namespace) -> int:
 
 
 def _list_microphones() -> int:
-    from talkcue.media.microphones import inputs, why_none
+    from talkcue.media.capture import list_inputs
 
-    if not (found := inputs()):
-        raise TalkcueError(why_none())
-    for each in found:
+    for each in list_inputs():
         print(each.name + "\t(computer sound)" * each.is_loopback)
     return 0
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QRect, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 
+from talkcue.i18n import _
 from talkcue.live.screen import Screen
 from talkcue_app.live.choices import Choices
 from talkcue_app.live.views import Overlay, Projector
@@ -30,8 +31,8 @@ class Audience(QObject):
     @property
     def problem(self) -> str | None:
         if self._choices.projector and self.is_wanted and not self._monitor:
-            return (
-                f"The monitor “{self._choices.projector}” is unplugged: the captions return when it is back."
+            return _("The monitor “{monitor}” is unplugged: the captions return when it is back.").format(
+                monitor=self._choices.projector
             )
         return None
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.live.awake import kept_awake
 from talkcue.live.event_log import EventLog
@@ -53,26 +54,26 @@ class Headless:
             session.start(path, settings)
             talk = session.talk
             assert talk
-            say(f"Recording to {path}. Press Ctrl+C to stop.")
+            say(_("Recording to {path}. Press Ctrl+C to stop.").format(path=path))
             if isinstance(source, Path):
                 sound = stack.enter_context(closing(Playback(source, session.feed)))
                 stop = sound.ended
             if self.log:
                 self.log.start()
             for number in (signal.SIGINT, signal.SIGTERM):
-                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
+                stack.callback(signal.signal, number, signal.signal(number, lambda *_frame: stop.set()))
             watched = [sound, talk.recording, *filter(None, [self.log])]
             told: list[str | None] = [None] * len(watched)
             while True:
                 has_stopped, problems = stop.wait(0.25), [each.problem for each in watched]
                 for before, now in zip(told, problems, strict=True):
                     if now != before:
-                        say(now or "The sound is back.")
+                        say(now or _("The sound is back."))
                 told = problems
                 if has_stopped:
                     break
         for written in filter(None, (results[0].recording, results[0].project)):
-            say(f"Wrote {written}")
+            say(_("Wrote {path}").format(path=written))
         failed = talk.recording.problem or (isinstance(sound, Playback) and sound.problem)
         return int(bool(failed) or not (results[0].project if settings else results[0].recording))
 

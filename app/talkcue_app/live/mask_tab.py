@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit
 
+from talkcue.i18n import _
 from talkcue.live.screen import Screen, terms_in
 from talkcue_app.live.choices import Choices
 from talkcue_app.live.form import Form
@@ -13,11 +14,13 @@ class MaskTab(Form):
         super().__init__()
         self._choices, self._screen = choices, screen
         self.words = configured(
-            QPlainTextEdit(choices.masked), accessibleName="Masked words", tabChangesFocus=True
+            QPlainTextEdit(choices.masked), accessibleName=_("Masked words"), tabChangesFocus=True
         )
         self.note(
-            "One word or phrase a line, in either language; darn* also covers “darned”. The audience sees "
-            "stars in their place. The project and the subtitle files keep the words."
+            _(
+                "One word or phrase a line, in either language; darn* also covers “darned”. "
+                "The audience sees stars in their place. The project and the subtitle files keep the words."
+            )
         )
         self.form.addRow(self.words)
         self.words.textChanged.connect(self._edited)

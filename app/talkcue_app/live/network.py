@@ -3,6 +3,7 @@
 from PySide6.QtNetwork import QAbstractSocket, QNetworkInterface
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 
 
 def room_hosts() -> list[str]:
@@ -20,5 +21,7 @@ def room_hosts() -> list[str]:
         if entry.ip().protocol() == QAbstractSocket.NetworkLayerProtocol.IPv4Protocol
     ]
     if not hosts:
-        raise TalkcueError("The page cannot be opened to the room, because this computer is on no network.")
+        raise TalkcueError(
+            _("The page cannot be opened to the room, because this computer is on no network.")
+        )
     return hosts

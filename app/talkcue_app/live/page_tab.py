@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication, QPixmap
 from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSpinBox
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.live.page import LOOPBACK, Page, new_key
 from talkcue.live.screen import Screen
 from talkcue_app.live.choices import Choices
@@ -25,33 +26,34 @@ class PageTab(Form):
         super().__init__()
         self.page: Page | None = None
         self._choices, self._screen = choices, screen
-        self.serve = QCheckBox("Serve the captions to this computer")
-        self.room = QCheckBox("Open them to anyone on this network who has the address")
+        self.serve = QCheckBox(_("Serve the captions to this computer"))
+        self.room = QCheckBox(_("Open them to anyone on this network who has the address"))
         self.port = configured(
             QSpinBox(minimum=1024, maximum=65535, value=choices.port), keyboardTracking=False
         )
         self.obs = QLineEdit(readOnly=True)
-        self.phones = choice("For phones", ())
-        self.code = configured(QLabel(), accessibleName="QR code of the address")
+        self.phones = choice(_("For phones"), ())
+        self.code = configured(QLabel(), accessibleName=_("QR code of the address"))
         self.code.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._sharing = row(
             self.code,
             column(
                 button(
-                    "Copy the address", lambda: QGuiApplication.clipboard().setText(self.phones.currentText())
+                    _("Copy the address"),
+                    lambda: QGuiApplication.clipboard().setText(self.phones.currentText()),
                 ),
-                button("Copy the code", lambda: QGuiApplication.clipboard().setPixmap(self._code(4))),
-                button("Change the address", self._change_key),
+                button(_("Copy the code"), lambda: QGuiApplication.clipboard().setPixmap(self._code(4))),
+                button(_("Change the address"), self._change_key),
                 STRETCH,
             ),
             STRETCH,
             spacing=14,
         )
-        self.add("Pa&ge", self.serve)
-        self.add("&Room", self.room)
-        self.add("Por&t", self.port)
-        self.add("For &OBS", self.obs)
-        self.add("For p&hones", self.phones)
+        self.add(_("Pa&ge"), self.serve)
+        self.add(_("&Room"), self.room)
+        self.add(_("Por&t"), self.port)
+        self.add(_("For &OBS"), self.obs)
+        self.add(_("For p&hones"), self.phones)
         self.form.addRow("", self._sharing)
         for signal in (self.serve.toggled, self.room.toggled, self.port.valueChanged):
             signal.connect(self._restart)

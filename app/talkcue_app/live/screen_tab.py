@@ -6,38 +6,47 @@ from typing import Any
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QColorDialog, QFontComboBox, QPushButton, QSpinBox
 
+from talkcue.i18n import _
 from talkcue.live.screen import Screen
 from talkcue_app.live.audience import Audience, monitor_name
 from talkcue_app.live.choices import Choices
 from talkcue_app.live.form import Form
 from talkcue_app.widgets import STRETCH, button, choice, configured, row
 
-_SHOWN = (("Both languages", "both"), ("What is spoken", "source"), ("The translation", "translation"))
-_COLOURS = (("Spoken", "colour"), ("Translation", "translation_colour"), ("Background", "background"))
+_SHOWN = (
+    (_("Both languages"), "both"),
+    (_("What is spoken"), "source"),
+    (_("The translation"), "translation"),
+)
+_COLOURS = (
+    (_("Spoken"), "colour"),
+    (_("Translation"), "translation_colour"),
+    (_("Background"), "background"),
+)
 
 
 class ScreenTab(Form):
     def __init__(self, choices: Choices, screen: Screen, audience: Audience) -> None:
         super().__init__()
         self._choices, self._screen, self._audience = choices, screen, audience
-        self.overlay = QCheckBox("Show it over other programs")
-        self.click_through = configured(QCheckBox("Let clicks through"), checked=choices.click_through)
-        self.projector = choice("Full screen", ())
-        self.shown = choice("Show", _SHOWN, choices.look.shown)
+        self.overlay = QCheckBox(_("Show it over other programs"))
+        self.click_through = configured(QCheckBox(_("Let clicks through")), checked=choices.click_through)
+        self.projector = choice(_("Full screen"), ())
+        self.shown = choice(_("Show"), _SHOWN, choices.look.shown)
         font = configured(QFontComboBox(), currentFont=QFont(choices.look.font or self.font().family()))
         colours = [self._colour(title, name) for title, name in _COLOURS]
-        self.lines = self._number("lines", 1, 5, " for each language")
-        hold = self._number("hold_s", 0, 600, " s after the last word")
-        hold.setSpecialValueText("Until cleared")
-        self.add("&Overlay", self.overlay, row(self.overlay, self.click_through, STRETCH, spacing=18))
-        self.add("&Full screen", self.projector)
-        self.add("S&how", self.shown)
-        self.add("L&ines", self.lines)
-        self.add("Fon&t", font)
-        self.add("Si&ze", self._number("size", 12, 120, " px"))
-        self.add("Colou&rs", colours[0], row(*colours))
-        self.add("Opacit&y", self._number("opacity", 0, 100, " % for the background"))
-        self.add("Hol&d", hold)
+        self.lines = self._number("lines", 1, 5, _(" for each language"))
+        hold = self._number("hold_s", 0, 600, _(" s after the last word"))
+        hold.setSpecialValueText(_("Until cleared"))
+        self.add(_("&Overlay"), self.overlay, row(self.overlay, self.click_through, STRETCH, spacing=18))
+        self.add(_("&Full screen"), self.projector)
+        self.add(_("S&how"), self.shown)
+        self.add(_("L&ines"), self.lines)
+        self.add(_("Fon&t"), font)
+        self.add(_("Si&ze"), self._number("size", 12, 120, _(" px")))
+        self.add(_("Colou&rs"), colours[0], row(*colours))
+        self.add(_("Opacit&y"), self._number("opacity", 0, 100, _(" % for the background")))
+        self.add(_("Hol&d"), hold)
         for signal in (self.overlay.clicked, self.click_through.clicked, self.projector.activated):
             signal.connect(self._place_chosen)
         self.shown.activated.connect(lambda: self._restyle(shown=self.shown.currentData()))
@@ -80,11 +89,14 @@ class ScreenTab(Form):
 
     def _show_places(self) -> None:
         chosen = self._choices.projector
-        titles = {"": "Off"} | ({chosen: f"{chosen} (not connected)"} if chosen else {})
+        titles = {"": _("Off")} | (
+            {chosen: _("{name} (not connected)").format(name=chosen)} if chosen else {}
+        )
         for monitor in QGuiApplication.screens():
             name, size = monitor_name(monitor), monitor.size()
-            here = ", this one: Esc leaves it" * (monitor is self.screen())
-            titles[name] = f"On {name} ({size.width()} × {size.height()}{here})"
+            here = _("On {name} ({width} × {height}, this one: Esc leaves it)")
+            title = here if monitor is self.screen() else _("On {name} ({width} × {height})")
+            titles[name] = title.format(name=name, width=size.width(), height=size.height())
         self.projector.clear()
         for name, title in titles.items():
             self.projector.addItem(title, name)

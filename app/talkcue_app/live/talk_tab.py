@@ -7,11 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QProgressBar
 
 from talkcue.document.model import Settings
+from talkcue.i18n import _
 from talkcue.media.capture import DEFAULT
 from talkcue.media.microphones import Input
 from talkcue.media.record import new_recording_path, recordings_dir
 from talkcue.pipeline import spoken_languages
-from talkcue.recognition.glossary import read_glossary
+from talkcue.recognition.glossary import Glossary
 from talkcue.translate.catalogue import targets_from
 from talkcue_app.editor.dialogs.choosers import GLOSSARIES, PathField, file_to_open
 from talkcue_app.live.choices import Choices
@@ -29,38 +30,42 @@ class TalkTab(Form):
         self.encoding: str | None = None  # of the glossary
         self._choices = choices
         self._offered: list[tuple[str, str]] | None = None
-        self.inputs = [choice("Microphone", ()), choice("Second input", ())]
+        self.inputs = [choice(_("Microphone"), ()), choice(_("Second input"), ())]
         self.meters = [
-            configured(QProgressBar(), textVisible=False, accessibleName="Level") for _ in self.inputs
+            configured(QProgressBar(), textVisible=False, accessibleName=_("Level")) for _box in self.inputs
         ]
         self.captions = configured(
-            QCheckBox("Show captions; without them, the talk is only recorded"), checked=captions
+            QCheckBox(_("Show captions; without them, the talk is only recorded")), checked=captions
         )
-        self.language = choice("Spoken in", named(spoken_languages()), choices.language)
-        self.target = choice("Translate into", ())
-        self.title = QLineEdit(placeholderText="Optional: it names the files")
-        self.glossary = PathField("Glossary", lambda: file_to_open(self, "Choose a glossary", GLOSSARIES))
-        self.glossary.setPlaceholderText("Optional: names and jargon, one a line")
+        self.language = choice(_("Spoken in"), named(spoken_languages()), choices.language)
+        self.target = choice(_("Translate into"), ())
+        self.title = QLineEdit(placeholderText=_("Optional: it names the files"))
+        self.glossary = PathField(
+            _("Glossary"), lambda: file_to_open(self, _("Choose a glossary"), GLOSSARIES)
+        )
+        self.glossary.setPlaceholderText(_("Optional: names and jargon, one a line"))
         self.folder = PathField(
-            "Folder",
-            lambda: QFileDialog.getExistingDirectory(self, "Choose a folder", self.folder.text()),
+            _("Folder"),
+            lambda: QFileDialog.getExistingDirectory(self, _("Choose a folder"), self.folder.text()),
             Path(choices.folder or recordings_dir()),
         )
-        for title, box, meter in zip(("&Microphone", "Second &input"), self.inputs, self.meters, strict=True):
+        for title, box, meter in zip(
+            (_("&Microphone"), _("Second &input")), self.inputs, self.meters, strict=True
+        ):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.activated.connect(self._input_chosen)
             meter.setFixedWidth(130)
             line = row(box, meter, spacing=12)
             line.setStretch(0, 1)
             self.add(title, box, line)
-        self.form.addRow("", row(button("Look for new devices", self.look_again.emit), None))
-        self.add("Cap&tions", self.captions)
-        self.add("Spo&ken in", self.language)
-        self.add("T&ranslate into", self.target)
-        self.add("Titl&e", self.title)
-        self.add("&Glossary", self.glossary, self.glossary.with_button)
-        self.add("&Folder", self.folder, self.folder.with_button)
-        self.next_talk = self.note("Changes from Captions down apply to the next talk.")
+        self.form.addRow("", row(button(_("Look for new devices"), self.look_again.emit), None))
+        self.add(_("Cap&tions"), self.captions)
+        self.add(_("Spo&ken in"), self.language)
+        self.add(_("T&ranslate into"), self.target)
+        self.add(_("Titl&e"), self.title)
+        self.add(_("&Glossary"), self.glossary, self.glossary.with_button)
+        self.add(_("&Folder"), self.folder, self.folder.with_button)
+        self.next_talk = self.note(_("Changes from Captions down apply to the next talk."))
         self._languages_chosen(choices.target)
         for box in (self.language, self.target):
             box.activated.connect(lambda: self._languages_chosen(self.target.currentData()))
@@ -71,8 +76,10 @@ class TalkTab(Form):
         targets = (self._choices.target,) if self._choices.target else ()
         return Settings(self._choices.language, targets) if self.captions.isChecked() else None
 
-    def terms(self) -> tuple[str, ...]:
-        return read_glossary(self.glossary.path, self.encoding) if self.glossary.path else ()
+    def with_terms(self, settings: Settings) -> Settings:
+        if not (path := self.glossary.path):
+            return settings
+        return Glossary.read(path, self.encoding, (settings.language, *settings.targets)).applied_to(settings)
 
     def recording_path(self) -> Path:
         self._choices.folder = str(self.folder.path or "")
@@ -82,14 +89,17 @@ class TalkTab(Form):
         """A chosen input stays in its list while it is unplugged."""
         for meter, level in zip(self.meters, [*levels, 0, 0], strict=False):
             meter.setValue(round(100 * level))
-        titles = {name: f"{name} (not connected)" for name in self._choices.inputs if name}
+        titles = {
+            name: _("{name} (not connected)").format(name=name) for name in self._choices.inputs if name
+        }
         titles |= {
-            each.name: f"Computer sound: {each.name}" if each.is_loopback else each.name for each in available
+            each.name: _("Computer sound: {name}").format(name=each.name) if each.is_loopback else each.name
+            for each in available
         }
         offered = [(title, name) for name, title in titles.items()]
         if offered != self._offered:
             self._offered = offered
-            firsts = (("The system's default", DEFAULT), ("None", None))
+            firsts = ((_("The system's default"), DEFAULT), (_("None"), None))
             for box, first, chosen in zip(self.inputs, firsts, [*self._choices.inputs, None], strict=False):
                 box.clear()
                 for title, name in (first, *offered):
@@ -103,7 +113,7 @@ class TalkTab(Form):
 
     def _languages_chosen(self, target: str) -> None:
         self.target.clear()
-        for title, code in (("No translation", ""), *named(targets_from(self.language.currentData()))):
+        for title, code in ((_("No translation"), ""), *named(targets_from(self.language.currentData()))):
             self.target.addItem(title, code)
         self.target.setCurrentIndex(max(self.target.findData(target), 0))
         self._choices.language, self._choices.target = self.language.currentData(), self.target.currentData()

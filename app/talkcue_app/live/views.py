@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from talkcue.i18n import _
 from talkcue.live.screen import Look, Screen, Text
 from talkcue_app.typesetting import text_option, utf16
 
@@ -59,7 +60,7 @@ class CaptionView(QWidget):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
         self._timer.start()
-        self.setAccessibleName("Captions")
+        self.setAccessibleName(_("Captions"))
 
     @property
     def look(self) -> Look:
@@ -156,7 +157,7 @@ class Projector(CaptionView):
 
     def __init__(self, screen: Screen) -> None:
         super().__init__(screen)
-        self.setWindowTitle("Talkcue captions")
+        self.setWindowTitle(_("Talkcue captions"))
         self.setWindowFlag(Qt.WindowType.FramelessWindowHint)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setCursor(Qt.CursorShape.BlankCursor)
@@ -178,7 +179,7 @@ class Overlay(CaptionView):
     def __init__(self, screen: Screen) -> None:
         super().__init__(screen)
         kind = Qt.WindowType
-        self.setWindowTitle("Talkcue overlay")
+        self.setWindowTitle(_("Talkcue overlay"))
         self.setWindowFlags(kind.Tool | kind.FramelessWindowHint | kind.WindowStaysOnTopHint)
         for attribute in (
             "WA_TranslucentBackground",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job, Progress
 from talkcue.live.awake import kept_awake
 from talkcue.live.event_log import EventLog
@@ -95,7 +96,7 @@ class LiveWindow(QMainWindow):
         """In place of the one that is running. An unreadable glossary does not hold up the next talk."""
         tab, settings = self.talk_tab, self.talk_tab.languages()
         try:
-            settings = settings and replace(settings, glossary=tab.terms())
+            settings = settings and tab.with_terms(settings)
         except TalkcueError as error:
             if self.session.talk is None:
                 raise
@@ -155,7 +156,9 @@ class LiveWindow(QMainWindow):
         self.mask_tab = MaskTab(self.choices, self.captions)
         self.tabs, pages = configured(QTabBar(), drawBase=False, expanding=False), QStackedWidget()
         tabs = (self.talk_tab, self.screen_tab, self.page_tab, self.mask_tab)
-        for title, tab in zip(("Talk", "Screen", "Caption page", "Masked words"), tabs, strict=True):
+        for title, tab in zip(
+            (_("Talk"), _("Screen"), _("Caption page"), _("Masked words")), tabs, strict=True
+        ):
             self.tabs.addTab(title)
             pages.addWidget(tab)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
@@ -166,12 +169,12 @@ class LiveWindow(QMainWindow):
         self.time, self.state = label(scale=1.6), label(tone="muted")
         self.state.setMinimumWidth(1)  # a long title must not widen the window
         self.warning = label(wrap=True)
-        self._banner = panel(row(self.warning, tool("close", "Dismiss", self.dismiss), margin=6), "banner")
+        self._banner = panel(row(self.warning, tool("close", _("Dismiss"), self.dismiss), margin=6), "banner")
         self.preview = CaptionView(self.captions)
         heading = column(row(*self.buttons.values(), STRETCH, self.time), self.state)
         parts = (heading, self._banner, self.preview, column(self.tabs, pages, spacing=0))
         self.setCentralWidget(panel(column(*parts, margin=14, spacing=10)))
-        self.setWindowTitle("Live captions – Talkcue")
+        self.setWindowTitle(_("Live captions – Talkcue"))
         self.setWindowIcon(application_icon())
         self.menuBar().hide()
         self.addActions([self.registry[command] for command in self.registry])
@@ -218,7 +221,7 @@ class LiveWindow(QMainWindow):
         self._play()
         talk, capture = self.session.talk, self.capture
         self.registry.refresh()
-        titles = {"live.pause": "Resume"} if self.session.is_paused else {}
+        titles = {"live.pause": _("Resume")} if self.session.is_paused else {}
         for command, each in self.buttons.items():
             action = self.registry[command]
             keys = self.registry.keys(command)
@@ -251,15 +254,17 @@ class LiveWindow(QMainWindow):
         talk, progress = self.session.talk, self._progress
         has_captions = talk.settings if talk else self.talk_tab.languages()
         if self.is_stopping:
-            return "Saving the talk…"
+            return _("Saving the talk…")
         if self.session.is_paused:
-            return "Paused: nothing is captioned or recorded."
+            return _("Paused: nothing is captioned or recorded.")
         if has_captions and not self.session.is_ready:
             done = f" {progress.fraction:.0%}" if progress and progress.fraction is not None else ""
-            return f"{'Recording. ' * bool(talk)}{progress.stage if progress else 'Starting'}…{done}"
+            doing = (progress.stage if progress else _("Starting")) + f"…{done}"
+            return _("Recording. {progress}").format(progress=doing) if talk else doing
         if talk is None:
-            return "Ready."
-        return f"{'Captioning and recording' if has_captions else 'Recording'} “{talk.recording.path.stem}”"
+            return _("Ready.")
+        state = _("Captioning and recording “{title}”") if has_captions else _("Recording “{title}”")
+        return state.format(title=talk.recording.path.stem)
 
 
 _commands: Commands[LiveWindow] = Commands("&Live")
@@ -278,8 +283,8 @@ def _pause(window: LiveWindow) -> None:
     window.session.is_paused = not window.session.is_paused
 
 
-_add("start", "Start", "F5", LiveWindow.start_talk, idle=True)
-_add("stop", "Stop", "Shift+F5", LiveWindow.stop_talk)
-_add("pause", "Pause", "F6", _pause)
-_add("clear", "Clear", "F7", lambda window: window.session.clear())
-_add("next", "Next talk", "F8", LiveWindow.start_talk)
+_add("start", _("Start"), "F5", LiveWindow.start_talk, idle=True)
+_add("stop", _("Stop"), "Shift+F5", LiveWindow.stop_talk)
+_add("pause", _("Pause"), "F6", _pause)
+_add("clear", _("Clear"), "F7", lambda window: window.session.clear())
+_add("next", _("Next talk"), "F8", LiveWindow.start_talk)

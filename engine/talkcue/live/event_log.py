@@ -9,6 +9,7 @@ from pathlib import Path
 from talkcue.document.model import Word
 from talkcue.errors import TalkcueError
 from talkcue.files import cause
+from talkcue.i18n import _
 from talkcue.live.events import Event, Recognition, Translation
 
 
@@ -23,7 +24,9 @@ class EventLog:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("wb", buffering=0)
         except OSError as error:
-            raise TalkcueError(f"Cannot write {path}: {cause(error)}.") from error
+            raise TalkcueError(
+                _("Cannot write {path}: {cause}.").format(path=path, cause=cause(error))
+            ) from error
 
     def start(self) -> None:
         self._started = self._started or time.monotonic()
@@ -48,7 +51,7 @@ class EventLog:
                 if not self.problem:
                     self._file.write(line.encode())
             except OSError as error:
-                self.problem = f"Cannot write {self._path}: {cause(error)}."
+                self.problem = _("Cannot write {path}: {cause}.").format(path=self._path, cause=cause(error))
 
 
 def _described(words: Sequence[Word]) -> list[dict[str, object]]:

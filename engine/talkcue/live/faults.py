@@ -1,10 +1,10 @@
 """A live session outlasts any error. The operator is told, and not over and over."""
 
 import time
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from talkcue import log
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue.job import Job
 
@@ -12,8 +12,9 @@ _REPEAT_S = 60
 
 
 class Faults:
-    def __init__(self, subject: str, job: Job) -> None:
-        self._subject, self._job = subject, job
+    def __init__(self, message: str, job: Job) -> None:
+        """`message` tells of a bug, with a place for its {cause}."""
+        self._message, self._job = message, job
         self._told: dict[str, float] = {}
 
     def tell(self, text: str) -> None:
@@ -32,5 +33,5 @@ class Faults:
         except TalkcueError as error:
             self.tell(str(error))
         except Exception as error:
-            traceback.print_exc()
-            self.tell(f"{self._subject} was interrupted by a fault ({error}), and carries on.")
+            log.fault(error)
+            self.tell(self._message.format(cause=error))

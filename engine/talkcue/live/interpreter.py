@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from talkcue.document.model import Settings, Word, text_of
 from talkcue.errors import Cancelled
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.live.events import Translation
 from talkcue.live.faults import Faults
@@ -32,7 +33,7 @@ class Interpreter:
         self, models: Models, screen: Screen, job: Job, report: Callable[[Translation], None]
     ) -> None:
         self._models, self._screen, self._job, self._report = models, screen, job, report
-        self._faults = Faults("Translation", job)
+        self._faults = Faults(_("Translation was interrupted by a fault ({cause}), and carries on."), job)
         self._clauses: deque[_Request] = deque(maxlen=_MOST_WAITING)
         self._open: _Request | None = None
         self._showing = self._drafted = 0
@@ -45,7 +46,7 @@ class Interpreter:
     def ask(self, settings: Settings, clauses: Sequence[Sequence[Word]], unfinished: Sequence[Word]) -> None:
         with self._changed:
             if len(self._clauses) + len(clauses) > _MOST_WAITING and self._clauses:
-                self._faults.tell("Translation cannot keep up, so the screen leaves some of it out.")
+                self._faults.tell(_("Translation cannot keep up, so the screen leaves some of it out."))
             self._clauses += (_Request(settings, clause, self._showing) for clause in clauses)
             self._drafted = 0 if clauses else self._drafted
             if len(unfinished) >= self._drafted + _DRAFT_EVERY:

@@ -8,6 +8,7 @@ import numpy as np
 
 from talkcue.document.model import Cue, Document, Settings, Word
 from talkcue.document.patch import Patch
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.decode import speech_channel
 from talkcue.media.speech import Samples
@@ -50,7 +51,7 @@ class LocalModels:
         self._captioner: Captioner | None = None
 
     def begin(self, job: Job, settings: Settings, start_ms: int) -> str:
-        job.progress("Loading the speech model")
+        job.progress(_("Loading the speech model"))
         from talkcue.acoustic.loading import MODEL
         from talkcue.live.captioner import Captioner
 

@@ -17,6 +17,7 @@ import talkcue_resources
 from talkcue import languages
 from talkcue.errors import TalkcueError
 from talkcue.files import cause
+from talkcue.i18n import _
 from talkcue.live.screen import Screen
 
 PORT = 8642
@@ -48,7 +49,11 @@ class Page(ThreadingTCPServer):
         try:
             super().__init__(("" if open_to_room else LOOPBACK, port), _Reader)
         except (OSError, OverflowError) as error:
-            raise TalkcueError(f"Cannot serve the caption page on port {port}: {cause(error)}.") from error
+            raise TalkcueError(
+                _("Cannot serve the caption page on port {port}: {cause}.").format(
+                    port=port, cause=cause(error)
+                )
+            ) from error
         self.key, self._screen = key, screen
         self.message: bytes | None = b""  # the latest for the readers, or None when they should go
         self.changed = threading.Condition()

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from talkcue.document.model import Gap, Item, Recognised, Settings, Word
 from talkcue.errors import Cancelled
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.live.backlog import Backlog
 from talkcue.live.clauses import Clauses
@@ -57,7 +58,7 @@ class Session:
         self.is_paused = False  # sound is neither captioned nor recorded
         self.is_ready = False  # the models are loaded
         self._models, self._rate, self._job, self._report = models, rate, job, report
-        self._faults = Faults("Recognition", job)
+        self._faults = Faults(_("Recognition was interrupted by a fault ({cause}), and carries on."), job)
         self._running: _Running | None = None
         self._feeding, self._showing = threading.Lock(), threading.Lock()
         self._listening, self._filing = ThreadPoolExecutor(1, "listening"), ThreadPoolExecutor(1, "filing")
@@ -147,7 +148,9 @@ class Session:
         expected, running.expected, running.is_waiting = running.expected, None, False
         if expected != first:
             if expected is not None:
-                self._faults.tell("This computer cannot keep up, so the captions leave out some of the talk.")
+                self._faults.tell(
+                    _("This computer cannot keep up, so the captions leave out some of the talk.")
+                )
                 self._use(running, settings, self._models.hear(self._job, samples[:0], True), None)
             self._skip_to(running, start_ms)
             running.model = self._load(settings, start_ms)
@@ -156,7 +159,7 @@ class Session:
         self._use(running, settings, step, None if stop else end * 1000 // RATE)
         if running.backlog.end_ms - start_ms > _SLOW_MS and expected is not None:
             self._faults.tell(
-                "The captions are running late: close other programs, or do without translation."
+                _("The captions are running late: close other programs, or do without translation.")
             )
 
     def _skip_to(self, running: _Running, start_ms: int) -> None:

@@ -13,6 +13,7 @@ from talkcue.document.model import Cue, Document, Item, Recognised, Settings
 from talkcue.document.patch import Patch
 from talkcue.errors import TalkcueError
 from talkcue.files import cause
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.live.events import Finished
 from talkcue.live.faults import Faults
@@ -29,7 +30,10 @@ class Talk:
 
     def __init__(self, path: Path, rate: int, settings: Settings | None, job: Job) -> None:
         self.recording, self.settings = Recording(path, rate), settings
-        self._job, self._faults = job, Faults("Saving the subtitles", job)
+        self._job, self._faults = (
+            job,
+            Faults(_("Saving the subtitles was interrupted by a fault ({cause}), and carries on."), job),
+        )
         self._project = path.with_suffix(storage.SUFFIX)
         self._document = Document.of(replace(settings or Settings(), media=str(path.absolute())))
         self._numbers = {language: count(1) for language in self._document.languages}
@@ -85,4 +89,6 @@ class Talk:
             with path.open("ab") as file:
                 file.write(text.encode())
         except OSError as error:
-            raise TalkcueError(f"Cannot write {path}: {cause(error)}.") from error
+            raise TalkcueError(
+                _("Cannot write {path}: {cause}.").format(path=path, cause=cause(error))
+            ) from error

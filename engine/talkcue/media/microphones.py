@@ -1,6 +1,7 @@
 """The computer's sound inputs, each opened at its own rate and heard as one channel at `RATE`.
 
-PortAudio is not thread-safe, so only one thread may list, open and close them.
+PortAudio is not thread-safe, so only one thread may list, open and close them. It can also hang, so the
+rest of Talkcue goes through `capture`.
 """
 
 import json
@@ -17,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.media.resampling import Resampler
 from talkcue.media.speech import Samples
 
@@ -47,7 +49,7 @@ def inputs(*, look_again: bool = False) -> list[Input]:
             library._initialize()
         devices = sorted(library.query_devices(), key=lambda each: each["index"] != library.default.device[0])
     except library.PortAudioError as error:
-        raise TalkcueError(f"The sound inputs cannot be listed: {error}.") from error
+        raise TalkcueError(_("The sound inputs cannot be listed: {cause}.").format(cause=error)) from error
     found = []
     for device in devices:
         name, is_loopback = device["name"], any(word in device["name"].lower() for word in _LOOPBACKS)
@@ -65,15 +67,15 @@ def inputs(*, look_again: bool = False) -> list[Input]:
 def why_none() -> str:
     cards = list(Path("/dev/snd").glob("pcm*c"))
     if cards and not any(os.access(card, os.R_OK) for card in cards):
-        return "Talkcue has no permission to use the microphone: add this user to the group “audio”."
-    return "No microphone was found: plug one in."
+        return _("Talkcue has no permission to use the microphone: add this user to the group “audio”.")
+    return _("No microphone was found: plug one in.")
 
 
 def _sounddevice() -> Any:
     try:
         import sounddevice
     except OSError as error:
-        raise TalkcueError("Recording needs the PortAudio library (libportaudio2 on Debian).") from error
+        raise TalkcueError(_("Recording needs the PortAudio library (libportaudio2 on Debian).")) from error
     return sounddevice
 
 
@@ -88,7 +90,7 @@ def _server_sources(device: int) -> list[Input]:
     try:
         default = ask("info")["default_source_name"]
         for source in sorted(ask("list", "sources"), key=lambda source: source["name"] != default):
-            _, channels, rate = source["sample_specification"].split()
+            channels, rate = source["sample_specification"].split()[1:]
             # pactl writes "(null)" for any text that is not ASCII.
             name = source["name"] if source["description"] in (None, "(null)") else source["description"]
             name += f" ({source['name']})" * any(name == other.name for other in found)
@@ -122,7 +124,9 @@ class Microphone:
                 raise
         except library.PortAudioError as error:
             raise TalkcueError(
-                f"Cannot open “{chosen.name}”: another program has it, or Talkcue lacks permission."
+                _("Cannot open “{input}”: another program has it, or Talkcue lacks permission.").format(
+                    input=chosen.name
+                )
             ) from error
         finally:
             if chosen.source:
@@ -159,6 +163,6 @@ class Microphone:
         self._likeness = 0.99 * self._likeness + float(changes[:, 0] @ changes[:, 1])
         return block @ np.array([0.5, math.copysign(0.5, self._likeness)], np.float32)
 
-    def _heard(self, block: Samples, *_: object) -> None:
+    def _heard(self, block: Samples, *_timing: object) -> None:
         self._blocks.append(block.copy())
         self._sent = time.monotonic()

@@ -17,6 +17,7 @@ import numpy as np
 
 from talkcue.errors import TalkcueError
 from talkcue.files import cause
+from talkcue.i18n import _
 from talkcue.media.microphones import SILENT_PEAK
 from talkcue.media.speech import Samples
 from talkcue.paths import data_dir
@@ -52,7 +53,9 @@ class Recording:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("xb", buffering=0)
         except OSError as error:
-            raise TalkcueError(f"Cannot write {path}: {cause(error)}.") from error
+            raise TalkcueError(
+                _("Cannot write {path}: {cause}.").format(path=path, cause=cause(error))
+            ) from error
         self._writer = threading.Thread(target=self._write, name="recording", daemon=True)
         self._writer.start()
 
@@ -72,7 +75,7 @@ class Recording:
         self._writer.join()
         if self._peak <= SILENT_PEAK:
             self.path.unlink(missing_ok=True)
-            raise TalkcueError("Nothing was saved, because the input gave only silence.")
+            raise TalkcueError(_("Nothing was saved, because the input gave only silence."))
 
     def _write(self) -> None:
         synced = time.monotonic()
@@ -85,7 +88,11 @@ class Recording:
                         os.fsync(self._file.fileno())
                         synced = time.monotonic()
                     if sound.tell() >= MAX_HOURS * 3600 * self._rate:
-                        self.problem = f"The recording stopped at the limit of {MAX_HOURS} hours."
+                        self.problem = _("The recording stopped at the limit of {hours} hours.").format(
+                            hours=MAX_HOURS
+                        )
                         break
         except OSError as error:
-            self.problem = f"The recording stopped: cannot write {self.path}: {cause(error)}."
+            self.problem = _("The recording stopped: cannot write {path}: {cause}.").format(
+                path=self.path, cause=cause(error)
+            )
