@@ -1,0 +1,1 @@
+"""Whisper, which recognises the languages that Parakeet lacks and tells languages apart."""
