@@ -6,11 +6,14 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
+from typing import LiteralString
 
+from talkcue import log
 from talkcue.errors import Cancelled, TalkcueError
+from talkcue.i18n import _
 from talkcue_app.commands.console import clear_progress, require_screen, say
 
-_COMMANDS = (
+_COMMANDS: tuple[LiteralString, ...] = (
     "transcribe",
     "live",
     "translate",
@@ -21,6 +24,8 @@ _COMMANDS = (
     "check",
     "score",
     "train",
+    "models",
+    "doctor",
 )
 
 
@@ -32,13 +37,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         multiprocessing.freeze_support()
         serve_if_child()
+    log.watch()
     try:
         return _run(sys.argv[1:] if arguments is None else list(arguments))
     except TalkcueError as error:
+        log.refusal(error)
         say(str(error))
         return 1
     except (Cancelled, KeyboardInterrupt):
-        say("Stopped.")
+        say(_("Stopped."))
         return 130
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -52,12 +59,13 @@ def _run(arguments: list[str]) -> int:
     is_file = first not in _COMMANDS and not first.startswith("-") and len(arguments) == 1
     if not arguments or (is_file and (Path(first).exists() or not first.isalpha())):
         if first and not Path(first).exists():
-            raise TalkcueError(f"Cannot read {first}: no such file or directory.")
-        require_screen("see talkcue --help for the commands")
+            raise TalkcueError(_("Cannot read {path}: no such file or directory.").format(path=first))
+        require_screen(_("see talkcue --help for the commands"))
         from talkcue_app.editor import launch
 
         return launch.main(Path(first) if first else None)
     args = _parser().parse_args(arguments)
+    log.event(next(name for name in _COMMANDS if name == first))
     status: int = args.run(args)
     return status
 

@@ -8,7 +8,6 @@ import multiprocessing
 import os
 import signal
 import threading
-import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum, auto
@@ -17,8 +16,10 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING, Any
 
+from talkcue import log
 from talkcue.document.model import Document, Item, use_odd_ids
 from talkcue.errors import Cancelled, TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ class EngineProcess:
             yield from _replies(pipe, job)
         except (EOFError, OSError) as error:
             job.check()
-            raise TalkcueError("The engine stopped unexpectedly, perhaps for lack of memory.") from error
+            raise TalkcueError(_("The engine stopped unexpectedly, perhaps for lack of memory.")) from error
 
     def close(self) -> None:
         """Cancel the lanes' jobs first."""
@@ -148,6 +149,7 @@ def _engine() -> "Engine":
 def _serve(pipes: list[Connection], niceness: int) -> None:
     """Until the window's process asks, or ends."""
     use_odd_ids()
+    log.watch()
     if hasattr(os, "nice"):
         os.nice(niceness)
     ended = threading.Event()
@@ -204,9 +206,10 @@ class _ServedLane:
         except Cancelled:
             failure = Cancelled()
         except TalkcueError as error:
+            log.refusal(error)
             failure = TalkcueError(str(error))  # a subclass could make the window import its heavy module
         except Exception as error:
-            traceback.print_exc()
+            log.fault(error)
             failure = RuntimeError(f"{type(error).__name__}: {error}")
         self._send(_Message.END, failure)
 

@@ -2,7 +2,6 @@
 
 import queue
 import threading
-import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,7 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from talkcue import log
 from talkcue.errors import Cancelled, TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job, Progress
 
 
@@ -80,10 +81,13 @@ class Worker(QObject):
             except Cancelled:
                 continue
             except TalkcueError as error:
+                log.refusal(error)
                 failure = str(error)
             except Exception as error:
-                traceback.print_exc()
-                failure = f"{task.title} failed through a fault in Talkcue ({error})."
+                log.fault(error)
+                failure = _("{task} failed through a fault in Talkcue ({cause}).").format(
+                    task=task.title, cause=error
+                )
             self._deliver(task, partial(self._ended, task, failure))
 
     def _deliver(self, task: Task, call: Callable[[], object]) -> None:

@@ -17,16 +17,16 @@ CATALOGUES = Path(talkcue_resources.__file__).parent / "locale"
 
 
 def _(message: str) -> str:
-    return _catalogue().gettext(message)
+    return _catalogue_of(language()).gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue().ngettext(singular, plural, count)
+    return _catalogue_of(language()).ngettext(singular, plural, count)
 
 
 def pgettext(context: str, message: str) -> str:
     """For a short message that means different things in different places."""
-    return _catalogue().pgettext(context, message)
+    return _catalogue_of(language()).pgettext(context, message)
 
 
 def number(value: float, decimals: int = 0) -> str:
@@ -35,8 +35,17 @@ def number(value: float, decimals: int = 0) -> str:
     return f"{value:,.{decimals}f}".translate(str.maketrans(marks))
 
 
+def percent(fraction: float) -> str:
+    return _("{number}%").format(number=number(100 * fraction))
+
+
 def available() -> list[str]:
     return ["en", *sorted(path.stem for path in CATALOGUES.glob("*.mo"))]
+
+
+def own_name(code: str) -> str:
+    """What an available language calls itself."""
+    return _catalogue_of(code).pgettext("the name of your language", "English")
 
 
 @cache
@@ -90,8 +99,8 @@ def _system_languages() -> list[str]:
 
 
 @cache
-def _catalogue() -> gettext.NullTranslations:
-    if language() == "en":
+def _catalogue_of(code: str) -> gettext.NullTranslations:
+    if code == "en":
         return gettext.NullTranslations()
-    with (CATALOGUES / f"{language()}.mo").open("rb") as file:
+    with (CATALOGUES / f"{code}.mo").open("rb") as file:
         return gettext.GNUTranslations(file)

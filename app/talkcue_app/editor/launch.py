@@ -4,10 +4,11 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLoggingCategory, Qt, QTimer
+from PySide6.QtCore import QLibraryInfo, QLoggingCategory, Qt, QTimer, QTranslator
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
+from talkcue import i18n
 from talkcue_app.editor.window import EditorWindow
 
 _LEAST_POINT_SIZE = 10
@@ -25,6 +26,10 @@ def application() -> QApplication:
     result = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
     result.setApplicationName("Talkcue")
     result.setDesktopFileName("talkcue")
+    if i18n.language() != "en" and not result.findChild(QTranslator):
+        qt_own = QTranslator(result)  # standard buttons, file dialogs, the names of keys
+        qt_own.load(f"qtbase_{i18n.language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+        result.installTranslator(qt_own)
     font = result.font()
     if font.family() in ("Sans Serif", "DejaVu Sans"):  # no desktop has chosen one
         font = QFont(["Noto Sans", font.family()])

@@ -8,8 +8,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from talkcue.document.autosave import Recovery, recoverable
+from talkcue.i18n import _
 from talkcue_app import preferences, theme
 from talkcue_app.icons import application_icon, icon
+from talkcue_app.models.outlook import first_download
 from talkcue_app.registry import Registry
 from talkcue_app.widgets import STRETCH, button, column, configured, label, panel, row, scaled
 
@@ -46,8 +48,16 @@ class Welcome(QWidget):
         hint = label(
             "Or drop a video, a recording, a subtitle file or a project on this window.", tone="muted"
         )
+        self.outlook = label(tone="muted", wrap=True)
+        line = row(self.outlook, button(_("Models…"), registry["help.models"].trigger), spacing=12)
+        line.setStretch(0, 1)
+        self._first_run = panel(line)
         parts = (row(logo, heading, STRETCH, spacing=16), row(*self._tiles.values(), spacing=12), hint)
-        page = panel(column(*parts, self._recoveries, column(self._recent_title, self.recent), spacing=20))
+        page = panel(
+            column(
+                *parts, self._first_run, self._recoveries, column(self._recent_title, self.recent), spacing=20
+            )
+        )
         page.setFixedWidth(620)
         self.setLayout(column(STRETCH, row(STRETCH, page, STRETCH), STRETCH))
         self.setFocusProxy(self._tiles["open"])
@@ -55,6 +65,7 @@ class Welcome(QWidget):
 
     def refresh(self) -> None:
         self._tint()
+        self.show_outlook()
         self.recent.clear()
         for path in preferences.recent_projects():
             item = QListWidgetItem(f"{path.stem}   ·   {path.parent}", self.recent)
@@ -72,6 +83,11 @@ class Welcome(QWidget):
             line = row(text, recover, button("Discard", partial(self.discarded.emit, recovery)), margin=8)
             line.setStretch(0, 1)
             self._recoveries.addWidget(panel(line, "banner"))
+
+    def show_outlook(self) -> None:
+        """What the sample would download, for as long as no talk has been recognised."""
+        self.outlook.setText(first_download())
+        self._first_run.setVisible(bool(self.outlook.text()))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.layout():

@@ -33,6 +33,7 @@ from talkcue_app.widgets import button, column, configured, counted, label, pane
 
 if TYPE_CHECKING:
     from talkcue_app.editor.workbench import Workbench
+    from talkcue_app.models.manager import ModelManager
 
 _TOOLS = (
     ("file.open", "file.save"),
@@ -55,6 +56,7 @@ class EditorWindow(QMainWindow):
         self.theme = preferences.text("theme", "system")
         theme.apply(self.theme)
         self.bench: Workbench | None = None
+        self.models: ModelManager | None = None
         self.process = EngineProcess()
         self.autosave = Autosave(self._autosave_failed.emit)
         self.files = Files(self)
@@ -184,6 +186,8 @@ class EditorWindow(QMainWindow):
         """Stop all threads and the engine. With `keep_unsaved`, the next start offers to recover the work."""
         self._close_bench()
         self.files.close()
+        if self.models:
+            self.models.shut_down()
         if not keep_unsaved:
             self.autosave.clear()
         self.autosave.close()

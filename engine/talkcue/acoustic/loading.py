@@ -1,7 +1,6 @@
 """Opens Parakeet on the best device there is."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -12,24 +11,14 @@ from talkcue.acoustic.checkpoint import Checkpoint
 from talkcue.acoustic.transducer import Transducer, on_device
 from talkcue.acoustic.vocabulary import Vocabulary
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.models.download import fetch
+from talkcue.models.catalogue import Entry, entries
 from talkcue.models.prepare import prepared
 
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    model: str
-    revision: str
-    size_bytes: int
-    variable: str  # of the environment, which may name a folder that holds a copy of the model
-
-
-MODEL = "nvidia/parakeet-tdt-0.6b-v3"
-DEFAULT = Source(MODEL, "541d1f99c6b0c3cd0b11a95167540bb8edefd82b", 2_509_472_000, "TALKCUE_RECOGNISER")
-CTC = Source(
-    "nvidia/parakeet-ctc-0.6b", "ad09ba1cc62743fbc9814de5d2016fca9096485a", 2_435_920_000, "TALKCUE_CTC"
-)
+DEFAULT, CTC = entries()["nvidia/parakeet-tdt-0.6b-v3"], entries()["nvidia/parakeet-ctc-0.6b"]
+MODEL = DEFAULT.id
+_COPIES = {DEFAULT: "TALKCUE_RECOGNISER", CTC: "TALKCUE_CTC"}  # variables that may name a folder with one
 _MOST_WORKERS = 6  # each holds a window's activations, some 200 MB
 
 
@@ -39,28 +28,34 @@ def choose_device(wanted: str) -> str:
     if wanted == "auto":
         return next((name for name, gpu in gpus.items() if gpu.is_available()), "cpu")
     if wanted != "cpu" and not (wanted in gpus and gpus[wanted].is_available()):
-        raise TalkcueError(f"There is no {wanted} device that this build of torch can use.")
+        raise TalkcueError(
+            _("There is no {device} device that this build of torch can use.").format(device=wanted)
+        )
     return wanted
 
 
-def checkpoint_folder(job: Job, source: Source = DEFAULT) -> Path:
-    model = os.environ.get(source.variable, source.model)
-    files = ("config.json", "tokenizer.json", "model.safetensors")
-    return fetch(model, files, job, revision=source.revision, size_bytes=source.size_bytes)
+def checkpoint_folder(job: Job, source: Entry = DEFAULT) -> Path:
+    return source.fetch(job, os.environ.get(_COPIES[source]))
 
 
-def open_model(device: str, job: Job, source: Source = DEFAULT) -> tuple[Transducer, Vocabulary]:
-    if device != "cpu":
-        folder = checkpoint_folder(job, source)
-        job.progress("Loading the speech model")
-        return on_device(Checkpoint.in_folder(folder), device), Vocabulary(folder / "tokenizer.json")
-    folder = prepared(
-        f"parakeet-{source.revision[:8]}-{int8.best_kernel().name}-{int8.FORMAT}",
+def prepare(model: str, job: Job) -> Path:
+    """The folder of the model in int8, for this processor."""
+    source = entries()[model]
+    return prepared(
+        f"{source.prefix}{int8.best_kernel().name}-{int8.FORMAT}",
         f"{int8.__name__}:build",
         lambda: checkpoint_folder(job, source),
         job,
-        stage="Preparing the speech model for this computer",
+        stage=_("Preparing the speech model for this computer"),
     )
+
+
+def open_model(device: str, job: Job, source: Entry = DEFAULT) -> tuple[Transducer, Vocabulary]:
+    if device != "cpu":
+        folder = checkpoint_folder(job, source)
+        job.progress(_("Loading the speech model"))
+        return on_device(Checkpoint.in_folder(folder), device), Vocabulary(folder / "tokenizer.json")
+    folder = prepare(source.id, job)
     # A window to a core is faster than all cores to a window.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     torch.set_num_threads(1)

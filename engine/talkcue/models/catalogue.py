@@ -25,6 +25,11 @@ class Entry:
     role: str = ""
     languages: str = ""
     quality: str = ""
+    weights: tuple[str, ...] = ()  # a translator's: the first pattern that matches anything joins `files`
+
+    @property
+    def pattern_sets(self) -> list[tuple[str, ...]]:
+        return [(*self.files, weights) for weights in self.weights] or [self.files]
 
     @property
     def prefix(self) -> str:
@@ -35,7 +40,11 @@ class Entry:
         """The folder of its files, or of the same files of another model or folder."""
         if instead and instead != self.id:
             return fetch(instead, self.files, job)
-        return fetch(self.id, self.files, job, revision=self.revision, size_bytes=self.megabytes * 10**6)
+        for patterns in self.pattern_sets:
+            folder = fetch(self.id, patterns, job, revision=self.revision, size_bytes=self.megabytes * 10**6)
+            if any(folder.glob(patterns[-1])):
+                break
+        return folder
 
 
 @cache

@@ -13,7 +13,6 @@ from talkcue.files import cause
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.hub_cache import CachedRepository
-from talkcue.models.locks import exclusively
 from talkcue.paths import cache_dir
 
 REFUSAL_HOLDS_S = 7 * 24 * 3600
@@ -59,9 +58,7 @@ def fetch(
 
     try:
         try:
-            with exclusively(
-                repository.lock, job, _("Waiting for another download of {model}").format(model=model)
-            ):
+            with repository.locked(job):
                 snapshot = repository.snapshot_with(patterns, job)
                 snapshot = snapshot or hub.download(repository, patterns, job, size_bytes)
         except (hub.Refused, hub.Unreachable) as error:

@@ -3,12 +3,15 @@
 import re
 import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from talkcue.files import replacing
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.checksums import Checksums
+from talkcue.models.locks import exclusively
 
 
 def hub_folder() -> Path:
@@ -33,8 +36,14 @@ class CachedRepository:
         self.model, self.revision = model, revision
         cache, name = hub_folder(), "models--" + model.replace("/", "--")
         self.folder = cache / name
-        self.lock = cache / ".locks" / name / "talkcue.lock"
+        self._lock = cache / ".locks" / name / "talkcue.lock"
         self._ref = self.folder / "refs" / revision
+
+    def locked(self, job: Job) -> AbstractContextManager[None]:
+        """For as long as its files are being changed."""
+        return exclusively(
+            self._lock, job, _("Waiting for another download of {model}").format(model=self.model)
+        )
 
     def snapshot(self, commit: str) -> Path:
         return self.folder / "snapshots" / commit

@@ -15,16 +15,14 @@ from torch.nn import functional
 from talkcue.acoustic.int8 import best_kernel
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
-from talkcue.models.download import fetch
+from talkcue.models.catalogue import entries
 
 # Later layers of a sentence encoder blur the words into the sentence's meaning.
 _LAYERS, _TAPS = 6, (3, 6)
 _LONGEST_WORD = 24  # characters that are read
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 ENGLISH = "intfloat/e5-small-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_PINNED = {ENGLISH: ("ffb93f3bd4047442299a41ebb6fa998a38507c52", 134_178_000)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +37,7 @@ class Run:
 class Encoder:
     def __init__(self, name: str, job: Job) -> None:
         """`name` is a hub id or a folder."""
-        revision, size_bytes = _PINNED.get(name, (None, None))
-        folder = fetch(name, _FILES, job, revision=revision, size_bytes=size_bytes)
+        folder = entries()[ENGLISH if name == ENGLISH else MULTILINGUAL].fetch(job, instead=name)
         self.name = str(folder) if Path(name).expanduser().is_dir() else name
         self._kernel = best_kernel()
         try:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMessageBox
 
+from talkcue import i18n
+from talkcue.i18n import _
 from talkcue_app import theme
 from talkcue_app.editor.dialogs.commands import KeysDialog, Palette
 from talkcue_app.registry import Commands
@@ -57,15 +59,45 @@ def _add_theme(choice: str) -> None:
     )
 
 
+def _add_language(code: str, title: str) -> None:
+    @commands.add(
+        f"view.language_{code or 'system'}",
+        title,
+        submenu=_("Language"),
+        checked=lambda w: i18n.chosen() == code,
+    )
+    def _choose(window: EditorWindow) -> None:
+        i18n.choose(code)
+        window.warn_briefly(_("The language changes when Talkcue is next started."))
+
+
 _add_mark("doubt", "Mark doubtful words")
 _add_mark("spelling", "Mark misspellings")
 for _choice in theme.CHOICES:
     _add_theme(_choice)
+_add_language("", _("As the system"))
+for _code in i18n.available():
+    _add_language(_code, i18n.own_name(_code))
 
 
 @commands.add("view.dismiss", "Dismiss the message", "Shift+Esc", starts_group=True)
 def _dismiss(window: EditorWindow) -> None:
     window.dismiss()
+
+
+@commands.add("help.models", _("Models…"), starts_group=True)
+def _models(window: EditorWindow) -> None:
+    from talkcue_app.models.manager import ModelManager
+
+    window.models = window.models or ModelManager(window)
+    window.models.present()
+
+
+@commands.add("help.doctor", _("Diagnostics…"))
+def _doctor(window: EditorWindow) -> None:
+    from talkcue_app.editor.dialogs.doctor import DoctorDialog
+
+    DoctorDialog(window).run()
 
 
 @commands.add("help.about", "About Talkcue")

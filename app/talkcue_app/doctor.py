@@ -1,0 +1,118 @@
+"""What Talkcue finds on this computer. It asks no server, and reads no project."""
+
+import importlib
+import os
+import platform
+import tempfile
+from collections.abc import Callable, Iterator
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+from talkcue import i18n, log, paths
+from talkcue.errors import TalkcueError
+from talkcue.files import cause
+from talkcue.i18n import _
+from talkcue.job import Job
+from talkcue.models.sizes import free_bytes, size_text
+
+_LIBRARIES = ("torch", "ctranslate2", "onnxruntime", "numba", "av", "PySide6", "PySide6.QtMultimedia")
+
+
+class Finding(NamedTuple):
+    text: str
+    is_fault: bool = False
+
+
+def examine(job: Job) -> Iterator[Finding]:
+    """Line by line. A part that fails is a finding like any other."""
+    parts: dict[str, Callable[[], Iterator[Finding]]] = {
+        _("System"): _system,
+        _("Libraries"): _libraries,
+        _("Devices"): _devices,
+        _("Sound inputs"): _inputs,
+        _("Models"): _models,
+        _("Folders"): _folders,
+    }
+    for title, part in parts.items():
+        job.check()
+        yield Finding(title)
+        for text, is_fault in _guarded(part):
+            marked = _("PROBLEM: {what}").format(what=text) if is_fault else text
+            yield Finding("  " + marked.replace(str(Path.home()) + os.sep, "~" + os.sep), is_fault)
+
+
+def _guarded(part: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
+    try:
+        yield from part()
+    except Exception as error:
+        log.refusal(error)
+        yield Finding(f"{type(error).__name__}: {error}", True)
+
+
+def _system() -> Iterator[Finding]:
+    yield Finding(f"Talkcue {metadata.version('talkcue')} ({i18n.language()})")
+    yield Finding(f"{platform.platform()}, Python {platform.python_version()}")
+
+
+def _libraries() -> Iterator[Finding]:
+    for name in _LIBRARIES:
+        try:
+            if version := getattr(importlib.import_module(name), "__version__", None):
+                yield Finding(f"{name} {version}")
+        except (ImportError, OSError) as error:
+            yield Finding(_("{library} does not load: {cause}.").format(library=name, cause=error), True)
+
+
+def _devices() -> Iterator[Finding]:
+    import torch
+
+    from talkcue.acoustic.int8 import best_kernel
+    from talkcue.acoustic.loading import choose_device
+
+    capability = torch.backends.cpu.get_cpu_capability()
+    yield Finding(f"cpu: {os.cpu_count()} × {platform.machine()}, {capability}, int8 {best_kernel().name}")
+    for number in range(torch.cuda.device_count()):
+        gpu = torch.cuda.get_device_properties(number)
+        yield Finding(f"cuda: {gpu.name}, {size_text(gpu.total_memory)}, CUDA {torch.version.cuda}")
+    if torch.backends.mps.is_available():
+        yield Finding("mps")
+    if not torch.version.cuda and platform.system() != "Darwin":
+        yield Finding(_("This build of Talkcue cannot use NVIDIA GPUs."))
+    yield Finding(_("Speech is recognised on: {device}").format(device=choose_device("auto")))
+
+
+def _inputs() -> Iterator[Finding]:
+    """Only recording needs one, so having none is no fault."""
+    from talkcue.media import microphones
+
+    try:
+        found = [f"{each.name} ({each.rate} Hz)" for each in microphones.inputs()]
+    except TalkcueError as error:
+        found = [str(error)]
+    yield from map(Finding, found or [microphones.why_none()])
+
+
+def _models() -> Iterator[Finding]:
+    from talkcue.inventory import store
+
+    everything = store.holdings()
+    for each in everything:
+        if each.is_here or not each.entry.weights:
+            size = f" ({size_text(each.used_bytes)})" if each.is_here else ""
+            yield Finding(f"{each.entry.id}: {each.state_text}{size}", each.state is store.State.DAMAGED)
+    yield Finding(store.summary(everything))
+
+
+def _folders() -> Iterator[Finding]:
+    from talkcue.models.hub_cache import hub_folder
+
+    for folder in (hub_folder(), paths.cache_dir(), paths.config_dir(), paths.data_dir()):
+        try:
+            tempfile.TemporaryFile(dir=next(filter(Path.exists, (folder, *folder.parents)))).close()
+            yield Finding(
+                _("{folder} ({size} free)").format(folder=folder, size=size_text(free_bytes(folder)))
+            )
+        except OSError as error:
+            yield Finding(_("Cannot write {path}: {cause}.").format(path=folder, cause=cause(error)), True)
+    yield Finding(_("The log to attach to a bug report: {path}").format(path=log.path()))
