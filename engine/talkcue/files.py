@@ -1,48 +1,85 @@
 """Reading users' text files and writing results, with errors that name the file and the cause."""
 
+import errno
+import itertools
 import os
+import re
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
+from talkcue.limits import MAX_TEXT_BYTES, refusal
 
-MAX_TEXT_BYTES = 50_000_000
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")  # padding and end-of-file marks, at which players stop
+_NAME_KEPT = 48  # characters: a name may already be as long as the system allows
+_writes = itertools.count()
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limit else file.read((size or limit) + 1)  # a pipe has no size
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if max(size, len(data)) > limit:
+        raise refusal(path, size=limit)
+    return data
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """The file's text, with `\\n` for every line end and no byte-order mark."""
-    from charset_normalizer import from_bytes
+    """The file's text, with `\\n` for every line end, and no byte-order mark or control characters."""
+    import chardet
 
+    data = read_bytes(path, MAX_TEXT_BYTES)
+    found = encoding or chardet.detect(data, max_bytes=MAX_TEXT_BYTES, prefer_superset=True)["encoding"]
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise TalkcueError(f"{path} is larger than the {MAX_TEXT_BYTES // 10**6} MB limit for text.")
-        data = path.read_bytes()
-        decoded = data.decode(encoding) if encoding else from_bytes(data).best()
-    except OSError as error:
-        raise TalkcueError(f"Cannot read {path}: {cause(error)}.") from error
+        text = data.decode(found or "utf-8")
     except (UnicodeError, LookupError) as error:
-        raise TalkcueError(f"Cannot read {path} as {encoding}: {error}.") from error
-    if decoded is None:
-        raise TalkcueError(f"{path} is not text in any known encoding.")
-    return str(decoded).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        message = _("Cannot read {path} as {encoding}: {cause}.")
+        if not found:
+            message = _("{path} is not text in any known encoding.")
+        raise TalkcueError(message.format(path=path, encoding=found, cause=cause(error))) from error
+    text = _CONTROLS.sub("", text.removeprefix("\ufeff"))
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path beside `path` to write to. It takes `path`'s place whole, or leaves no trace."""
-    aside = path.with_name(f".{os.getpid()}.{path.name}")
+    """Yield a path beside `path` to write to. It takes `path`'s place whole, or leaves no trace.
+
+    As with writing in place, a link is followed, permissions stay, and a read-only file is refused.
+    """
+    real = Path(os.path.realpath(path))
+    aside = real.with_name(f".{os.getpid()}-{next(_writes)}.{real.name[-_NAME_KEPT:]}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if real.exists() and not real.is_file():
+            message = _("Cannot write {path}: it is a folder or a device.")
+            raise TalkcueError(message.format(path=path))
+        if real.exists() and not os.access(real, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        real.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield aside
             with aside.open("rb+") as file:
                 os.fsync(file.fileno())
-            aside.replace(path)
+            with suppress(OSError):  # there may be no file yet, and some drives have no permissions
+                shutil.copymode(real, aside)
+            aside.replace(real)
         finally:
-            aside.unlink(missing_ok=True)
+            with suppress(OSError):
+                aside.unlink()
     except OSError as error:
-        raise TalkcueError(f"Cannot write {path}: {cause(error)}.") from error
+        raise TalkcueError(
+            _("Cannot write {path}: {cause}.").format(path=path, cause=cause(error))
+        ) from error
+
+
+def unreadable(path: Path | str, error: Exception) -> TalkcueError:
+    return TalkcueError(_("Cannot read {path}: {cause}.").format(path=path, cause=cause(error)))
 
 
 def cause(error: Exception) -> str:
