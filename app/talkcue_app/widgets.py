@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
+from unicodedata import normalize
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFont
@@ -104,7 +105,9 @@ def choice(name: str, options: Iterable[tuple[str, object]], chosen: object = No
 
 
 def named(codes: Iterable[str]) -> list[tuple[str, object]]:
-    return [(languages.name(code), code) for code in sorted(codes, key=languages.name)]
+    return sorted(
+        ((languages.title(code), code) for code in codes), key=lambda each: normalize("NFD", each[0])
+    )
 
 
 def ask(parent: QWidget, question: str, *answers: str) -> str | None:

@@ -3,6 +3,7 @@
 import re
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _, pgettext
 
 # Code, English name, then other spellings: three-letter codes (ISO 639-2/T first) and its own name.
 _TABLE = """
@@ -23,7 +24,7 @@ sr Serbian srp; si Sinhala sin; sk Slovak slk slo slovenčina; sl Slovenian slv 
 so Somali som; es Spanish spa español; sw Swahili swa; sv Swedish swe svenska; ta Tamil tam; te Telugu tel;
 th Thai tha; tr Turkish tur türkçe; uk Ukrainian ukr українська; ur Urdu urd; uz Uzbek uzb;
 vi Vietnamese vie; cy Welsh cym wel; yi Yiddish yid; yo Yoruba yor; zu Zulu zul
-"""
+"""  # untranslated
 _ROWS = [row.split() for row in _TABLE.split(";")]
 _NAMES = {row[0]: row[1] for row in _ROWS}
 _SPELLINGS = {spelling.casefold(): row[0] for row in _ROWS for spelling in row}
@@ -35,8 +36,19 @@ def codes() -> tuple[str, ...]:
     return tuple(_NAMES)
 
 
-def name(code: str) -> str:
+def english_name(code: str) -> str:
+    """For models, and for files that others will read."""
     return _NAMES.get(code, code)
+
+
+def name(code: str) -> str:
+    """In the person's language, as it stands within a sentence."""
+    return pgettext("language", english_name(code))
+
+
+def title(code: str) -> str:
+    """As it stands alone."""
+    return name(code)[:1].upper() + name(code)[1:]
 
 
 def find(text: str) -> str | None:
@@ -49,7 +61,9 @@ def parse(text: str) -> str:
     code = find(text)
     if code is None:
         raise TalkcueError(
-            f"“{text}” is not a known language: give a code such as fr or a name such as French."
+            _("“{text}” is not a known language: give a code such as fr or a name such as French.").format(
+                text=text
+            )
         )
     return code
 

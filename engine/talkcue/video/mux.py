@@ -72,7 +72,7 @@ def _packets(track: Track, output: OutputContainer, matroska: bool) -> "list[av.
         else:
             stream = output.add_stream("mov_text")
             packets = _as_timed_text(packets, original, stream)
-    title = track.title or languages.name(track.language)
+    title = track.title or languages.english_name(track.language)
     stream.metadata.update(
         language=languages.three_letter_code(track.language), title=title, handler_name=title
     )
