@@ -1,11 +1,12 @@
 """The language in which Talkcue speaks to people.
 
 It is settled at the first message and lasts as long as the process, so module constants may be translated,
-and child processes inherit it. Nothing that is stored or compared may pass through here.
+and child processes inherit it. Translated text is never stored or compared.
 """
 
 import gettext
 import os
+import re
 import sys
 from functools import cache
 from pathlib import Path
@@ -27,6 +28,19 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 def pgettext(context: str, message: str) -> str:
     """For a short message that means different things in different places."""
     return _catalogue_of(language()).pgettext(context, message)
+
+
+def stored(message: str) -> str:
+    """Marks a message that a project keeps. It stays in English, for `shown` to translate."""
+    return message
+
+
+def shown(text: str) -> str:
+    """A stored message, with its placeholders filled, in the language of whoever opened the project."""
+    for pattern, translation in _stored_messages(language()):
+        if match := pattern.fullmatch(text):
+            return translation.format(**match.groupdict())
+    return text
 
 
 def number(value: float, decimals: int = 0) -> str:
@@ -96,6 +110,23 @@ def _system_languages() -> list[str]:
             preferences = Path.home() / "Library" / "Preferences" / ".GlobalPreferences.plist"
             return list(plistlib.loads(preferences.read_bytes()).get("AppleLanguages", ()))
     return []
+
+
+@cache
+def _stored_messages(code: str) -> list[tuple[re.Pattern[str], str]]:
+    """The longest first, as the least likely to match by chance."""
+    known: dict[object, str] = getattr(_catalogue_of(code), "_catalog", {})
+    found = []
+    for key in sorted(map(str, known), key=len, reverse=True):
+        if key.startswith("stored\x04"):
+            english = re.escape(key.removeprefix("stored\x04"))
+            found.append(
+                (
+                    re.compile(re.sub(r"\\\{(\w+)[^}]*\}", r"(?P<\1>.*)", english), re.DOTALL),
+                    re.sub(r":[^{}]*(?=\})", "", known[key]),
+                )
+            )
+    return found
 
 
 @cache
