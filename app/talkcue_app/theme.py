@@ -6,8 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-CHOICES = ("system", "light", "dark")
-
 
 @dataclass(frozen=True, slots=True)
 class Theme:
@@ -114,7 +112,7 @@ QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked {{
 }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QSplitter::handle {{ background: transparent; }}
-"""
+"""  # untranslated
 
 _current = LIGHT
 

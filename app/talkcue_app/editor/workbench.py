@@ -13,6 +13,7 @@ from talkcue.editing import timing
 from talkcue.editing.finding import Match, replace_matches
 from talkcue.editing.history import Edit, Step
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue_app.editor.background import Background
 from talkcue_app.editor.find_bar import FindBar
 from talkcue_app.editor.grid import Place
@@ -91,16 +92,16 @@ class Workbench(QWidget):
         """The current one."""
         self.session.finish()
         if self.table.cue is None:
-            raise TalkcueError("There is no cue here yet: type to make one.")
+            raise TalkcueError(_("There is no cue here yet: type to make one."))
         return self.table.cue
 
-    def return_to(self, verb: str, step: Step | None) -> None:
+    def return_to(self, report: str, step: Step | None) -> None:
         """Show where a step was undone or redone."""
         if step:
             if isinstance(step.place, Place):
                 self.table.go_to(step.place)
             self.reviewer.leave()
-            self.told.emit(f"{verb}: {step.title}")
+            self.told.emit(report.format(step=step.title))
 
     def show_word_menu(self, at: QPoint | None = None) -> None:
         """The other readings and spellings of the word at a point in the editor, or at the caret."""
@@ -109,7 +110,7 @@ class Workbench(QWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for index, choice in enumerate(self.reviewer.choices()):
-            text = choice.alternative.text.replace("&", "&&") or "Delete the word"
+            text = choice.alternative.text.replace("&", "&&") or _("Delete the word")
             menu.addAction(
                 f"{text}\t{choice.alternative.probability:.0%}", partial(self.reviewer.pick, index)
             )
@@ -117,9 +118,9 @@ class Workbench(QWidget):
         if at:
             menu.addSeparator()
             for title, run in (
-                ("Cut", self.editor.cut),
-                ("Copy", self.editor.copy),
-                ("Paste", self.editor.paste),
+                (_("Cut"), self.editor.cut),
+                (_("Copy"), self.editor.copy),
+                (_("Paste"), self.editor.paste),
             ):
                 menu.addAction(title, run)
             menu.addSeparator()
@@ -146,12 +147,15 @@ class Workbench(QWidget):
                         spelling.replace("&", "&&"), partial(self._respell, Match(cue, start, end), spelling)
                     )
                 menu.addAction(
-                    f"Add “{word}” to the dictionary", partial(self.marks.learn, cue.language, word)
+                    _("Add “{word}” to the dictionary").format(word=word),
+                    partial(self.marks.learn, cue.language, word),
                 )
 
     def _respell(self, match: Match, spelling: str) -> None:
         if self.document.cue(match.cue.id) is match.cue:
-            self.edit("Correct spelling", lambda d: replace_matches(d, [match], spelling, keep_capital=False))
+            self.edit(
+                _("Correct spelling"), lambda d: replace_matches(d, [match], spelling, keep_capital=False)
+            )
 
     def _lay_out(self) -> None:
         left = panel(column(self.video, Transport(self.player, self.registry), self.review_panel, spacing=4))
@@ -202,11 +206,13 @@ class Workbench(QWidget):
         self.video.show_cues(self.document.cues_between(self.table.language, now, now + 1))
 
     def _retimed(self, cue: Cue, start_ms: int, end_ms: int) -> None:
-        self.edit("Retime", lambda d: timing.retime(d, d.cue(cue.id) or cue, start_ms, end_ms))
+        self.edit(_("Retime"), lambda d: timing.retime(d, d.cue(cue.id) or cue, start_ms, end_ms))
 
     def _work_changed(self) -> None:
-        insert = f"There are no cues yet. {self.registry.keys('cue.insert')} inserts one at the playhead."
-        waiting = (
+        insert = _("There are no cues yet. {keys} inserts one at the playhead.").format(
+            keys=self.registry.keys("cue.insert")
+        )
+        waiting = _(
             "The first words will appear here in a moment.\nYou can edit them while the rest is recognised."
         )
         self.table.empty_text = waiting if self.background.recognising else insert
@@ -218,7 +224,7 @@ class Workbench(QWidget):
 def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
     """The parts share the room in proportion."""
     splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=8)
-    for widget, _ in parts:
+    for widget, _unused in parts:
         splitter.addWidget(widget)
     splitter.setSizes([10 * share for _, share in parts])
     return splitter

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from talkcue.editing import words
 from talkcue.editing.columns import with_settings
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.rules import RulesDialog
@@ -19,39 +20,41 @@ from talkcue_app.registry import Commands
 if TYPE_CHECKING:
     from talkcue_app.editor.workbench import Workbench
 
-commands: Commands[Workbench] = Commands("&Edit")
+commands: Commands[Workbench] = Commands(_("&Edit"))
 
 
 @commands.add(
     "edit.undo",
-    "Undo",
+    _("Undo"),
     "Ctrl+Z",
     icon="undo",
     enabled=lambda b: b.session.history.done or b.session.history.in_gesture,
 )
 def _undo(bench: Workbench) -> None:
-    bench.return_to("Undone", bench.session.undo())
+    bench.return_to(_("Undone: {step}"), bench.session.undo())
 
 
-@commands.add("edit.redo", "Redo", "Ctrl+Y", icon="redo", enabled=lambda b: b.session.history.undone)
+@commands.add("edit.redo", _("Redo"), "Ctrl+Y", icon="redo", enabled=lambda b: b.session.history.undone)
 def _redo(bench: Workbench) -> None:
-    bench.return_to("Redone", bench.session.redo())
+    bench.return_to(_("Redone: {step}"), bench.session.redo())
 
 
-commands.add("edit.find", "Find…", "Ctrl+F", icon="find", starts_group=True)(
+commands.add("edit.find", _("Find…"), "Ctrl+F", icon="find", starts_group=True)(
     lambda b: b.find_bar.open(replacing=False)
 )
-commands.add("edit.find_next", "Find next", "F3")(lambda b: b.find_bar.step(1))
-commands.add("edit.find_previous", "Find previous", "Shift+F3")(lambda b: b.find_bar.step(-1))
-commands.add("edit.replace", "Replace…", "Ctrl+H")(lambda b: b.find_bar.open(replacing=True))
+commands.add("edit.find_next", _("Find next"), "F3")(lambda b: b.find_bar.step(1))
+commands.add("edit.find_previous", _("Find previous"), "Shift+F3")(lambda b: b.find_bar.step(-1))
+commands.add("edit.replace", _("Replace…"), "Ctrl+H")(lambda b: b.find_bar.open(replacing=True))
 
 
-@commands.add("edit.spelling", "Next misspelling", "F7")
+@commands.add("edit.spelling", _("Next misspelling"), "F7")
 def _spelling(bench: Workbench) -> None:
     bench.session.finish()
     language, current = bench.table.language, bench.table.cue
     if bench.marks.speller(language) is None:
-        raise TalkcueError(f"No spelling dictionary for {name(language)} is installed.")
+        raise TalkcueError(
+            _("No spelling dictionary for {language} is installed.").format(language=name(language))
+        )
     cues = bench.document.cues(language)
     here, (first, last) = bench.document.index(current) if current else 0, bench.editor.selection()
     for turn, cue in enumerate((*cues[here:], *cues[: here + 1])):
@@ -62,37 +65,40 @@ def _spelling(bench: Workbench) -> None:
                 bench.reviewer.leave()
                 bench.show_word_menu()
                 return
-    bench.told.emit(f"No misspelling was found in {name(language)}.")
+    bench.told.emit(_("No misspelling was found in {language}.").format(language=name(language)))
+
+
+_STYLES = {"italic": _("Italic"), "bold": _("Bold"), "underline": _("Underline")}
 
 
 def _style(style: words.Style, bench: Workbench) -> None:
     bench.edit_cue(
-        style.capitalize(), lambda d, cue: words.toggle_style(d, cue, style, *bench.editor.selection())
+        _STYLES[style], lambda d, cue: words.toggle_style(d, cue, style, *bench.editor.selection())
     )
 
 
-commands.add("edit.italic", "Italic", "Ctrl+I", starts_group=True)(partial(_style, "italic"))
-commands.add("edit.bold", "Bold", "Ctrl+B")(partial(_style, "bold"))
-commands.add("edit.underline", "Underline", "Ctrl+U")(partial(_style, "underline"))
+commands.add("edit.italic", _("Italic"), "Ctrl+I", starts_group=True)(partial(_style, "italic"))
+commands.add("edit.bold", _("Bold"), "Ctrl+B")(partial(_style, "bold"))
+commands.add("edit.underline", _("Underline"), "Ctrl+U")(partial(_style, "underline"))
 
 
-@commands.add("edit.rules", "Rules…", starts_group=True)
+@commands.add("edit.rules", _("Rules…"), starts_group=True)
 def _rules(bench: Workbench) -> None:
     dialog = RulesDialog(bench, bench.document.settings.profile, bench.table.language)
     if dialog.run():
-        bench.edit("Change rules", lambda d: with_settings(d, replace(d.settings, profile=dialog.profile)))
+        bench.edit(_("Change rules"), lambda d: with_settings(d, replace(d.settings, profile=dialog.profile)))
         bench.session.reload_rules()
 
 
-@commands.add("edit.glossary", "Glossary…")
+@commands.add("edit.glossary", _("Glossary…"))
 def _glossary(bench: Workbench) -> None:
     terms = QPlainTextEdit("\n".join(bench.document.settings.glossary), tabChangesFocus=True)
-    dialog = FormDialog(bench, "Glossary", "Save")
-    dialog.add("&Terms", terms)
+    dialog = FormDialog(bench, _("Glossary"), _("Save"))
+    dialog.add(_("&Terms"), terms)
     dialog.note(
-        "One name or term a line. The spelling check accepts them, and later recognition favours them."
+        _("One name or term a line. The spelling check accepts them, and later recognition favours them.")
     )
     if dialog.run():
         glossary = tuple(dict.fromkeys(filter(None, map(str.strip, terms.toPlainText().splitlines()))))
-        bench.edit("Change glossary", lambda d: with_settings(d, replace(d.settings, glossary=glossary)))
+        bench.edit(_("Change glossary"), lambda d: with_settings(d, replace(d.settings, glossary=glossary)))
         bench.table.redraw()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from talkcue.editing.columns import with_settings
+from talkcue.i18n import _
 from talkcue_app.editor import exporting, recutting
 from talkcue_app.editor.dialogs import choosers
 from talkcue_app.registry import Commands
@@ -13,86 +14,88 @@ from talkcue_app.registry import Commands
 if TYPE_CHECKING:
     from talkcue_app.editor.window import EditorWindow
 
-commands: Commands[EditorWindow] = Commands("&File")
+commands: Commands[EditorWindow] = Commands(_("&File"))
 
 
 def _has_project(window: EditorWindow) -> bool:
     return window.bench is not None
 
 
-@commands.add("file.open", "Open…", "Ctrl+O", icon="open")
+@commands.add("file.open", _("Open…"), "Ctrl+O", icon="open")
 def _open(window: EditorWindow) -> None:
-    if path := choosers.file_to_open(window, "Open", choosers.ANYTHING):
+    if path := choosers.file_to_open(window, _("Open"), choosers.ANYTHING):
         window.files.open(path)
 
 
-@commands.add("file.live", "Live captions…")
+@commands.add("file.live", _("Live captions…"))
 def _live(window: EditorWindow) -> None:
     window.files.go_live(captions=True)
 
 
-@commands.add("file.record", "Record…")
+@commands.add("file.record", _("Record…"))
 def _record(window: EditorWindow) -> None:
     window.files.go_live(captions=False)
 
 
-@commands.add("file.sample", "Open the sample talk")
+@commands.add("file.sample", _("Open the sample talk"))
 def _sample(window: EditorWindow) -> None:
     window.files.open_sample()
 
 
-@commands.add("file.save", "Save", "Ctrl+S", icon="save", enabled=_has_project, starts_group=True)
+@commands.add("file.save", _("Save"), "Ctrl+S", icon="save", enabled=_has_project, starts_group=True)
 def _save(window: EditorWindow) -> None:
     window.files.save()
 
 
-@commands.add("file.save_as", "Save as…", "Ctrl+Shift+S", enabled=_has_project)
+@commands.add("file.save_as", _("Save as…"), "Ctrl+Shift+S", enabled=_has_project)
 def _save_as(window: EditorWindow) -> None:
     window.files.save(choose=True)
 
 
-@commands.add("file.export", "Export…", "Ctrl+E", icon="export", enabled=_has_project)
+@commands.add("file.export", _("Export…"), "Ctrl+E", icon="export", enabled=_has_project)
 def _export(window: EditorWindow) -> None:
     if window.bench:
         exporting.export(window.bench)
 
 
-@commands.add("file.import", "Import subtitles…", enabled=_has_project, starts_group=True)
+@commands.add("file.import", _("Import subtitles…"), enabled=_has_project, starts_group=True)
 def _import(window: EditorWindow) -> None:
-    if window.bench and (path := choosers.file_to_open(window, "Import subtitles", choosers.SUBTITLES)):
+    if window.bench and (path := choosers.file_to_open(window, _("Import subtitles"), choosers.SUBTITLES)):
         window.files.import_subtitles(window.bench, path)
 
 
-@commands.add("file.locate", "Locate video…", enabled=_has_project)
+@commands.add("file.locate", _("Locate video…"), enabled=_has_project)
 def _locate(window: EditorWindow) -> None:
     if (bench := window.bench) and (
-        path := choosers.file_to_open(window, "Locate the video", choosers.MEDIA)
+        path := choosers.file_to_open(window, _("Locate the video"), choosers.MEDIA)
     ):
 
         def found(source: object) -> None:
             if window.bench is bench:
                 window.dismiss()
-                bench.edit("Locate video", lambda d: with_settings(d, replace(d.settings, media=str(path))))
+                bench.edit(
+                    _("Locate video"), lambda d: with_settings(d, replace(d.settings, media=str(path)))
+                )
 
         window.files.inspect(path, found)
 
 
-@commands.add("file.again", "Recognise again at file quality", enabled=lambda w: w.bench and w.bench.media)
+@commands.add("file.again", _("Recognise again at file quality"), enabled=lambda w: w.bench and w.bench.media)
 def _again(window: EditorWindow) -> None:
     window.files.recognise_again()
 
 
-@commands.add("file.recut", "Replace video with a new cut…", enabled=_has_project)
+@commands.add("file.recut", _("Replace video with a new cut…"), enabled=_has_project)
 def _recut(window: EditorWindow) -> None:
     if bench := window.bench:
         recutting.refuse_unless_ready(bench)
-        if path := choosers.file_to_open(window, "Choose the new cut", choosers.MEDIA):
+        if path := choosers.file_to_open(window, _("Choose the new cut"), choosers.MEDIA):
             recutting.replace_video(bench, path)
 
 
 @commands.add(
     "file.cancel",
-    "Cancel the work in progress",
+    _("Cancel the work in progress"),
     "Ctrl+.",
     enabled=lambda w: w.bench and w.bench.background.status(),
     starts_group=True,
@@ -102,19 +105,21 @@ def _cancel(window: EditorWindow) -> None:
         window.bench.background.cancel()
 
 
-@commands.add("file.resume", "Resume the work", enabled=lambda w: w.bench and w.bench.background.can_resume)
+@commands.add(
+    "file.resume", _("Resume the work"), enabled=lambda w: w.bench and w.bench.background.can_resume
+)
 def _resume(window: EditorWindow) -> None:
     if window.bench:
         window.dismiss()
         window.bench.background.resume()
 
 
-@commands.add("file.close", "Close project", "Ctrl+W", enabled=_has_project, starts_group=True)
+@commands.add("file.close", _("Close project"), "Ctrl+W", enabled=_has_project, starts_group=True)
 def _close(window: EditorWindow) -> None:
     if window.files.may_close():
         window.show_welcome()
 
 
-@commands.add("file.quit", "Quit", "Ctrl+Q")
+@commands.add("file.quit", _("Quit"), "Ctrl+Q")
 def _quit(window: EditorWindow) -> None:
     window.close()

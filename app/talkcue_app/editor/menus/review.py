@@ -10,18 +10,19 @@ from talkcue.editing.finding import last_correction, replace_matches
 from talkcue.editing.stops import MOST_CHOICES
 from talkcue.editing.words import mark_reviewed
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _, ngettext
 from talkcue_app.editor.dialogs.everywhere import EverywhereDialog
 from talkcue_app.registry import Commands
 
 if TYPE_CHECKING:
     from talkcue_app.editor.workbench import Workbench
 
-commands: Commands[Workbench] = Commands("&Review")
+commands: Commands[Workbench] = Commands(_("&Review"))
 
-commands.add("review.next", "Next stop", "F8", icon="review")(lambda b: b.reviewer.next())
-commands.add("review.previous", "Previous stop", "Shift+F8")(lambda b: b.reviewer.previous())
-commands.add("review.accept", "Accept as it is", "Alt+0")(lambda b: b.reviewer.accept())
-commands.add("review.correct", "Correct by typing", "F2")(lambda b: b.reviewer.correct())
+commands.add("review.next", _("Next stop"), "F8", icon="review")(lambda b: b.reviewer.next())
+commands.add("review.previous", _("Previous stop"), "Shift+F8")(lambda b: b.reviewer.previous())
+commands.add("review.accept", _("Accept as it is"), "Alt+0")(lambda b: b.reviewer.accept())
+commands.add("review.correct", _("Correct by typing"), "F2")(lambda b: b.reviewer.correct())
 
 
 def _pick(index: int, bench: Workbench) -> None:
@@ -29,35 +30,45 @@ def _pick(index: int, bench: Workbench) -> None:
 
 
 for _number in range(1, MOST_CHOICES + 1):
-    commands.add(f"review.pick{_number}", f"Alternative {_number}", f"Alt+{_number}", submenu="Pick")(
-        partial(_pick, _number - 1)
-    )
+    commands.add(
+        f"review.pick{_number}",
+        _("Alternative {number}").format(number=_number),
+        f"Alt+{_number}",
+        submenu=_("Pick"),
+    )(partial(_pick, _number - 1))
 
 
-@commands.add("review.everywhere", "Fix everywhere…", "Ctrl+Shift+E")
+@commands.add("review.everywhere", _("Fix everywhere…"), "Ctrl+Shift+E")
 def _everywhere(bench: Workbench) -> None:
     bench.session.finish()
     correction = last_correction(bench.session.history)
     if correction is None:
-        raise TalkcueError("Correct a word first; then this finds the other places where it stands.")
+        raise TalkcueError(_("Correct a word first; then this finds the other places where it stands."))
     matches = correction.occurrences(bench.document)
     if not matches:
-        raise TalkcueError(f"“{correction.wrong}” stands nowhere else.")
+        raise TalkcueError(_("“{wrong}” stands nowhere else.").format(wrong=correction.wrong))
     dialog = EverywhereDialog(
         bench, correction, matches, lambda m: bench.player.play((m.cue.start_ms, m.cue.end_ms))
     )
     if dialog.run():
         ticked = [match for match in dialog.ticked() if bench.document.cue(match.cue.id) is match.cue]
         bench.edit(
-            "Fix everywhere", lambda d: replace_matches(d, ticked, correction.right, keep_capital=True)
+            _("Fix everywhere"), lambda d: replace_matches(d, ticked, correction.right, keep_capital=True)
         )
-        bench.told.emit(f"Wrote “{correction.right}” in {len(ticked)} more.")
+        bench.told.emit(
+            ngettext(
+                "Wrote “{text}” in {count} more.", "Wrote “{text}” in {count} more.", len(ticked)
+            ).format(text=correction.right, count=len(ticked))
+        )
         if bench.reviewer.walking:
             bench.reviewer.resume()
 
 
 @commands.add(
-    "review.recognise", "Recognise this passage again", "Ctrl+Shift+R", enabled=lambda b: b.player.has_media
+    "review.recognise",
+    _("Recognise this passage again"),
+    "Ctrl+Shift+R",
+    enabled=lambda b: b.player.has_media,
 )
 def _recognise(bench: Workbench) -> None:
     stop, document = bench.reviewer.stop, bench.document
@@ -70,18 +81,18 @@ def _recognise(bench: Workbench) -> None:
     bench.background.recognise_span(*span)
 
 
-@commands.add("review.check", "Mark checked and go to the next", "Ctrl+Return", starts_group=True)
+@commands.add("review.check", _("Mark checked and go to the next"), "Ctrl+Return", starts_group=True)
 def _check(bench: Workbench) -> None:
     grid, row = bench.table.grid, bench.table.row
     both = (grid.cue(row, column) for column in range(len(grid.languages))) if grid.rows else ()
-    bench.edit("Mark checked", lambda d: mark_reviewed(d, filter(None, both)))
+    bench.edit(_("Mark checked"), lambda d: mark_reviewed(d, filter(None, both)))
     bench.table.step(1)
     bench.table.setFocus()
 
 
 commands.add(
     "review.listen",
-    "Listen through",
+    _("Listen through"),
     "Ctrl+F8",
     icon="listen",
     enabled=lambda b: b.player.has_media,

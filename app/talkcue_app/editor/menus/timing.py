@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox
 
 from talkcue.editing import timing
 from talkcue.editing.columns import with_settings
+from talkcue.i18n import _
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.registry import Commands
 from talkcue_app.widgets import choice, configured
@@ -17,69 +18,69 @@ from talkcue_app.widgets import choice, configured
 if TYPE_CHECKING:
     from talkcue_app.editor.workbench import Workbench
 
-commands: Commands[Workbench] = Commands("&Timing")
+commands: Commands[Workbench] = Commands(_("&Timing"))
 _NUDGE_MS = 100
 
 
-@commands.add("timing.start", "Set start at the playhead", "F11", icon="set_start")
+@commands.add("timing.start", _("Set start at the playhead"), "F11", icon="set_start")
 def _start(bench: Workbench) -> None:
-    bench.edit_cue("Set start", lambda d, cue: timing.set_start(d, cue, bench.player.position_ms))
+    bench.edit_cue(_("Set start"), lambda d, cue: timing.set_start(d, cue, bench.player.position_ms))
 
 
-@commands.add("timing.end", "Set end at the playhead", "F12", icon="set_end")
+@commands.add("timing.end", _("Set end at the playhead"), "F12", icon="set_end")
 def _end(bench: Workbench) -> None:
-    bench.edit_cue("Set end", lambda d, cue: timing.set_end(d, cue, bench.player.position_ms))
+    bench.edit_cue(_("Set end"), lambda d, cue: timing.set_end(d, cue, bench.player.position_ms))
 
 
-@commands.add("timing.end_and_next", "Set end and go to the next", "F10")
+@commands.add("timing.end_and_next", _("Set end and go to the next"), "F10")
 def _end_and_next(bench: Workbench) -> None:
     bench.registry["timing.end"].trigger()
     bench.table.step(1)
 
 
-@commands.add("timing.fit", "Lengthen for reading", "Ctrl+D")
+@commands.add("timing.fit", _("Lengthen for reading"), "Ctrl+D")
 def _fit(bench: Workbench) -> None:
-    bench.edit_cue("Lengthen", lambda d, cue: timing.fit(d, cue, bench.session.rules[cue.language]))
+    bench.edit_cue(_("Lengthen"), lambda d, cue: timing.fit(d, cue, bench.session.rules[cue.language]))
 
 
 def _nudge(start_ms: int, end_ms: int, bench: Workbench) -> None:
-    bench.edit_cue("Retime", lambda d, c: timing.retime(d, c, c.start_ms + start_ms, c.end_ms + end_ms))
+    bench.edit_cue(_("Retime"), lambda d, c: timing.retime(d, c, c.start_ms + start_ms, c.end_ms + end_ms))
 
 
-commands.add("timing.start_earlier", "Start 0.1 s earlier", "Shift+F11", starts_group=True)(
+commands.add("timing.start_earlier", _("Start 0.1 s earlier"), "Shift+F11", starts_group=True)(
     partial(_nudge, -_NUDGE_MS, 0)
 )
-commands.add("timing.start_later", "Start 0.1 s later", "Ctrl+F11")(partial(_nudge, _NUDGE_MS, 0))
-commands.add("timing.end_earlier", "End 0.1 s earlier", "Shift+F12")(partial(_nudge, 0, -_NUDGE_MS))
-commands.add("timing.end_later", "End 0.1 s later", "Ctrl+F12")(partial(_nudge, 0, _NUDGE_MS))
+commands.add("timing.start_later", _("Start 0.1 s later"), "Ctrl+F11")(partial(_nudge, _NUDGE_MS, 0))
+commands.add("timing.end_earlier", _("End 0.1 s earlier"), "Shift+F12")(partial(_nudge, 0, -_NUDGE_MS))
+commands.add("timing.end_later", _("End 0.1 s later"), "Ctrl+F12")(partial(_nudge, 0, _NUDGE_MS))
 
 
-@commands.add("timing.shift", "Shift…", "Ctrl+Shift+A")
+@commands.add("timing.shift", _("Shift…"), "Ctrl+Shift+A")
 def _shift(bench: Workbench) -> None:
     timing.refuse_if_locked(bench.document)
     chosen = bench.table.chosen_cues() or [bench.cue()]
     spans = {
-        "All cues": (0, 2**62),
-        "This cue and all later ones": (chosen[0].start_ms, 2**62),
-        "The selected cues": (chosen[0].start_ms, chosen[-1].end_ms),
+        _("All cues"): (0, 2**62),
+        _("This cue and all later ones"): (chosen[0].start_ms, 2**62),
+        _("The selected cues"): (chosen[0].start_ms, chosen[-1].end_ms),
     }
     seconds = QDoubleSpinBox(decimals=3, minimum=-86_400, maximum=86_400, singleStep=0.1, suffix=" s")
     scope = choice(
-        "Cues", ((title, title) for title in spans), "The selected cues" if len(chosen) > 1 else None
+        _("Cues"), ((title, title) for title in spans), _("The selected cues") if len(chosen) > 1 else None
     )
-    everywhere = configured(QCheckBox("In every &language"), checked=True)
-    dialog = FormDialog(bench, "Shift times", "Shift")
-    dialog.add("Later &by", seconds)
-    dialog.add("&Cues", scope)
+    everywhere = configured(QCheckBox(_("In every &language")), checked=True)
+    dialog = FormDialog(bench, _("Shift times"), _("Shift"))
+    dialog.add(_("Later &by"), seconds)
+    dialog.add(_("&Cues"), scope)
     dialog.add("", everywhere)
-    dialog.note("A negative time makes them earlier.")
+    dialog.note(_("A negative time makes them earlier."))
     seconds.selectAll()
 
     def commit() -> None:
         (start_ms, end_ms), by_ms = spans[scope.currentData()], round(1000 * seconds.value())
         languages = bench.document.languages if everywhere.isChecked() else (bench.table.language,)
         bench.edit(
-            "Shift", lambda d: timing.shift(d, timing.centred_in(d, languages, start_ms, end_ms), by_ms)
+            _("Shift"), lambda d: timing.shift(d, timing.centred_in(d, languages, start_ms, end_ms), by_ms)
         )
 
     dialog.commit = commit
@@ -88,12 +89,12 @@ def _shift(bench: Workbench) -> None:
 
 @commands.add(
     "timing.lock",
-    "Lock cue count and times as a template",
+    _("Lock cue count and times as a template"),
     icon="lock",
     checked=lambda b: b.document.settings.template,
     starts_group=True,
 )
 def _lock(bench: Workbench) -> None:
     bench.edit(
-        "Lock or unlock", lambda d: with_settings(d, replace(d.settings, template=not d.settings.template))
+        _("Lock or unlock"), lambda d: with_settings(d, replace(d.settings, template=not d.settings.template))
     )

@@ -9,17 +9,16 @@ from PySide6.QtWidgets import QMessageBox
 
 from talkcue import i18n
 from talkcue.i18n import _
-from talkcue_app import theme
 from talkcue_app.editor.dialogs.commands import KeysDialog, Palette
 from talkcue_app.registry import Commands
 
 if TYPE_CHECKING:
     from talkcue_app.editor.window import EditorWindow
 
-commands: Commands[EditorWindow] = Commands("&View")
+commands: Commands[EditorWindow] = Commands(_("&View"))
 
 
-@commands.add("help.palette", "All commands…", "Ctrl+Shift+P", icon="palette")
+@commands.add("help.palette", _("All commands…"), "Ctrl+Shift+P", icon="palette")
 def _palette(window: EditorWindow) -> None:
     palette = Palette(window, window.registry)
     command = palette.commands.command if palette.exec() else None
@@ -28,7 +27,7 @@ def _palette(window: EditorWindow) -> None:
         window.registry[command].trigger()
 
 
-commands.add("help.keys", "Keyboard…", "F1")(lambda window: KeysDialog(window, window.registry).run())
+commands.add("help.keys", _("Keyboard…"), "F1")(lambda window: KeysDialog(window, window.registry).run())
 
 
 def _zoom(factor: float, window: EditorWindow) -> None:
@@ -36,10 +35,10 @@ def _zoom(factor: float, window: EditorWindow) -> None:
         window.bench.waveform.zoom(factor)
 
 
-commands.add("view.zoom_in", "Zoom the waveform in", "Ctrl+=", enabled=lambda w: w.bench, starts_group=True)(
-    partial(_zoom, 1.5)
-)
-commands.add("view.zoom_out", "Zoom the waveform out", "Ctrl+-", enabled=lambda w: w.bench)(
+commands.add(
+    "view.zoom_in", _("Zoom the waveform in"), "Ctrl+=", enabled=lambda w: w.bench, starts_group=True
+)(partial(_zoom, 1.5))
+commands.add("view.zoom_out", _("Zoom the waveform out"), "Ctrl+-", enabled=lambda w: w.bench)(
     partial(_zoom, 1 / 1.5)
 )
 
@@ -53,8 +52,8 @@ def _add_mark(kind: str, title: str) -> None:
     )(lambda window: window.bench.marks.toggle(kind) if window.bench else None)
 
 
-def _add_theme(choice: str) -> None:
-    commands.add(f"view.{choice}", choice.capitalize(), submenu="Theme", checked=lambda w: w.theme == choice)(
+def _add_theme(choice: str, title: str) -> None:
+    commands.add(f"view.{choice}", title, submenu=_("Theme"), checked=lambda w: w.theme == choice)(
         lambda window: window.set_theme(choice)
     )
 
@@ -71,16 +70,17 @@ def _add_language(code: str, title: str) -> None:
         window.warn_briefly(_("The language changes when Talkcue is next started."))
 
 
-_add_mark("doubt", "Mark doubtful words")
-_add_mark("spelling", "Mark misspellings")
-for _choice in theme.CHOICES:
-    _add_theme(_choice)
+_add_mark("doubt", _("Mark doubtful words"))
+_add_mark("spelling", _("Mark misspellings"))
+_add_theme("system", _("System"))
+_add_theme("light", _("Light"))
+_add_theme("dark", _("Dark"))
 _add_language("", _("As the system"))
 for _code in i18n.available():
     _add_language(_code, i18n.own_name(_code))
 
 
-@commands.add("view.dismiss", "Dismiss the message", "Shift+Esc", starts_group=True)
+@commands.add("view.dismiss", _("Dismiss the message"), "Shift+Esc", starts_group=True)
 def _dismiss(window: EditorWindow) -> None:
     window.dismiss()
 
@@ -100,9 +100,11 @@ def _doctor(window: EditorWindow) -> None:
     DoctorDialog(window).run()
 
 
-@commands.add("help.about", "About Talkcue")
+@commands.add("help.about", _("About Talkcue"))
 def _about(window: EditorWindow) -> None:
     from importlib import metadata
 
-    about = metadata.metadata("talkcue")
-    QMessageBox.about(window, "About Talkcue", f"Talkcue {about['Version']}\n\n{about['Summary']}.")
+    summary = _("Offline subtitling and translation of talks, with the recogniser's doubts kept for review.")
+    QMessageBox.about(
+        window, _("About Talkcue"), _("Talkcue ") + metadata.version("talkcue") + "\n\n" + summary
+    )
