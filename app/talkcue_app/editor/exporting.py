@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from talkcue.document.model import Cue, Document
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.export import render, write_files
 from talkcue_app.editor import tasks
@@ -34,19 +35,22 @@ def write(bench: "Workbench", plan: Plan) -> None:
 
     def start(title: str, work: Any) -> None:
         background.start(
-            Lane.FILES, Task(title, work, lambda written: bench.told.emit(f"Exported {written}"))
+            Lane.FILES,
+            Task(
+                title, work, lambda written: bench.told.emit(_("Exported {written}").format(written=written))
+            ),
         )
 
     if plan.texts:
-        start("Exporting", lambda job: _write_texts(document, plan))
+        start(_("Exporting"), lambda job: _write_texts(document, plan))
     if plan.soft:
         start(
-            "Adding subtitle tracks",
+            _("Adding subtitle tracks"),
             background.remote(Lane.FILES, tasks.add_soft_subtitles, document, plan.languages, plan.soft),
         )
     if plan.burnt:
         language, output = plan.burnt
-        start("Burning subtitles in", lambda job: _burn(job, document, language, output))
+        start(_("Burning subtitles in"), lambda job: _burn(job, document, language, output))
 
 
 def _write_texts(document: Document, plan: Plan) -> Iterator[str]:
@@ -55,7 +59,9 @@ def _write_texts(document: Document, plan: Plan) -> Iterator[str]:
         for file in plan.texts
     }
     write_files(texts, bom=plan.bom)
-    yield f"{', '.join(path.name for path in texts)} to {plan.texts[0].path.parent}"
+    yield _("{files} to {folder}").format(
+        files=", ".join(path.name for path in texts), folder=plan.texts[0].path.parent
+    )
 
 
 def _burn(job: Job, document: Document, language: str, output: Path) -> Iterator[Path]:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from talkcue.editing.finding import Match, Query, replace_matches
+from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue_app.editor.session import Session
 from talkcue_app.editor.table import CueTable
@@ -15,23 +16,25 @@ class FindBar(QWidget):
     def __init__(self, session: Session, table: CueTable) -> None:
         super().__init__()
         self._session, self._table = session, table
-        self.sought = configured(QLineEdit(), placeholderText="Find", accessibleName="Find")
+        self.sought = configured(QLineEdit(), placeholderText=_("Find"), accessibleName=_("Find"))
         self.replacement = configured(
-            QLineEdit(), placeholderText="Replace with", accessibleName="Replace with"
+            QLineEdit(), placeholderText=_("Replace with"), accessibleName=_("Replace with")
         )
-        self._case, self._whole = QCheckBox("Match case"), QCheckBox("Whole words")
+        self._case, self._whole = QCheckBox(_("Match case")), QCheckBox(_("Whole words"))
         self.result = label(tone="muted")
         self._replacing = panel(
             row(
-                self.replacement, button("Replace", self.replace_one), button("Replace all", self.replace_all)
+                self.replacement,
+                button(_("Replace"), self.replace_one),
+                button(_("Replace all"), self.replace_all),
             )
         )
         steps = (
-            tool("previous", "Find previous", lambda: self.step(-1)),
-            tool("next", "Find next", self.step),
+            tool("previous", _("Find previous"), lambda: self.step(-1)),
+            tool("next", _("Find next"), self.step),
         )
         finding = row(
-            self.sought, self.result, *steps, self._case, self._whole, tool("close", "Close", self._close)
+            self.sought, self.result, *steps, self._case, self._whole, tool("close", _("Close"), self._close)
         )
         self.setLayout(column(finding, self._replacing, spacing=4))
         QWidget.setTabOrder(self.sought, self.replacement)
@@ -44,7 +47,7 @@ class FindBar(QWidget):
         start, end = self._table.editor.selection()
         if start < end and (cue := self._table.cue):
             self.sought.setText(cue.text[start:end].replace("\n", " "))
-        self.sought.setPlaceholderText(f"Find in {name(self._table.language)}")
+        self.sought.setPlaceholderText(_("Find in {language}").format(language=name(self._table.language)))
         self._replacing.setVisible(replacing)
         self.show()
         self.sought.selectAll()
@@ -57,7 +60,9 @@ class FindBar(QWidget):
             return
         matches, table = self._matches(), self._table
         if not matches:
-            self.result.setText(f"Not in {name(table.language)}" if self.sought.text() else "")
+            self.result.setText(
+                _("Not in {language}").format(language=name(table.language)) if self.sought.text() else ""
+            )
             return
         start, end = table.editor.selection()
         here = (table.cue.start_ms, table.cue.id, start) if table.cue else (table.place.at_ms, 0, 0)
@@ -67,7 +72,9 @@ class FindBar(QWidget):
         match = matches[index % len(matches)]
         table.go_to_cue(match.cue)
         table.editor.select(match.start, match.end)
-        self.result.setText(f"{index % len(matches) + 1} of {len(matches)}")
+        self.result.setText(
+            _("{number} of {count}").format(number=index % len(matches) + 1, count=len(matches))
+        )
 
     def replace_one(self) -> None:
         here = (self._table.place.cue, *self._table.editor.selection())
@@ -81,7 +88,7 @@ class FindBar(QWidget):
     def replace_all(self) -> None:
         matches = self._matches()
         self._replace(matches)
-        self.result.setText(f"Replaced {len(matches)}")
+        self.result.setText(_("Replaced {count}").format(count=len(matches)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         backwards = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
@@ -101,7 +108,7 @@ class FindBar(QWidget):
     def _replace(self, matches: list[Match]) -> None:
         text, keep = self.replacement.text(), not self._case.isChecked()
         self._session.edit(
-            "Replace", lambda d: replace_matches(d, matches, text, keep_capital=keep), self._table.place
+            _("Replace"), lambda d: replace_matches(d, matches, text, keep_capital=keep), self._table.place
         )
 
     def _close(self) -> None:

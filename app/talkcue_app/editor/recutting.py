@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from talkcue.document.storage import save_previous_cut
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _, ngettext
 from talkcue_app.editor import tasks
 from talkcue_app.engine_process import Lane
-from talkcue_app.widgets import counted
 from talkcue_app.workers import Task
 
 if TYPE_CHECKING:
@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 def refuse_unless_ready(bench: "Workbench") -> None:
     if bench.media is None:
-        raise TalkcueError("The new cut is matched against the old one, so locate the old video first.")
+        raise TalkcueError(_("The new cut is matched against the old one, so locate the old video first."))
     if not bench.document.recognised.finished:
-        raise TalkcueError("Let recognition finish before you replace the video.")
+        raise TalkcueError(_("Let recognition finish before you replace the video."))
 
 
 def replace_video(bench: "Workbench", path: Path) -> None:
@@ -30,17 +30,23 @@ def replace_video(bench: "Workbench", path: Path) -> None:
         bench.session.finish()
         result = recut(bench.document, *match, path)
         kept = save_previous_cut(bench.document, bench.session.path) if result.removed else None
-        bench.edit("Replace video", lambda document: result.patch)
+        bench.edit(_("Replace video"), lambda document: result.patch)
         changed = sum(gap.recut and not gap.reviewed for gap in bench.document.gaps)
-        report = f"The cues now follow {path.name}, with {counted(changed, 'changed passage')} to review."
+        report = ngettext(
+            "The cues now follow {name}, with {count} changed passage to review.",
+            "The cues now follow {name}, with {count} changed passages to review.",
+            changed,
+        ).format(name=path.name, count=changed)
         if kept:
-            report += (
-                f" {counted(len(result.removed), 'cue')} lost their sound; the previous version is in {kept}."
-            )
+            report += " " + ngettext(
+                "{count} cue lost its sound; the previous version is in {path}.",
+                "{count} cues lost their sound; the previous version is in {path}.",
+                len(result.removed),
+            ).format(count=len(result.removed), path=kept)
         bench.warned.emit(report)
         if not bench.document.settings.template:
             for span in result.added:
                 bench.background.recognise_span(*span)
 
     work = bench.background.remote(Lane.FILES, tasks.match_cut, bench.document, path)
-    bench.background.start(Lane.FILES, Task("Matching the new cut", work, matched))
+    bench.background.start(Lane.FILES, Task(_("Matching the new cut"), work, matched))

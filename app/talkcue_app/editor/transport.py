@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
+from talkcue.i18n import _
 from talkcue_app.editor.player import SPEEDS, Player
 from talkcue_app.icons import icon
 from talkcue_app.registry import Registry
@@ -15,12 +16,12 @@ class Transport(QWidget):
         self._player, self._play = player, registry["play.toggle"]
         self._time = label(tone="muted", scale=0.9)
         self._slider = configured(
-            QSlider(Qt.Orientation.Horizontal), pageStep=10_000, accessibleName="Position"
+            QSlider(Qt.Orientation.Horizontal), pageStep=10_000, accessibleName=_("Position")
         )
         self._slider.actionTriggered.connect(
             lambda: player.seek(self._slider.sliderPosition(), dragging=True)
         )
-        self._speed = choice("Playback speed", ((f"{speed:g}×", speed) for speed in SPEEDS), 1.0)
+        self._speed = choice(_("Playback speed"), ((f"{speed:g}×", speed) for speed in SPEEDS), 1.0)
         self._speed.activated.connect(lambda: player.set_speed(self._speed.currentData()))
         for control in (self._slider, self._speed):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)

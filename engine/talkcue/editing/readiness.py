@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, auto
 
 from talkcue.document.model import Document
 from talkcue.editing.columns import is_stale
 from talkcue.editing.stops import Reason, Stop
+from talkcue.i18n import _
 
 
-class Concern(StrEnum):
-    STALE = "Stale"
-    EMPTY = "Empty"
-    UNREVIEWED = "Unreviewed"
-    RULE = "Breaks a rule"
+class Concern(Enum):
+    STALE = auto()
+    EMPTY = auto()
+    UNREVIEWED = auto()
+    RULE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ def remarks(document: Document, stops: Iterable[Stop]) -> list[Remark]:
     for language in document.languages:
         for cue in document.cues(language):
             if not cue.text:
-                add(Concern.EMPTY, language, cue.start_ms, cue.id, "The cue has no text.")
+                add(Concern.EMPTY, language, cue.start_ms, cue.id, _("The cue has no text."))
     for language in document.settings.targets:
         translated = document.sentences(language)
         for i, sentence in document.sentences(document.settings.language).items():
@@ -49,7 +50,13 @@ def remarks(document: Document, stops: Iterable[Stop]) -> list[Remark]:
                 and sentence.text
                 and not document.cues_between(language, start_ms, end_ms)
             ):
-                add(Concern.EMPTY, language, start_ms, None, f"Not translated: {sentence.text}")
+                add(
+                    Concern.EMPTY,
+                    language,
+                    start_ms,
+                    None,
+                    _("Not translated: {text}").format(text=sentence.text),
+                )
     for stop in stops:
         held = document.cue(stop.cue)
         at_ms, notes = held.start_ms if held else stop.start_ms, " ".join(stop.notes)

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from talkcue.document.storage import SUFFIX
+from talkcue.i18n import _
 from talkcue.media.kinds import MEDIA_SUFFIXES
 from talkcue.subtitles.formats import SUFFIXES
 from talkcue_app import preferences
@@ -13,18 +14,20 @@ from talkcue_app.widgets import ask, button, row
 
 
 def _filter(title: str, *suffixes: str) -> str:
-    return f"{title} ({' '.join('*' + suffix for suffix in suffixes)});;All files (*)"
+    return f"{title} ({' '.join('*' + suffix for suffix in suffixes)});;" + _("All files") + " (*)"
 
 
-ANYTHING = _filter("Recordings, subtitles and projects", SUFFIX, *MEDIA_SUFFIXES, *SUFFIXES)
-MEDIA = _filter("Video and sound", *MEDIA_SUFFIXES)
-SUBTITLES = _filter("Subtitles", *SUFFIXES)
-SCRIPTS = _filter("Plain text", ".txt")
-GLOSSARIES = _filter("Glossaries", ".txt", ".csv", ".tsv")
+ANYTHING = _filter(_("Recordings, subtitles and projects"), SUFFIX, *MEDIA_SUFFIXES, *SUFFIXES)
+MEDIA = _filter(_("Video and sound"), *MEDIA_SUFFIXES)
+SUBTITLES = _filter(_("Subtitles"), *SUFFIXES)
+SCRIPTS = _filter(_("Plain text"), ".txt")
+GLOSSARIES = _filter(_("Glossaries"), ".txt", ".csv", ".tsv")
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, preferences.text("folder", str(Path.home())), kinds)
+    name, _unused = QFileDialog.getOpenFileName(
+        parent, title, preferences.text("folder", str(Path.home())), kinds
+    )
     if name:
         preferences.remember("folder", str(Path(name).parent))
     return Path(name) if name else None
@@ -32,7 +35,7 @@ def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
 
 def file_to_save(parent: QWidget, title: str, suggested: Path, kinds: str) -> Path | None:
     """Always with the suggested suffix."""
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggested), kinds)
+    name, _unused = QFileDialog.getSaveFileName(parent, title, str(suggested), kinds)
     if not name or name.lower().endswith(suggested.suffix):
         return Path(name) if name else None
     path = Path(name + suggested.suffix)
@@ -41,7 +44,10 @@ def file_to_save(parent: QWidget, title: str, suggested: Path, kinds: str) -> Pa
 
 def may_replace(parent: QWidget, paths: list[Path]) -> bool:
     names = ", ".join(path.name for path in paths if path.exists())
-    return not names or ask(parent, f"Replace what is already in {names}?", "Replace") is not None
+    return (
+        not names
+        or ask(parent, _("Replace what is already in {names}?").format(names=names), _("Replace")) is not None
+    )
 
 
 class PathField(QLineEdit):
@@ -50,7 +56,7 @@ class PathField(QLineEdit):
     def __init__(self, name: str, browse: Callable[[], Path | str | None], path: Path | None = None) -> None:
         super().__init__(str(path or ""))
         self.setAccessibleName(name)
-        self.with_button = row(self, button("Choose…", lambda: self.setText(str(browse() or self.text()))))
+        self.with_button = row(self, button(_("Choose…"), lambda: self.setText(str(browse() or self.text()))))
 
     @property
     def path(self) -> Path | None:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from talkcue.i18n import _, pgettext
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.registry import Registry, check_keys
 from talkcue_app.widgets import button, column, configured, row
@@ -27,7 +28,9 @@ class _CommandList(QTreeWidget):
 
     def __init__(self, registry: Registry, commands: list[str]) -> None:
         super().__init__()
-        configured(self, rootIsDecorated=False, headerHidden=True, columnCount=2, accessibleName="Commands")
+        configured(
+            self, rootIsDecorated=False, headerHidden=True, columnCount=2, accessibleName=_("Commands")
+        )
         self.lines = {c: QTreeWidgetItem(self, [registry.title(c), registry.keys(c)]) for c in commands}
         for command, item in self.lines.items():
             item.setData(0, _ID, command)
@@ -37,7 +40,7 @@ class _CommandList(QTreeWidget):
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.search = configured(
-            QLineEdit(), placeholderText="Type a command's name", accessibleName="Search the commands"
+            QLineEdit(), placeholderText=_("Type a command's name"), accessibleName=_("Search the commands")
         )
         self.search.textChanged.connect(self._narrow)
         self.search.installEventFilter(self)
@@ -71,25 +74,25 @@ class Palette(QDialog):
         self.commands.search.returnPressed.connect(self.accept)
         self.commands.itemClicked.connect(self.accept)
         self.setLayout(column(self.commands.search, self.commands, margin=10))
-        self.setWindowTitle("Commands")
+        self.setWindowTitle(_("Commands"))
         self.resize(540, 420)
 
 
 class KeysDialog(FormDialog):
     def __init__(self, parent: QWidget, registry: Registry) -> None:
-        super().__init__(parent, "Keyboard", "Save")
+        super().__init__(parent, _("Keyboard"), _("Save"))
         self._registry = registry
         self._keys = {command: registry[command].shortcut().toString() for command in registry}
         self.commands = _CommandList(registry, list(registry))
         self.commands.currentItemChanged.connect(self._show_keys)
-        self.field = configured(QKeySequenceEdit(), maximumSequenceLength=1, accessibleName="Keys")
+        self.field = configured(QKeySequenceEdit(), maximumSequenceLength=1, accessibleName=_("Keys"))
         self.field.editingFinished.connect(lambda: self.attempt(self._assign))
         self.body.insertWidget(0, self.commands.search)
         self.body.insertWidget(1, self.commands, 1)
-        self.add("&Keys", self.field, row(self.field, button("None", self._clear)))
-        self.remark = self.note("Choose a command, then press its new keys in the field.")
+        self.add(_("&Keys"), self.field, row(self.field, button(pgettext("keys", "None"), self._clear)))
+        self.remark = self.note(_("Choose a command, then press its new keys in the field."))
         self.buttons.addButton(
-            button("Restore defaults", self._restore), QDialogButtonBox.ButtonRole.ResetRole
+            button(_("Restore defaults"), self._restore), QDialogButtonBox.ButtonRole.ResetRole
         )
         self.first_field = self.commands.search
         self.commit = lambda: registry.remap(self._keys)
@@ -106,7 +109,9 @@ class KeysDialog(FormDialog):
             check_keys(keys)
             for other in [c for c, theirs in self._keys.items() if keys and theirs == keys and c != command]:
                 self._set(other, "")
-                self.remark.setText(f"“{self._registry.title(other)}” had these keys, and now has none.")
+                self.remark.setText(
+                    _("“{title}” had these keys, and now has none.").format(title=self._registry.title(other))
+                )
             self._set(command, keys)
 
     def _clear(self) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from talkcue.editing.finding import Correction, Match
+from talkcue.i18n import _
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.widgets import clock, configured
 
@@ -15,7 +16,10 @@ class EverywhereDialog(FormDialog):
         self, parent: QWidget, correction: Correction, matches: list[Match], play: Callable[[Match], object]
     ) -> None:
         super().__init__(
-            parent, "Fix everywhere", "Fix the ticked ones", f"“{correction.wrong}” → “{correction.right}”"
+            parent,
+            _("Fix everywhere"),
+            _("Fix the ticked ones"),
+            f"“{correction.wrong}” → “{correction.right}”",
         )
         self._matches = matches
         self.list = configured(
@@ -23,7 +27,7 @@ class EverywhereDialog(FormDialog):
             rootIsDecorated=False,
             headerHidden=True,
             columnCount=2,
-            accessibleName="Occurrences",
+            accessibleName=_("Occurrences"),
         )
         for match in matches:
             text = match.cue.text.replace("\n", " ")
@@ -34,7 +38,7 @@ class EverywhereDialog(FormDialog):
         self.list.setCurrentIndex(self.list.model().index(0, 0))
         self.list.currentItemChanged.connect(lambda: play(matches[self.list.currentIndex().row()]))
         self.body.insertWidget(1, self.list, 1)
-        self.note("Up and Down play each place. Space ticks or unticks it.")
+        self.note(_("Up and Down play each place. Space ticks or unticks it."))
         self.setMinimumWidth(680)
         self.list.setFocus()
 

@@ -15,8 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from talkcue import i18n, languages
 from talkcue.editing.readiness import Concern, Remark, remarks
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _, pgettext
 from talkcue.languages import name
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.choosers import PathField, may_replace
@@ -24,7 +26,13 @@ from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.session import Session
 from talkcue_app.widgets import STRETCH, choice, clock, configured, label, row
 
-_FORMATS = {"srt": "SRT", "vtt": "VTT", "ass": "ASS", "txt": "Text"}
+_FORMATS = {"srt": "SRT", "vtt": "VTT", "ass": "ASS", "txt": _("Text")}
+_CONCERNS = {
+    Concern.STALE: _("Stale: {count}"),
+    Concern.EMPTY: _("Empty: {count}"),
+    Concern.UNREVIEWED: _("Unreviewed: {count}"),
+    Concern.RULE: _("Breaks a rule: {count}"),
+}
 _MOST_LISTED = 300
 
 
@@ -52,7 +60,7 @@ class ExportDialog(FormDialog):
     """Confirmed, it has a `plan`. Closed by choosing a line of the list, it has `chosen`."""
 
     def __init__(self, parent: QWidget, session: Session, *, has_video: bool) -> None:
-        super().__init__(parent, "Export", "Export")
+        super().__init__(parent, _("Export"), _("Export"))
         self.plan = Plan()
         self.chosen: Remark | None = None
         self._session = session
@@ -64,7 +72,7 @@ class ExportDialog(FormDialog):
             rootIsDecorated=True,
             headerHidden=True,
             columnCount=3,
-            accessibleName="Unfinished cues",
+            accessibleName=_("Unfinished cues"),
         )
         self.list.setMinimumHeight(150)
         self.list.itemActivated.connect(self._activated)
@@ -72,40 +80,44 @@ class ExportDialog(FormDialog):
         self.body.insertWidget(1, self.list, 1)
 
         self.languages = {
-            code: configured(QCheckBox(name(code)), checked=True) for code in document.languages
+            code: configured(QCheckBox(languages.title(code)), checked=True) for code in document.languages
         }
         usual = preferences.text("export/formats", "srt").split()
         self.formats = {
             suffix: configured(QCheckBox(title), checked=suffix in usual)
             for suffix, title in _FORMATS.items()
         }
-        self.bilingual = QCheckBox("Also &bilingual files, with the source under each translation")
+        self.bilingual = QCheckBox(_("Also &bilingual files, with the source under each translation"))
         self.bilingual.setEnabled(bool(document.settings.targets))
         self.bom = configured(
-            QCheckBox("Byte-order &mark, for older players"), checked=preferences.text("export/bom") == "yes"
+            QCheckBox(_("Byte-order &mark, for older players")),
+            checked=preferences.text("export/bom") == "yes",
         )
         videos = [
-            ("None", ""),
-            ("MKV with a subtitle track for each language", ".mkv"),
-            ("MP4 with a subtitle track for each language", ".mp4"),
-            *((f"MP4 with {name(code)} burnt in", code) for code in document.languages),
+            (pgettext("video", "None"), ""),
+            (_("MKV with a subtitle track for each language"), ".mkv"),
+            (_("MP4 with a subtitle track for each language"), ".mp4"),
+            *(
+                (_("MP4 with {language} burnt in").format(language=name(code)), code)
+                for code in document.languages
+            ),
         ]
-        self.video = choice("Video", videos if has_video else videos[:1])
-        self.folder = PathField("Folder", self._browse, session.export_folder or session.folder)
-        self.name = configured(QLineEdit(session.name), accessibleName="Name")
+        self.video = choice(_("Video"), videos if has_video else videos[:1])
+        self.folder = PathField(_("Folder"), self._browse, session.export_folder or session.folder)
+        self.name = configured(QLineEdit(session.name), accessibleName=_("Name"))
         grid = QGridLayout()
         grid.setHorizontalSpacing(14)
         for number, box in enumerate(self.languages.values()):
             grid.addWidget(box, *divmod(number, 4))
         grid.setColumnStretch(4, 1)
-        self.add("&Languages", self.languages[document.settings.language], grid)
-        self.add("&Formats", self.formats["srt"], row(*self.formats.values(), STRETCH, spacing=14))
+        self.add(_("&Languages"), self.languages[document.settings.language], grid)
+        self.add(_("&Formats"), self.formats["srt"], row(*self.formats.values(), STRETCH, spacing=14))
         self.add("", self.bilingual)
         self.add("", self.bom)
-        self.add("&Video", self.video)
+        self.add(_("&Video"), self.video)
         self.form.setRowVisible(self.video, has_video)
-        self.add("F&older", self.folder, self.folder.with_button)
-        self.add("&Name", self.name)
+        self.add(_("F&older"), self.folder, self.folder.with_button)
+        self.add(_("&Name"), self.name)
         self._files = self.note("")
         for box in (*self.languages.values(), *self.formats.values(), self.bilingual):
             box.toggled.connect(self._name_files)
@@ -131,9 +143,9 @@ class ExportDialog(FormDialog):
     def _check(self) -> None:
         self.plan = self._planned()
         if not self.name.text().strip() or set(self.name.text()) & set("/\\"):
-            raise TalkcueError("Give the files a name, without a slash in it.")
+            raise TalkcueError(_("Give the files a name, without a slash in it."))
         if not self.plan.paths:
-            raise TalkcueError("Choose at least one language and one format.")
+            raise TalkcueError(_("Choose at least one language and one format."))
 
     def _planned(self) -> Plan:
         source = self._session.document.settings.language
@@ -153,25 +165,30 @@ class ExportDialog(FormDialog):
         return Plan(tuple(texts), self.bom.isChecked(), codes, soft, burnt)
 
     def _name_files(self) -> None:
-        self._files.setText("Writes " + (", ".join(path.name for path in self._planned().paths) or "nothing"))
+        names = ", ".join(path.name for path in self._planned().paths)
+        self._files.setText(_("Writes {files}").format(files=names) if names else _("Writes nothing"))
 
     def _list_remarks(self) -> None:
         found = [remark for remark in self._remarks if self.languages[remark.language].isChecked()]
         counts = Counter(remark.concern for remark in found)
         self.list.clear()
         for concern in filter(counts.get, Concern):
-            group = QTreeWidgetItem(self.list, [f"{concern}: {counts[concern]:,}"])
+            group = QTreeWidgetItem(
+                self.list, [_CONCERNS[concern].format(count=i18n.number(counts[concern]))]
+            )
             group.setFirstColumnSpanned(True)
             for remark in [each for each in found if each.concern is concern][:_MOST_LISTED]:
-                item = QTreeWidgetItem(group, [clock(remark.at_ms), name(remark.language), remark.text])
+                item = QTreeWidgetItem(
+                    group, [clock(remark.at_ms), languages.title(remark.language), remark.text]
+                )
                 item.setData(0, Qt.ItemDataRole.UserRole, remark)
             group.setExpanded(len(found) <= 12 or concern in (Concern.STALE, Concern.EMPTY))
         self.list.setVisible(bool(found))
         document = self._session.document
-        unfinished = "Recognition has not reached the end. " * (not document.recognised.finished)
-        listed = "Some cues may need you first. Double-click one to go to it, or export as it is."
+        unfinished = (_("Recognition has not reached the end.") + " ") * (not document.recognised.finished)
+        listed = _("Some cues may need you first. Double-click one to go to it, or export as it is.")
         self.summary.setText(
-            unfinished + (listed if found else "No cue is stale, empty, unreviewed or against the rules.")
+            unfinished + (listed if found else _("No cue is stale, empty, unreviewed or against the rules."))
         )
 
     def _activated(self, item: QTreeWidgetItem) -> None:
@@ -180,4 +197,4 @@ class ExportDialog(FormDialog):
             self.reject()
 
     def _browse(self) -> str:
-        return QFileDialog.getExistingDirectory(self, "Export to", self.folder.text())
+        return QFileDialog.getExistingDirectory(self, _("Export to"), self.folder.text())

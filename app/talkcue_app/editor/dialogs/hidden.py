@@ -6,23 +6,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
 
 from talkcue.editing.hidden import HiddenRun
+from talkcue.i18n import _
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.widgets import clock, configured
 
 
 class HiddenWordsDialog(FormDialog):
     def __init__(self, parent: QWidget, runs: Sequence[HiddenRun]) -> None:
-        super().__init__(parent, "Words that were left out", "Show the ticked ones")
+        super().__init__(parent, _("Words that were left out"), _("Show the ticked ones"))
         self._runs = runs
-        self.list = configured(QListWidget(), accessibleName="Words that were left out", wordWrap=True)
+        self.list = configured(QListWidget(), accessibleName=_("Words that were left out"), wordWrap=True)
         self._items = [QListWidgetItem(f"{clock(run.start_ms)}   {run.context}", self.list) for run in runs]
         self._tick(Qt.CheckState.Unchecked)
         self.list.setCurrentRow(0)
-        everything = self.buttons.addButton("Tick &all", QDialogButtonBox.ButtonRole.ResetRole)
+        everything = self.buttons.addButton(_("Tick &all"), QDialogButtonBox.ButtonRole.ResetRole)
         everything.clicked.connect(lambda: self._tick(Qt.CheckState.Checked))
         self.body.insertWidget(0, self.list, 1)
         self.note(
-            "In brackets: fillers, stutters, restarts, and a script's unsaid passages. Space ticks a line."
+            _("In brackets: fillers, stutters, restarts, and a script's unsaid passages. Space ticks a line.")
         )
         self.resize(680, 460)
         self.first_field = self.list

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from talkcue import languages
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _, ngettext
 from talkcue.recognition.glossary import read_glossary
 from talkcue.subtitles.rules import profile_names
 from talkcue.translate.catalogue import targets_from
@@ -15,7 +16,7 @@ from talkcue_app import preferences
 from talkcue_app.editor.dialogs.choosers import GLOSSARIES, MEDIA, MEDIA_SUFFIXES, PathField, file_to_open
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.tasks import Source
-from talkcue_app.widgets import choice, clock, configured, counted, named
+from talkcue_app.widgets import choice, clock, configured, named
 
 
 def without_language(path: Path) -> str:
@@ -31,7 +32,10 @@ def offer_targets(box: QComboBox, source: str, leaving_out: tuple[str, ...] = ()
     """Every language can be a column; one that no model translates into starts empty."""
     modelled = targets_from(source)
     for title, code in named(set(languages.codes()) - {source, *leaving_out}):
-        box.addItem(title if code in modelled else f"{title} (no model: starts empty)", code)
+        box.addItem(
+            title if code in modelled else _("{language} (no model: starts empty)").format(language=title),
+            code,
+        )
 
 
 class _ProjectDialog(FormDialog):
@@ -40,12 +44,12 @@ class _ProjectDialog(FormDialog):
     def __init__(self, parent: QWidget, title: str, verb: str, heading: str, language: QComboBox) -> None:
         super().__init__(parent, title, verb, heading)
         self.settings = Settings()
-        self.language, self.target = language, choice("Translate into", ())
+        self.language, self.target = language, choice(_("Translate into"), ())
         profiles = ((profile_title(profile), profile) for profile in profile_names())
-        self.profile = choice("Rules", profiles, preferences.text("profile"))
+        self.profile = choice(_("Rules"), profiles, preferences.text("profile"))
         self.add(f"&{language.accessibleName()}", language)
-        self.add("&Translate into", self.target)
-        self.add("&Rules", self.profile)
+        self.add(_("&Translate into"), self.target)
+        self.add(_("&Rules"), self.profile)
         language.currentIndexChanged.connect(self._offer_targets)
         self._offer_targets()
 
@@ -62,7 +66,7 @@ class _ProjectDialog(FormDialog):
     def _offer_targets(self) -> None:
         chosen = self.target.currentData() if self.target.count() else preferences.text("target")
         self.target.clear()
-        self.target.addItem("No translation", "")
+        self.target.addItem(_("No translation"), "")
         offer_targets(self.target, self.language.currentData())
         self.target.setCurrentIndex(max(self.target.findData(chosen), 0))
 
@@ -71,24 +75,42 @@ class RecordingDialog(_ProjectDialog):
     def __init__(self, parent: QWidget, path: Path, source: Source) -> None:
         usual = preferences.text("language")
         spoken = choice(
-            "Spoken in", named(source.spoken_languages), usual if usual in source.spoken_languages else "en"
+            _("Spoken in"),
+            named(source.spoken_languages),
+            usual if usual in source.spoken_languages else "en",
         )
         heading = f"{path.name}   ·   {clock(source.duration_ms)}" if source.duration_ms else path.name
-        super().__init__(parent, "Subtitle a recording", "Start", heading, spoken)
+        super().__init__(parent, _("Subtitle a recording"), _("Start"), heading, spoken)
         self._path, self._source = path, source
-        self.glossary = PathField("Glossary", lambda: file_to_open(self, "Choose a glossary", GLOSSARIES))
-        self.glossary.setPlaceholderText("Optional: names and jargon, one a line")
+        self.glossary = PathField(
+            _("Glossary"), lambda: file_to_open(self, _("Choose a glossary"), GLOSSARIES)
+        )
+        self.glossary.setPlaceholderText(_("Optional: names and jargon, one a line"))
         tracks = [
             (
-                ", ".join(filter(None, (f"Track {t.number}", t.description, counted(t.channels, "channel")))),
+                ", ".join(
+                    filter(
+                        None,
+                        (
+                            _("Track {number}").format(number=t.number),
+                            t.description,
+                            ngettext("{count} channel", "{count} channels", t.channels).format(
+                                count=t.channels
+                            ),
+                        ),
+                    )
+                ),
                 t.number,
             )
             for t in source.tracks
         ]
-        self.track, self.channel = choice("Audio track", [("Default", 0), *tracks]), choice("Channel", ())
-        self.add("&Glossary", self.glossary, self.glossary.with_button)
-        self.add("&Audio track", self.track)
-        self.add("&Channel", self.channel)
+        self.track, self.channel = (
+            choice(_("Audio track"), [(_("Default"), 0), *tracks]),
+            choice(_("Channel"), ()),
+        )
+        self.add(_("&Glossary"), self.glossary, self.glossary.with_button)
+        self.add(_("&Audio track"), self.track)
+        self.add(_("&Channel"), self.channel)
         self.form.setRowVisible(self.track, len(tracks) > 1)
         self.track.currentIndexChanged.connect(self._offer_channels)
         self._offer_channels()
@@ -97,9 +119,12 @@ class RecordingDialog(_ProjectDialog):
     def _offer_channels(self) -> None:
         count = min(t.channels for t in self._source.tracks if self.track.currentData() in (0, t.number))
         self.channel.clear()
-        self.channel.addItem("Find the speech", 0)
+        self.channel.addItem(_("Find the speech"), 0)
         for number in range(1, count + 1):
-            self.channel.addItem(("Left", "Right")[number - 1] if count == 2 else f"Channel {number}", number)
+            self.channel.addItem(
+                ("Left", "Right")[number - 1] if count == 2 else _("Channel {number}").format(number=number),
+                number,
+            )
         self.form.setRowVisible(self.channel, count > 1)
 
     def _commit(self) -> None:
@@ -114,24 +139,32 @@ class SubtitlesDialog(_ProjectDialog):
     def __init__(self, parent: QWidget, path: Path, media: Path | None) -> None:
         guess = languages.of_file(path.name) or preferences.text("language", "en")
         super().__init__(
-            parent, "Open subtitles", "Open", path.name, choice("Language", named(languages.codes()), guess)
+            parent,
+            _("Open subtitles"),
+            _("Open"),
+            path.name,
+            choice(_("Language"), named(languages.codes()), guess),
         )
         beside = (path.with_name(without_language(path) + suffix) for suffix in MEDIA_SUFFIXES)
         media = media or next(filter(Path.is_file, beside), None)
-        self.media = PathField("Video", lambda: file_to_open(self, "Choose the video", MEDIA), media)
-        self.media.setPlaceholderText("Optional")
-        self.template = configured(QCheckBox("It is a template: &keep its cue count and times"), checked=True)
-        self.add("&Video", self.media, self.media.with_button)
+        self.media = PathField(_("Video"), lambda: file_to_open(self, _("Choose the video"), MEDIA), media)
+        self.media.setPlaceholderText(_("Optional"))
+        self.template = configured(
+            QCheckBox(_("It is a template: &keep its cue count and times")), checked=True
+        )
+        self.add(_("&Video"), self.media, self.media.with_button)
         self.add("", self.template)
         self.note(
-            "To open a translation beside its source, open the source first and then choose Import subtitles."
+            _(
+                "To open a translation beside its source, open the source first and then choose Import subtitles."
+            )
         )
         self.commit = self._commit
 
     def _commit(self) -> None:
         media = self.media.path
         if media and not media.is_file():
-            raise TalkcueError(f"There is no file {media}.")
+            raise TalkcueError(_("There is no file {path}.").format(path=media))
         self.settings = replace(
             self._common(), media=str(media) if media else None, template=self.template.isChecked()
         )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 
+from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue.subtitles.rules import Rules, is_built_in, profile_names, rules_for, save_profile
 from talkcue_app.editor.dialogs.form import FormDialog
@@ -12,13 +13,13 @@ from talkcue_app.widgets import choice
 
 # Field, title, least, most, decimals and unit.
 _NUMBERS = (
-    ("line_chars", "Longest &line", 1, 200, 0, " characters"),
-    ("lines", "Lines in a &cue", 1, 6, 0, ""),
-    ("chars_per_second", "Reading &speed", 1, 99, 1, " characters a second"),
-    ("min_ms", "S&hortest cue", 0, 60_000, 0, " ms"),
-    ("max_ms", "L&ongest cue", 1, 60_000, 0, " ms"),
-    ("gap_ms", "&Gap between cues", 0, 5000, 0, " ms"),
-    ("balance", "Shorter line, at least", 0, 1, 2, " of the longer"),
+    ("line_chars", _("Longest &line"), 1, 200, 0, " " + _("characters")),
+    ("lines", _("Lines in a &cue"), 1, 6, 0, ""),
+    ("chars_per_second", _("Reading &speed"), 1, 99, 1, " " + _("characters a second")),
+    ("min_ms", _("S&hortest cue"), 0, 60_000, 0, " ms"),
+    ("max_ms", _("L&ongest cue"), 1, 60_000, 0, " ms"),
+    ("gap_ms", _("&Gap between cues"), 0, 5000, 0, " ms"),
+    ("balance", _("Shorter line, at least"), 0, 1, 2, " " + _("of the longer")),
 )
 
 
@@ -26,10 +27,17 @@ class RulesDialog(FormDialog):
     """Once it is confirmed, `profile` names the one to use. Changed figures are saved as the user's own."""
 
     def __init__(self, parent: QWidget, profile: str, language: str) -> None:
-        super().__init__(parent, "Rules", "Use these rules", f"Rules for {name(language)}")
+        super().__init__(
+            parent,
+            _("Rules"),
+            _("Use these rules"),
+            _("Rules for {language}").format(language=name(language)),
+        )
         self.profile, self._language = profile, language
-        self.profiles = choice("Profile", ((profile_title(each), each) for each in profile_names()), profile)
-        self.add("&Profile", self.profiles)
+        self.profiles = choice(
+            _("Profile"), ((profile_title(each), each) for each in profile_names()), profile
+        )
+        self.add(_("&Profile"), self.profiles)
         self.numbers = {}
         for field, title, least, most, decimals, unit in _NUMBERS:
             box = QDoubleSpinBox(decimals=decimals, minimum=least, maximum=most, suffix=unit)
@@ -37,12 +45,12 @@ class RulesDialog(FormDialog):
             box.valueChanged.connect(self._edited)
             self.numbers[field] = box
             self.add(title, box)
-        self._apart = QCheckBox("Keep one sentence's end &apart from the next one's start")
+        self._apart = QCheckBox(_("Keep one sentence's end &apart from the next one's start"))
         self._apart.toggled.connect(self._edited)
         self.add("", self._apart)
         self.own_name = QLineEdit()
-        self.add("Save as", self.own_name)
-        self.note("The profile holds for the whole project. Cues that exist are checked, not cut again.")
+        self.add(_("Save as"), self.own_name)
+        self.note(_("The profile holds for the whole project. Cues that exist are checked, not cut again."))
         self.profiles.currentIndexChanged.connect(self._load)
         self._load()
         self.commit = self._commit
@@ -53,7 +61,9 @@ class RulesDialog(FormDialog):
         for field, box in self.numbers.items():
             box.setValue(getattr(self._loaded, field))
         self._apart.setChecked(self._loaded.sentences_apart)
-        self.own_name.setText(f"My {profile_title(profile)}" if is_built_in(profile) else profile)
+        self.own_name.setText(
+            _("My {profile}").format(profile=profile_title(profile)) if is_built_in(profile) else profile
+        )
         self._edited()
 
     def _changes(self) -> dict[str, float]:
