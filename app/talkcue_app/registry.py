@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue_app import preferences
 from talkcue_app.icons import icon
 
@@ -81,7 +82,7 @@ class Registry:
 
     def menu(self, path: str) -> QMenu:
         if path not in self._menus:
-            parent, _, title = path.rpartition("/")
+            parent, _unused, title = path.rpartition("/")
             self._menus[path] = (self.menu(parent) if parent else self._window.menuBar()).addMenu(title)
         return self._menus[path]
 
@@ -122,7 +123,7 @@ class Registry:
             key.removeprefix("keys/"): str(saved.value(key)) for key in saved.allKeys() if "keys/" in key
         }
         for command, action in self._actions.items():
-            _, default, symbol = self._described[command]
+            _unused, default, symbol = self._described[command]
             action.setShortcut(
                 QKeySequence(chosen.get(command, "" if default in chosen.values() else default))
             )
@@ -140,7 +141,11 @@ class Registry:
         action.setIconVisibleInMenu(False)
         where = command.menu.rpartition("/")[2].replace("&", "")
         keys = QKeySequence(command.keys).toString()
-        self._described[command.id] = (f"{where}: {command.title}", keys, command.icon)
+        self._described[command.id] = (
+            _("{menu}: {command}").format(menu=where, command=command.title),
+            keys,
+            command.icon,
+        )
         if command.starts_group:
             self.menu(
                 command.menu if command.menu in self._menus else command.menu.split("/")[0]
@@ -168,7 +173,9 @@ class Registry:
 def check_keys(keys: str) -> None:
     """Refuse keys that people need for typing."""
     if _ALT_GR.match(keys):
-        raise TalkcueError(f"{keys} types a letter on many keyboards, so it cannot run a command.")
+        raise TalkcueError(
+            _("{keys} types a letter on many keyboards, so it cannot run a command.").format(keys=keys)
+        )
     if len(key := keys.removeprefix("Shift+")) == 1 or key in (
         "Space",
         "Return",
@@ -176,4 +183,4 @@ def check_keys(keys: str) -> None:
         "Backspace",
         "Del",
     ):
-        raise TalkcueError(f"{keys} is needed for typing: add Ctrl or Alt.")
+        raise TalkcueError(_("{keys} is needed for typing: add Ctrl or Alt.").format(keys=keys))

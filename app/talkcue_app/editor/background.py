@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
 from talkcue.editing.columns import handed_back, wants_translation
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.languages import name
 from talkcue.translate.catalogue import targets_from
@@ -74,9 +75,7 @@ class Background(QObject):
         for lane in (Lane.FILES, Lane.RECOGNITION, Lane.TRANSLATION):
             for task in self._workers[lane].tasks[:1]:
                 progress = task.progress
-                if progress is None or (
-                    lane is Lane.TRANSLATION and progress.stage.startswith("Translating")
-                ):
+                if progress is None or (lane is Lane.TRANSLATION and progress.stage == task.title):
                     total = len(self._current) + self._left
                     known = lane is Lane.TRANSLATION and self._left > _SENTENCES_A_BATCH
                     return task.title, 1 - self._left / total if known else None
@@ -96,11 +95,11 @@ class Background(QObject):
 
         def arrived(patch: Patch) -> None:
             if not any(isinstance(change.after, Cue) for change in patch.changes):
-                self.noticed.emit("No words were recognised in that passage.")
-            self._session.edit("Recognise passage", lambda document: patch)
+                self.noticed.emit(_("No words were recognised in that passage."))
+            self._session.edit(_("Recognise passage"), lambda document: patch)
 
         work = self.remote(Lane.RECOGNITION, tasks.recognise_span, self._session.document, start_ms, end_ms)
-        self.start(Lane.RECOGNITION, Task("Recognising a passage", work, arrived))
+        self.start(Lane.RECOGNITION, Task(_("Recognising a passage"), work, arrived))
 
     def translate_again(self, language: str, sentences: list[int]) -> None:
         """Even over a person's edit, so it is a step that they can undo."""
@@ -109,14 +108,22 @@ class Background(QObject):
         def arrived(patch: Patch) -> None:
             self._session.finish()
             if (whole := handed.then(patch)).is_stale(self._session.document):
-                self.noticed.emit("The sentence was edited meanwhile, so the new translation was not used.")
+                self.noticed.emit(
+                    _("The sentence was edited meanwhile, so the new translation was not used.")
+                )
             else:
-                self._session.edit("Translate again", lambda document: whole)
+                self._session.edit(_("Translate again"), lambda document: whole)
 
         asked = handed.applied_to(self._session.document)
         work = self.remote(Lane.TRANSLATION, tasks.translate, asked, language, sentences)
         self.start(
-            Lane.TRANSLATION, Task(f"Translating into {name(language)}", work, arrived, self._timer.start)
+            Lane.TRANSLATION,
+            Task(
+                _("Translating into {language}").format(language=name(language)),
+                work,
+                arrived,
+                self._timer.start,
+            ),
         )
 
     def cancel(self) -> None:
@@ -158,7 +165,7 @@ class Background(QObject):
         self._draw_waveform(document)
         if self._unrecognised() and not (self.recognising or self._recognition_halted):
             work = self.remote(Lane.RECOGNITION, tasks.transcribe, document)
-            task = Task("Recognising", work, self._recognised, on_error=self._recognition_failed)
+            task = Task(_("Recognising"), work, self._recognised, on_error=self._recognition_failed)
             self.start(Lane.RECOGNITION, task)
         if not (self._workers[Lane.TRANSLATION].tasks or self._session.history.in_gesture):
             self._translate_next(document)
@@ -173,7 +180,7 @@ class Background(QObject):
             self.peaks_changed.emit()
             if wanted[0].is_file():
                 work = self.remote(Lane.WAVEFORM, tasks.peaks, *wanted)
-                self.start(Lane.WAVEFORM, Task("Drawing the waveform", work, self._add_peaks))
+                self.start(Lane.WAVEFORM, Task(_("Drawing the waveform"), work, self._add_peaks))
 
     def _add_peaks(self, peaks: bytes) -> None:
         self.peaks += peaks
@@ -207,11 +214,11 @@ class Background(QObject):
                     self._current[language, i] = (sentence, record)
         self._left = len(wanted)
         if wanted:
-            new, _, language, _ = min(wanted)
+            new, _unused, language, _unused = min(wanted)
             alike = (i for fresh, _, code, i in wanted if (fresh, code) == (new, language))
             batch = list(islice(alike, _SENTENCES_A_BATCH))
             task = Task(
-                f"Translating into {name(language)}",
+                _("Translating into {language}").format(language=name(language)),
                 self.remote(Lane.TRANSLATION, tasks.translate, document, language, batch),
                 partial(self._translated, document, language, batch),
                 self._timer.start,

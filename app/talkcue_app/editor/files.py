@@ -14,6 +14,7 @@ from talkcue.document.autosave import Recovery, recoverable
 from talkcue.document.model import Document, Recognised, Settings
 from talkcue.editing.columns import import_cues
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.formats import SUFFIXES, read_cues, read_sheet
 from talkcue_app import preferences
@@ -69,16 +70,16 @@ class Files(QObject):
         window.show()
         window.activateWindow()
         self.open(path)
-        window.tell(f"The talk's files are in {path.parent}")
+        window.tell(_("The talk's files are in {parent}").format(parent=path.parent))
         if window.bench and window.bench.session.path == path:
             window.offer(
-                "These words were recognised live, with less to go on than a file gives.", "file.again"
+                _("These words were recognised live, with less to go on than a file gives."), "file.again"
             )
 
     def recognise_again(self) -> None:
         """As a new project, so that the open one stays as it was saved."""
         if (bench := self._window.bench) and self.may_close():
-            name = f"{bench.session.name} (recognised again)"
+            name = _("{name} (recognised again)").format(name=bench.session.name)
             self._start(Document.of(bench.document.settings), None).session.name = name
 
     def open_sample(self) -> None:
@@ -101,10 +102,10 @@ class Files(QObject):
     def import_subtitles(self, bench: "Workbench", path: Path) -> None:
         """As a translation or, in the project's own language, as its source."""
         guess = languages.of_file(path.name) or bench.table.target or bench.document.settings.language
-        language = choice("Language", named(languages.codes()), guess)
-        dialog = FormDialog(self._window, "Import subtitles", "Import", path.name)
-        dialog.add("&Language", language)
-        dialog.note("They replace what the project has in that language. Undo brings it back.")
+        language = choice(_("Language"), named(languages.codes()), guess)
+        dialog = FormDialog(self._window, _("Import subtitles"), _("Import"), path.name)
+        dialog.add(_("&Language"), language)
+        dialog.note(_("They replace what the project has in that language. Undo brings it back."))
         if dialog.run():
             code = language.currentData()
             cues = read_cues(path, code, on_notice=self._window.warn)
@@ -112,20 +113,20 @@ class Files(QObject):
                 bench.background.stop_recognising()
             elif not bench.document.recognised.finished:
                 raise TalkcueError(
-                    "A translation is matched to the source's sentences, so let recognition finish first."
+                    _("A translation is matched to the source's sentences, so let recognition finish first.")
                 )
-            bench.edit("Import subtitles", lambda document: import_cues(document, code, cues))
+            bench.edit(_("Import subtitles"), lambda document: import_cues(document, code, cues))
             bench.table.show_translation(code)
 
     def inspect(self, path: Path, then: Callable[[tasks.Source], object]) -> None:
         """Look into a recording off the interface thread."""
         window = self._window
-        window.tell(f"Opening {path.name}…")
+        window.tell(_("Opening {name}…").format(name=path.name))
 
         def work(job: Job) -> Iterator[tasks.Source]:
             return window.process.call(Lane.INSPECTION, job, tasks.inspect, path)
 
-        task = Task("Opening", work, then)
+        task = Task(_("Opening"), work, then)
         self._inspector.cancel()
         self._inspector.start(task)
 
@@ -137,7 +138,10 @@ class Files(QObject):
         if choose or path is None:
             suggested = session.folder / (session.name + storage.SUFFIX)
             path = file_to_save(
-                self._window, "Save project", suggested, f"Talkcue projects (*{storage.SUFFIX})"
+                self._window,
+                _("Save project"),
+                suggested,
+                _("Talkcue projects (*{suffix})").format(suffix=storage.SUFFIX),
             )
         if path:
             try:
@@ -145,7 +149,7 @@ class Files(QObject):
             except TalkcueError as error:
                 self._window.warn(str(error))
                 return False
-            self._window.tell(f"Saved {path}")
+            self._window.tell(_("Saved {path}").format(path=path))
         return path is not None
 
     def may_close(self) -> bool:
@@ -155,12 +159,19 @@ class Files(QObject):
             return True
         bench.player.pause()
         status = bench.background.status() if bench.background.writing else None
-        if status and not ask(self._window, f"{status[0]} has not finished.", "Stop it"):
+        if status and not ask(
+            self._window, _("{work} has not finished.").format(work=status[0]), _("Stop it")
+        ):
             return False
         if not bench.session.unsaved:
             return True
-        answer = ask(self._window, f"Save the changes to “{bench.session.name}”?", "&Save", "&Don't save")
-        return answer is not None and (answer != "&Save" or self.save())
+        answer = ask(
+            self._window,
+            _("Save the changes to “{name}”?").format(name=bench.session.name),
+            _("&Save"),
+            _("&Don't save"),
+        )
+        return answer is not None and (answer != _("&Save") or self.save())
 
     def recover(self, recovery: Recovery) -> None:
         with self._reporting():
@@ -170,7 +181,11 @@ class Files(QObject):
             self._check_media(bench)
 
     def discard(self, recovery: Recovery) -> None:
-        if ask(self._window, f"Discard the unsaved work on “{recovery.title}” for good?", "Discard"):
+        if ask(
+            self._window,
+            _("Discard the unsaved work on “{title}” for good?").format(title=recovery.title),
+            _("Discard"),
+        ):
             recovery.discard()
             self._window.welcome.refresh()
 
@@ -193,11 +208,11 @@ class Files(QObject):
         if not self.may_close():
             return
         if recovery := next((each for each in recoverable() if each.project == path), None):
-            question = f"Talkcue stopped with unsaved work on “{recovery.title}”."
-            answer = ask(self._window, question, "Recover it", "Open the saved version")
+            question = _("Talkcue stopped with unsaved work on “{title}”.").format(title=recovery.title)
+            answer = ask(self._window, question, _("Recover it"), _("Open the saved version"))
             if answer is None:
                 return
-            if answer == "Recover it":
+            if answer == _("Recover it"):
                 self._window.show_welcome()
                 self.recover(recovery)
                 return
@@ -229,4 +244,6 @@ class Files(QObject):
 
     def _check_media(self, bench: "Workbench") -> None:
         if (media := bench.document.settings.media) and not bench.media:
-            self._window.warn(f"Cannot find {media}. Choose File, Locate video to say where it is now.")
+            self._window.warn(
+                _("Cannot find {path}. Choose File, Locate video to say where it is now.").format(path=media)
+            )

@@ -11,6 +11,7 @@ from talkcue.document.model import Cue
 from talkcue.editing.harm import doubt
 from talkcue.editing.stops import LEAST_HARM
 from talkcue.editing.words import bare
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue_app import preferences, theme
 from talkcue_app.editor.session import Session
@@ -51,7 +52,9 @@ class Marks(QObject):
         """None while the dictionary loads, and if there is none."""
         if language not in self._spellers:
             self._spellers[language] = None
-            self._worker.start(Task("Loading a dictionary", lambda job: _load(job, language), self._loaded))
+            self._worker.start(
+                Task(_("Loading a dictionary"), lambda job: _load(job, language), self._loaded)
+            )
         return self._spellers[language]
 
     def misspelt(self, language: str, text: str) -> tuple[tuple[int, int], ...]:
@@ -73,7 +76,7 @@ class Marks(QObject):
         if self.shows("spelling"):
             for start, end in self.misspelt(cue.language, text):
                 yield start, end, _underlined(_Line.WaveUnderline, colours.breach)
-        for start, _, word in located(cue.words, text) if self.shows("doubt") else ():
+        for start, _unused, word in located(cue.words, text) if self.shows("doubt") else ():
             if doubt(word) >= LEAST_HARM:
                 grave = doubt(word) >= GRAVE_DOUBT
                 style = QTextCharFormat(

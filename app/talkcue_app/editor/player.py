@@ -5,6 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl, Signal
 from PySide6.QtMultimedia import QAudioOutput, QMediaPlayer
 
+from talkcue.i18n import _
+
 SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
 _TICK_MS = 20
 _SEEK_DELAY_MS = 120  # Qt restarts its decoders to seek, which would slow a run of arrow keys
@@ -133,4 +135,8 @@ class Player(QObject):
     def _failed(self) -> None:
         self.pause()
         if path := self._source[0]:
-            self.failed.emit(f"Cannot play {path.name}: {self.media.errorString().rstrip('.').lower()}.")
+            self.failed.emit(
+                _("Cannot play {name}: {cause}.").format(
+                    name=path.name, cause=self.media.errorString().rstrip(".").lower()
+                )
+            )

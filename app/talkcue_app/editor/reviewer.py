@@ -13,6 +13,7 @@ from talkcue.editing.harm import doubt
 from talkcue.editing.review import group_of
 from talkcue.editing.stops import Choice, Reason, Stop
 from talkcue.editing.words import bare, mark_reviewed, offsets, visible
+from talkcue.i18n import _
 from talkcue_app.editor.grid import Place
 from talkcue_app.editor.player import Player
 from talkcue_app.editor.session import Session
@@ -53,10 +54,10 @@ class Reviewer(QObject):
         unseen = [stop for stop in queue if stop.key not in seen]
         if not queue:
             self.leave()
-            self.told.emit("Nothing is left in the review queue.")
+            self.told.emit(_("Nothing is left in the review queue."))
         elif not unseen:
             self._trail.clear()
-            self.told.emit("That was the last stop. Starting again with those that you skipped.")
+            self.told.emit(_("That was the last stop. Starting again with those that you skipped."))
             self.visit(queue[0])
         else:
             last = self._trail[-1] if self._trail and self.walking else None
@@ -101,7 +102,7 @@ class Reviewer(QObject):
         if stop := self.stop:
             rules = self._session.rules[stop.language]
             self._session.edit(
-                "Accept", lambda document: stops.accept(document, stop, rules), self._table.place
+                _("Accept"), lambda document: stops.accept(document, stop, rules), self._table.place
             )
             if self.walking:
                 self.next()
@@ -111,7 +112,7 @@ class Reviewer(QObject):
         stop, choices = self.stop, self.choices()
         if stop and index < len(choices):
             self._session.edit(
-                "Pick alternative", lambda d: stops.pick(d, stop, choices[index]), self._table.place
+                _("Pick alternative"), lambda d: stops.pick(d, stop, choices[index]), self._table.place
             )
             if self.walking:
                 self.next()
@@ -123,7 +124,7 @@ class Reviewer(QObject):
         if stop and gap and not gap.recut and not self._session.document.settings.template:
             with self._moving():
                 self._session.edit(
-                    "Insert cue",
+                    _("Insert cue"),
                     lambda document: cues.insert(document, stop.language, gap.start_ms, gap.end_ms).then(
                         stops.accept(document, stop, self._session.rules[stop.language])
                     ),
@@ -164,7 +165,7 @@ class Reviewer(QObject):
             and not _is_checked(cue)
         ]
         if heard:
-            self._session.edit("Listen through", lambda d: _checked(d, heard), self._table.place)
+            self._session.edit(_("Listen through"), lambda d: _checked(d, heard), self._table.place)
         showing = document.cues_between(self._table.language, now, now + 1)
         if showing and not self._player.passage and showing[0].id != self._table.place.cue:
             with self._moving():
@@ -178,7 +179,7 @@ class Reviewer(QObject):
             self._table.go_to(Place(stop.language, at_ms, stop.cue))
         spans = [span for span in offsets(cue) if span[2].id in stop.words] if cue else []
         if spans:  # without their punctuation, so that typing over them keeps it
-            (start, _, first), (last_start, _, last) = spans[0], spans[-1]
+            (start, _unused, first), (last_start, _unused, last) = spans[0], spans[-1]
             end = last_start + last.text.index(bare(last.text)) + len(bare(last.text))
             self._table.editor.select(start + first.text.index(bare(first.text)), end)
         self.changed.emit()
@@ -214,7 +215,7 @@ class Reviewer(QObject):
     def _document_changed(self) -> None:
         if self.walking:
             if self.stop and self.stop.reason is Reason.RULE and (cue := self._table.cue):
-                self.stop = self._rule_stop(cue) or replace(self.stop, notes=("It now keeps the rules.",))
+                self.stop = self._rule_stop(cue) or replace(self.stop, notes=(_("It now keeps the rules."),))
             self.changed.emit()
         else:
             self._follow_caret()

@@ -13,6 +13,7 @@ from talkcue.document.patch import Patch
 from talkcue.editing.history import Edit, History, Step
 from talkcue.editing.review import ReviewQueue
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.subtitles.rules import Rules, rules_for
 from talkcue_app import preferences
 from talkcue_resources import sample_talk
@@ -33,8 +34,8 @@ class Session(QObject):
         super().__init__(parent)
         self.history = History(document)
         self.path = path
-        self.name = (path or Path(document.settings.media or "Untitled")).stem
-        self.folder = (path or Path(document.settings.media or Path.home() / "Untitled")).parent
+        self.name = (path or Path(document.settings.media or _("Untitled"))).stem
+        self.folder = (path or Path(document.settings.media or Path.home() / _("Untitled"))).parent
         if self.folder == sample_talk().parent:
             self.folder = Path.home()
         self.export_folder: Path | None = None
@@ -104,7 +105,7 @@ class Session(QObject):
         self.finish()
         if self._queueing or self._queued is not self.document:
             self._queueing, self._queued = None, self.document
-            for _ in self.queue.updating(self.document, self.rules):
+            for _unused in self.queue.updating(self.document, self.rules):
                 pass
             self.queue_changed.emit()
         return self.queue
@@ -123,7 +124,7 @@ class Session(QObject):
             self.rules_problem = ""
         except TalkcueError as error:  # such as a colleague's own profile
             self.rules = {code: rules_for(Settings().profile, code) for code in self.document.languages}
-            self.rules_problem = f"{error} The default rules apply meanwhile."
+            self.rules_problem = _("{cause} The default rules apply meanwhile.").format(cause=error)
 
     def _announce(self) -> None:
         if self.document is not self._announced:
@@ -144,7 +145,7 @@ class Session(QObject):
                 return
             self._queueing, self._queued = self.queue.updating(self.document, self.rules), self.document
         deadline = time.perf_counter() + _QUEUE_SLICE_S
-        for _ in self._queueing:
+        for _unused in self._queueing:
             if time.perf_counter() > deadline:
                 self._queue_timer.start(0)
                 return

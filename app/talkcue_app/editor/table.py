@@ -18,8 +18,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
+from talkcue import languages
 from talkcue.document.model import Cue
 from talkcue.editing.words import retype
+from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue_app import theme
 from talkcue_app.editor.cell_painter import PADDING, CellPainter, Look
@@ -76,7 +78,7 @@ class CueTable(QAbstractScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setViewportMargins(0, self._painter.line_height + 2 * PADDING, 0, 0)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setAccessibleName("Subtitles")
+        self.setAccessibleName(_("Subtitles"))
         session.changed.connect(self.refresh)
         marks.changed.connect(self.redraw)
         self.refresh()
@@ -184,8 +186,12 @@ class CueTable(QAbstractScrollArea):
         self.editor.setReadOnly(cell is None or (not cue and not self.column and document.settings.template))
         self.editor.show_cue(self.language, cue, arrived=arrived)
         if cell and arrived:
-            number = f"cue {document.index(cue) + 1}" if cue else "no cue yet"
-            self.editor.setAccessibleName(f"{name(cell.language)}, {number}, at {clock(cell.start_ms)}")
+            number = _("cue {number}").format(number=document.index(cue) + 1) if cue else _("no cue yet")
+            self.editor.setAccessibleName(
+                _("{language}, {cue}, at {time}").format(
+                    language=name(cell.language), cue=number, time=clock(cell.start_ms)
+                )
+            )
         self._lay_out()
         if arrived:
             self.moved.emit()
@@ -285,7 +291,7 @@ class CueTable(QAbstractScrollArea):
                 first = self._typed_into = self.cue or Cue(cell.language, cell.start_ms, cell.end_ms)
             self._place, self._anchor = Place(cell.language, self._place.at_ms, first.id), None
             self._session.edit(
-                "Typing", lambda document: retype(document, first, text), self._place, first.id
+                _("Typing"), lambda document: retype(document, first, text), self._place, first.id
             )
 
     def _rect(self, top: int, height: int, column: int) -> QRect:
@@ -356,7 +362,7 @@ class CueTable(QAbstractScrollArea):
                 area = self._painter.text_area(self._rect(0, height, column))
                 painter.setFont(scaled(self.font(), 1, bold=True))
                 painter.setPen(QColor(colours.text))
-                painter.drawText(area, _Align.AlignVCenter, name(language))
+                painter.drawText(area, _Align.AlignVCenter, languages.title(language))
                 painter.setFont(self._painter.small)
                 painter.setPen(QColor(colours.muted))
                 width = self._painter.figure_width

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 from talkcue.document.model import Document
 from talkcue.document.patch import Patch
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue_app.engine_process import engine
 
@@ -71,7 +72,7 @@ def amplitude(level: int) -> float:
 
 
 def transcribe(job: Job, document: Document) -> Iterator[Patch]:
-    job.progress("Starting the recogniser")
+    job.progress(_("Starting the recogniser"))
     yield from engine().transcribe(document, job)
 
 

@@ -9,6 +9,7 @@ from PySide6.QtMultimediaWidgets import QGraphicsVideoItem
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 from talkcue.document.model import Cue
+from talkcue.i18n import _
 from talkcue_app.editor.player import Player
 from talkcue_app.typesetting import draw_subtitles
 
@@ -31,7 +32,7 @@ class VideoView(QGraphicsView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
-        self.setAccessibleName("Video with subtitles")
+        self.setAccessibleName(_("Video with subtitles"))
         player.media.setVideoOutput(self._item)
         player.media.hasVideoChanged.connect(self._fit)
 

@@ -21,6 +21,7 @@ from talkcue.document.model import Cue, Gap
 from talkcue.editing.harm import doubt
 from talkcue.editing.stops import LEAST_HARM
 from talkcue.editing.timing import SHORTEST_MS, snap_points
+from talkcue.i18n import _
 from talkcue_app import theme
 from talkcue_app.editor.player import Player
 from talkcue_app.editor.session import Session
@@ -62,8 +63,8 @@ class Waveform(QWidget):
         self.setMinimumHeight(_RULER + _WORDS + 2 * _LANE + 36)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAccessibleName("Waveform")
-        self.setAccessibleDescription("Drag a cue's edge to retime it; hold Shift not to snap to words.")
+        self.setAccessibleName(_("Waveform"))
+        self.setAccessibleDescription(_("Drag a cue's edge to retime it; hold Shift not to snap to words."))
         player.moved.connect(self._follow)
         player.state_changed.connect(self.update)
 
@@ -78,7 +79,7 @@ class Waveform(QWidget):
         if cue and arrived and not self._drag and not (self._player.playing and not self._player.passage):
             self._reveal(cue.start_ms, cue.end_ms)
         drawn = self._items()
-        for item, _ in drawn ^ self._drawn:
+        for item, _unused in drawn ^ self._drawn:
             left, right = (
                 round(min(max(self.x_of(ms), -9), self.width() + 9)) for ms in (item.start_ms, item.end_ms)
             )

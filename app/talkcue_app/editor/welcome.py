@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QDateTime, QEvent, QLocale, QSize, Qt, Signal
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QToolButton, QWidget
 
+from talkcue import i18n
 from talkcue.document.autosave import Recovery, recoverable
 from talkcue.i18n import _
 from talkcue_app import preferences, theme
@@ -16,10 +17,10 @@ from talkcue_app.registry import Registry
 from talkcue_app.widgets import STRETCH, button, column, configured, label, panel, row, scaled
 
 _STARTS = (
-    ("file.open", "open", "Open a file"),
-    ("file.live", "live", "Live captions"),
-    ("file.record", "record", "Record"),
-    ("file.sample", "sample", "Try the sample"),
+    ("file.open", "open", _("Open a file")),
+    ("file.live", "live", _("Live captions")),
+    ("file.record", "record", _("Record")),
+    ("file.sample", "sample", _("Try the sample")),
 )
 
 
@@ -33,20 +34,20 @@ class Welcome(QWidget):
         logo = QLabel(pixmap=application_icon().pixmap(QSize(64, 64), self.devicePixelRatioF()))
         heading = column(
             label("Talkcue", scale=2.2, bold=True),
-            label("Subtitle a talk in another language. Nothing leaves this computer.", tone="muted"),
+            label(_("Subtitle a talk in another language. Nothing leaves this computer."), tone="muted"),
             spacing=0,
         )
         self._tiles = {symbol: _tile(title, registry[command].trigger) for command, symbol, title in _STARTS}
         self._recoveries = column()
-        self._recent_title = label("Recent projects", bold=True)
+        self._recent_title = label(_("Recent projects"), bold=True)
         self.recent = configured(
-            QListWidget(), accessibleName="Recent projects", textElideMode=Qt.TextElideMode.ElideMiddle
+            QListWidget(), accessibleName=_("Recent projects"), textElideMode=Qt.TextElideMode.ElideMiddle
         )
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for signal in (self.recent.itemActivated, self.recent.itemClicked):
             signal.connect(self._open_recent)
         hint = label(
-            "Or drop a video, a recording, a subtitle file or a project on this window.", tone="muted"
+            _("Or drop a video, a recording, a subtitle file or a project on this window."), tone="muted"
         )
         self.outlook = label(tone="muted", wrap=True)
         line = row(self.outlook, button(_("Models…"), registry["help.models"].trigger), spacing=12)
@@ -77,10 +78,13 @@ class Welcome(QWidget):
             banner.deleteLater()
         for recovery in recoverable()[:3]:
             text = label(
-                f"Unsaved work on “{recovery.title}”, from {recovery.modified:%d %B, %H:%M}", wrap=True
+                _("Unsaved work on “{title}”, from {time}").format(
+                    title=recovery.title, time=_when(recovery)
+                ),
+                wrap=True,
             )
-            recover = button("Recover", partial(self.recovered.emit, recovery), primary=True)
-            line = row(text, recover, button("Discard", partial(self.discarded.emit, recovery)), margin=8)
+            recover = button(_("Recover"), partial(self.recovered.emit, recovery), primary=True)
+            line = row(text, recover, button(_("Discard"), partial(self.discarded.emit, recovery)), margin=8)
             line.setStretch(0, 1)
             self._recoveries.addWidget(panel(line, "banner"))
 
@@ -100,6 +104,11 @@ class Welcome(QWidget):
     def _tint(self) -> None:
         for symbol, tile in self._tiles.items():
             tile.setIcon(icon(symbol, theme.current().accent))
+
+
+def _when(recovery: Recovery) -> str:
+    moment = QDateTime.fromSecsSinceEpoch(int(recovery.modified.timestamp()))
+    return QLocale(i18n.language()).toString(moment, "dd MMMM, HH:mm")
 
 
 def _tile(title: str, pressed: Callable[[], None]) -> QToolButton:

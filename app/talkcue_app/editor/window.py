@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from talkcue import i18n, languages
 from talkcue.document.autosave import Autosave
 from talkcue.document.model import Document
-from talkcue.languages import name
+from talkcue.i18n import _, ngettext, percent
 from talkcue_app import preferences, theme
 from talkcue_app.editor import menus
 from talkcue_app.editor.dialogs.new_project import profile_title
@@ -29,7 +30,7 @@ from talkcue_app.editor.welcome import Welcome
 from talkcue_app.engine_process import EngineProcess
 from talkcue_app.icons import application_icon
 from talkcue_app.registry import Registry
-from talkcue_app.widgets import button, column, configured, counted, label, panel, row, tool
+from talkcue_app.widgets import button, column, configured, label, panel, row, tool
 
 if TYPE_CHECKING:
     from talkcue_app.editor.workbench import Workbench
@@ -42,7 +43,7 @@ _TOOLS = (
     ("timing.start", "timing.end", "timing.lock"),
     ("review.next", "review.listen"),
 )
-_LABELLED = {"review.next": "Review", "review.listen": "Listen through", "file.export": "Export"}
+_LABELLED = {"review.next": _("Review"), "review.listen": _("Listen through"), "file.export": _("Export")}
 _USUAL_SIZE = QSize(1600, 960)
 _TOLD_MS = 12_000
 _MOST_WARNINGS = 3
@@ -68,7 +69,7 @@ class EditorWindow(QMainWindow):
         self.warning = label(wrap=True)
         self.offered = button("", lambda: self.registry[self.offered.objectName()].trigger())
         self.offered.hide()
-        line = row(self.warning, self.offered, tool("close", "Dismiss", self.dismiss), margin=4)
+        line = row(self.warning, self.offered, tool("close", _("Dismiss"), self.dismiss), margin=4)
         line.setStretch(0, 1)
         self._banner = panel(line, "banner")
         self._banner.setContentsMargins(8, 0, 0, 0)
@@ -204,7 +205,7 @@ class EditorWindow(QMainWindow):
         self.set_theme(self.theme)
 
     def _build_tool_bar(self) -> None:
-        self._tools = bar = QToolBar("Tools", movable=False, iconSize=QSize(20, 20))
+        self._tools = bar = QToolBar(_("Tools"), movable=False, iconSize=QSize(20, 20))
         for number, group in enumerate(_TOOLS):
             if number:
                 bar.addSeparator()
@@ -217,7 +218,7 @@ class EditorWindow(QMainWindow):
             drawBase=False,
             usesScrollButtons=False,
             expanding=False,
-            accessibleName="Translation shown",
+            accessibleName=_("Translation shown"),
         )
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.tabBarClicked.connect(self._tab_clicked)
@@ -234,10 +235,10 @@ class EditorWindow(QMainWindow):
     def _build_status_bar(self) -> None:
         self.stage, self._summary = label(), label(tone="muted")
         self._progress = configured(
-            QProgressBar(), textVisible=False, accessibleName="Progress", maximumWidth=160
+            QProgressBar(), textVisible=False, accessibleName=_("Progress"), maximumWidth=160
         )
-        self.cancel_button = button("Cancel", self._cancel)
-        self.resume_button = button("Resume", self.registry["file.resume"].trigger)
+        self.cancel_button = button(_("Cancel"), self._cancel)
+        self.resume_button = button(_("Resume"), self.registry["file.resume"].trigger)
         for each in (self.cancel_button, self.resume_button):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             each.setStyleSheet("padding: 0 10px")
@@ -266,17 +267,17 @@ class EditorWindow(QMainWindow):
         self._tools.setVisible(bench is not None)
         status = bench.background.status() if bench else None
         resumable = bool(bench and not status and bench.background.can_resume)
-        stage, fraction = status or ("Not finished" * resumable, None)
-        self.stage.setText(stage if fraction is None else f"{stage}   {fraction:.0%}")
+        stage, fraction = status or (_("Not finished") * resumable, None)
+        self.stage.setText(stage if fraction is None else f"{stage}   {percent(fraction)}")
         self._progress.setVisible(status is not None)
         self._progress.setValue(round(100 * (fraction or 0)))
         self.cancel_button.setVisible(status is not None)
         self.resume_button.setVisible(resumable)
-        self.setWindowTitle(f"{bench.session.name}[*] – Talkcue" if bench else "Talkcue")
+        self.setWindowTitle(f"{bench.session.name}[*] – Talkcue" if bench else "Talkcue")  # untranslated
         if (unsaved := bool(bench and bench.session.unsaved)) != self.isWindowModified():
             self.setWindowModified(unsaved)  # a round trip to the window system
         self._summary.setText(_summary(bench) if bench else "")
-        titles = [name(code) for code in bench.document.settings.targets] if bench else []
+        titles = [languages.title(code) for code in bench.document.settings.targets] if bench else []
         if titles != [self.tabs.tabText(i) for i in range(self.tabs.count())]:
             while self.tabs.count():
                 self.tabs.removeTab(0)
@@ -289,6 +290,12 @@ class EditorWindow(QMainWindow):
 def _summary(bench: "Workbench") -> str:
     document, cue = bench.document, bench.table.cue
     total = len(document.cues(bench.table.language))
-    place = f"Cue {document.index(cue) + 1:,} of {total:,}" if cue else counted(total, "cue")
-    rules = f"{profile_title(document.settings.profile)} rules"
-    return "   ·   ".join([place, rules, *["Template locked"] * document.settings.template])
+    place = (
+        _("Cue {number} of {count}").format(
+            number=i18n.number(document.index(cue) + 1), count=i18n.number(total)
+        )
+        if cue
+        else ngettext("{count} cue", "{count} cues", total).format(count=i18n.number(total))
+    )
+    rules = _("{profile} rules").format(profile=profile_title(document.settings.profile))
+    return "   ·   ".join([place, rules, *[_("Template locked")] * document.settings.template])
