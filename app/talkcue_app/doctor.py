@@ -51,11 +51,12 @@ def _guarded(part: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
 
 
 def _system() -> Iterator[Finding]:
-    yield Finding(f"Talkcue {metadata.version('talkcue')} ({i18n.language()})")
-    yield Finding(f"{platform.platform()}, Python {platform.python_version()}")
+    yield Finding(f"Talkcue {metadata.version('talkcue')} ({i18n.language()})")  # untranslated
+    yield Finding(f"{platform.platform()}, Python {platform.python_version()}")  # untranslated
 
 
 def _libraries() -> Iterator[Finding]:
+    os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")
     for name in _LIBRARIES:
         try:
             if version := getattr(importlib.import_module(name), "__version__", None):
@@ -87,7 +88,7 @@ def _inputs() -> Iterator[Finding]:
     from talkcue.media import microphones
 
     try:
-        found = [f"{each.name} ({each.rate} Hz)" for each in microphones.inputs()]
+        found = [f"{each.name} ({each.rate} Hz)" for each in microphones.inputs()]  # untranslated
     except TalkcueError as error:
         found = [str(error)]
     yield from map(Finding, found or [microphones.why_none()])

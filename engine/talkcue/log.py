@@ -59,7 +59,7 @@ def watch() -> None:
         in_thread(failure)
 
     sys.excepthook, threading.excepthook = main_failed, thread_failed
-    _write(f"process on {sys.platform}, Python {sys.version.split()[0]}")
+    _write(f"process on {sys.platform}, Python {sys.version.split()[0]}")  # untranslated
     # On Windows it would also report exceptions that libraries handle, and keep the file from being renamed.
     if not faulthandler.is_enabled() and sys.platform != "win32":
         with suppress(OSError):

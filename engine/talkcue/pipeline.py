@@ -12,6 +12,7 @@ from talkcue import languages
 from talkcue.document.model import Document, Gap, Item, Recognised, Settings, Word
 from talkcue.document.patch import Patch
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.cutting import cut_cues
 from talkcue.subtitles.rules import rules_for
@@ -112,7 +113,7 @@ class Engine:
         with closing(self.devices().passages(expected, 0, None, quiet)) as passages:
             for passage in passages:
                 heard += passage.words
-                job.progress("Listening", min(passage.until_ms / duration_ms, 1) if duration_ms else None)
+                job.progress(_("Listening"), min(passage.until_ms / duration_ms, 1) if duration_ms else None)
         return aligned(document, script, heard, duration_ms, self.writer(settings, job), options)
 
     def punctuate(self, document: Document, job: Job) -> Patch:
@@ -159,7 +160,7 @@ class Engine:
                 try:
                     model = load_model(path, job) if path else None
                 except ModelRefused as error:
-                    job.notice(f"{error} Punctuation goes by the sound alone.")
+                    job.notice(_("{cause} Punctuation goes by the sound alone.").format(cause=error))
                 self._text_models[language] = model
             return self._text_models[language]
 
@@ -169,7 +170,7 @@ class Engine:
         rules = rules_for(settings.profile, settings.language)
         whole_ms = _duration_ms(settings)
         duration_ms = end_ms or whole_ms
-        job.progress("Loading the speech model")
+        job.progress(_("Loading the speech model"))
         from talkcue.acoustic.loading import MODEL
 
         writer, after_ms, heard_ms = self.writer(settings, job), start_ms, start_ms
@@ -190,7 +191,7 @@ class Engine:
                 given = [gap for gap in gaps if gap.start_ms < free_ms or not passage]
                 gaps = gaps[len(given) :]
                 yield [*cues, *given], Recognised(free_ms, passage is None, MODEL)
-                job.progress("Recognising speech", min(heard_ms / duration_ms, 1) if duration_ms else None)
+                job.progress(_("Recognising speech"), min(heard_ms / duration_ms, 1) if duration_ms else None)
 
 
 def _duration_ms(settings: Settings) -> int:
@@ -199,11 +200,15 @@ def _duration_ms(settings: Settings) -> int:
 
     _check_spoken(settings.language)
     if settings.media is None:
-        raise TalkcueError("This project has no recording to recognise.")
+        raise TalkcueError(_("This project has no recording to recognise."))
     return probe(Path(settings.media)).duration_ms
 
 
 def _check_spoken(language: str) -> None:
     if language not in spoken_languages():
         known = ", ".join(sorted(spoken_languages()))
-        raise TalkcueError(f"Speech in {languages.name(language)} cannot be recognised: choose from {known}.")
+        raise TalkcueError(
+            _("Speech in {language} cannot be recognised: choose from {known}.").format(
+                language=languages.name(language), known=known
+            )
+        )

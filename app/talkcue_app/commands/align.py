@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from talkcue.i18n import _
 from talkcue_app.commands.console import console_job, refuse_existing, say
 from talkcue_app.commands.options import add_device, add_encoding
 from talkcue_app.commands.recordings import add_recording_options
@@ -63,15 +64,15 @@ def run(args: Namespace) -> int:
         texts = {path: render_sheet(sheet, format) for path, (_, format) in outputs.items() if format in kept}
     write_outputs(document, outputs, args.bom, texts)
 
-    remarks = [(words, "not said") for words in result.unsaid]
-    remarks += [(words, "not heard, but shown") for words in result.unheard]
-    remarks += [(words, "not in the script") for words in result.unscripted]
+    remarks = [(words, _("not said")) for words in result.unsaid]
+    remarks += [(words, _("not heard, but shown")) for words in result.unheard]
+    remarks += [(words, _("not in the script")) for words in result.unscripted]
     for words, kind in sorted(remarks, key=lambda remark: remark[0][0].start_ms or 0):
         say(f"{clock(words[0].start_ms or 0)} {kind}: {text_of(words)}")
     if result.unsaid and script and not args.keep_unsaid:
-        say("What was not said is left out of the subtitles: --keep-unsaid shows it.")
+        say(_("What was not said is left out of the subtitles: --keep-unsaid shows it."))
     if result.unscripted and not args.add_unscripted:
-        say("What is not in the script has no subtitles: --add-unscripted adds them.")
+        say(_("What is not in the script has no subtitles: --add-unscripted adds them."))
     for path in outputs:
-        say(f"Wrote {path}")
+        say(_("Wrote {path}").format(path=path))
     return 0

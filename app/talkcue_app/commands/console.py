@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job, Progress
 
 _LOGGED_STEP = 25  # per cent, where standard error is a file and lines cannot be rewritten
@@ -32,7 +33,11 @@ def console_job() -> Job:
         global _shown
         nonlocal logged
         percent = int(100 * (progress.fraction or 0))
-        line = f"{progress.stage}…" if progress.fraction is None else f"{progress.stage}: {percent} %"
+        line = (
+            f"{progress.stage}…"
+            if progress.fraction is None
+            else _("{stage}: {number} %").format(stage=progress.stage, number=percent)
+        )
         if sys.stderr.isatty():
             line = line.ljust(_shown)[: shutil.get_terminal_size().columns - 1]
             print("\r" + line, end="", file=sys.stderr, flush=True)
@@ -46,11 +51,11 @@ def console_job() -> Job:
 
 def require_screen(advice: str) -> None:
     if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise TalkcueError(f"There is no screen to open a window on: {advice}.")
+        raise TalkcueError(_("There is no screen to open a window on: {advice}.").format(advice=advice))
 
 
 def refuse_existing(paths: Iterable[Path], force: bool) -> None:
     """Before the work starts, so that none of it is wasted."""
     for path in paths:
         if path.exists() and not force:
-            raise TalkcueError(f"{path} already exists: use --force to replace it.")
+            raise TalkcueError(_("{path} already exists: use --force to replace it.").format(path=path))

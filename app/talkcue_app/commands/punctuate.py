@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from talkcue import i18n
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue_app.commands.console import console_job, refuse_existing
 from talkcue_app.commands.options import add_encoding, add_output
 
@@ -38,24 +40,37 @@ def run(args: Namespace) -> int:
     format, job = format_for(args.output), console_job()
     refuse_existing([args.output], args.force)
     path = args.model or model_path(language)
-    missing = f"There is no punctuation model for {languages.name(language)}"
     if args.input.suffix.lower() == ".txt":
         if format != "txt":
-            raise TalkcueError(f"{args.input} has no times, so the output must end in .txt too.")
+            raise TalkcueError(
+                _("{path} has no times, so the output must end in .txt too.").format(path=args.input)
+            )
         text = read_text(args.input, args.encoding)
         if not text.strip():
-            raise TalkcueError(f"{args.input} is empty.")
+            raise TalkcueError(_("{path} is empty.").format(path=args.input))
         if len(text.split()) > _MOST_WORDS:
-            raise TalkcueError(f"{args.input} has more than the limit of {_MOST_WORDS:,} words.")
+            raise TalkcueError(
+                _("{path} has more than the limit of {limit} words.").format(
+                    path=args.input, limit=i18n.number(_MOST_WORDS)
+                )
+            )
         if path is None:
-            raise TalkcueError(f"{missing}: make one with talkcue train punctuation --language {language}.")
+            raise TalkcueError(
+                _(
+                    "There is no punctuation model for {language}: make one with talkcue train punctuation --language {code}."
+                ).format(language=languages.name(language), code=language)
+            )
         whole = {"sentences": True, "running": False}.get(args.lines)
         lines = punctuated_lines(text.removesuffix("\n").split("\n"), load_model(path, job), job, whole)
         text = "".join(line + "\n" for line in lines)
     else:
         sheet = read_sheet(args.input, args.encoding, job.notice)
         if path is None:
-            job.notice(f"{missing}, so sentences end where the subtitles pause.")
+            job.notice(
+                _(
+                    "There is no punctuation model for {language}, so sentences end where the subtitles pause."
+                ).format(language=languages.name(language))
+            )
         cues = punctuated_cues(cues_of(sheet, language), load_model(path, job) if path else None, job)
         words = [cue.words for cue in sorted(cues, key=lambda cue: cue.id)]
         text = render_sheet(reworded(sheet, words, language), format)

@@ -4,7 +4,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from talkcue import i18n
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue_app.commands.console import refuse_existing, say
 from talkcue_app.commands.options import add_encoding
 
@@ -38,22 +40,31 @@ def run(args: Namespace) -> int:
     def read(path: Path) -> list[str]:
         lines = [unicodedata.normalize("NFC", line) for line in read_lines(path, language, args.encoding)]
         if len(scoring.plain_words(lines)) > scoring.MAX_WORDS:
-            raise TalkcueError(f"{path} has more than the limit of {scoring.MAX_WORDS:,} words.")
+            raise TalkcueError(
+                _("{path} has more than the limit of {limit} words.").format(
+                    path=path, limit=i18n.number(scoring.MAX_WORDS)
+                )
+            )
         return lines
 
     lines, reference = read(args.hypothesis), read(args.reference)
     errors = scoring.word_errors(lines, reference)
     if not errors.words:
-        raise TalkcueError(f"{args.reference} has no words to compare with.")
+        raise TalkcueError(_("{reference} has no words to compare with.").format(reference=args.reference))
     if not args.keep_lines:
         lines = scoring.resegmented(lines, reference)
     elif len(lines) != len(reference):
         raise TalkcueError(
-            f"{args.hypothesis} has {len(lines)} lines, and {args.reference} {len(reference)}."
+            _("{hypothesis} has {count} lines, and {reference} {other_count}.").format(
+                hypothesis=args.hypothesis,
+                count=len(lines),
+                reference=args.reference,
+                other_count=len(reference),
+            )
         )
     with_ter = all(len(scoring.plain_words([line])) <= _LONGEST_LINE for line in (*lines, *reference))
     if not with_ter:
-        say(f"TER is left out, because a line has more than {_LONGEST_LINE} words.")
+        say(_("TER is left out, because a line has more than {limit} words.").format(limit=_LONGEST_LINE))
     scores = {"wer": errors.rate, **scoring.translation_scores(lines, reference, args.lowercase, with_ter)}
     if args.lines:
         write_files({args.lines: "".join(line + "\n" for line in lines)})

@@ -12,6 +12,7 @@ from talkcue.document.model import Cue, Document, Gap, Word, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.columns import import_cues
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.recognition.heard import Heard
 from talkcue.recognition.writing import Writer
 from talkcue.subtitles.cutting import cue_spans, cut_cues
@@ -42,7 +43,7 @@ def script_of(document: Document) -> list[Word]:
     cues = (cue for cue in document.cues(document.settings.language) if not is_label(text_of(cue.words)))
     words = [replace(w, sentence=cue.id, spacing=" ") for cue in cues for w in cue.words if not w.hidden]
     if not words:
-        raise TalkcueError("There are no spoken words to time.")
+        raise TalkcueError(_("There are no spoken words to time."))
     return words
 
 
@@ -58,11 +59,15 @@ def aligned(
     settings, options = document.settings, options or AlignOptions()
     language, rules = settings.language, rules_for(settings.profile, settings.language)
     if not heard:
-        raise TalkcueError(f"No speech was found in {settings.media}.")
+        raise TalkcueError(_("No speech was found in {path}.").format(path=settings.media))
     duration_ms = max(duration_ms, heard[-1].end_ms)
     timing = timed(script or script_of(document), heard, language, duration_ms)
     if timing.found < max(1, _LEAST_FOUND * min(len(timing.words), len(heard))):
-        raise TalkcueError(f"The text does not match the speech in {settings.media}: is it of another talk?")
+        raise TalkcueError(
+            _("The text does not match the speech in {path}: is it of another talk?").format(
+                path=settings.media
+            )
+        )
     spoken = [writer.sentences(run, None) for run in timing.unscripted]
     unscripted = [[word for sentence in sentences for word in sentence] for sentences in spoken]
     added = [sentence for sentences in spoken for sentence in sentences] if options.add_unscripted else []

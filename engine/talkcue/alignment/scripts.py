@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from talkcue import i18n
 from talkcue.document.model import Word, new_id
 from talkcue.errors import TalkcueError
 from talkcue.files import read_text
+from talkcue.i18n import _
 from talkcue.punctuation.search import LONGEST_SENTENCE
 from talkcue.subtitles.formats import SUFFIXES
 from talkcue.text.sentences import is_label, split_sentences
@@ -21,20 +23,28 @@ _PHRASE = 4  # words
 def read_script(path: Path, language: str, encoding: str | None = None) -> list[Word]:
     """A plain text's words, in sentences. A line ends one if it is a label or the next line is blank."""
     if path.suffix.lower() in _DOCUMENTS:
-        raise TalkcueError(f"{path} is not plain text: save the script as a .txt file first.")
+        raise TalkcueError(
+            _("{path} is not plain text: save the script as a .txt file first.").format(path=path)
+        )
     if path.suffix.lower() in SUFFIXES:
-        raise TalkcueError(f"{path} is a subtitle file: import it, then move its cues onto the speech.")
+        raise TalkcueError(
+            _("{path} is a subtitle file: import it, then move its cues onto the speech.").format(path=path)
+        )
     lines = [line.strip() for line in read_text(path, encoding).split("\n")]
     words: list[Word] = []
-    for _, run in itertools.groupby(lines, lambda line: line if is_label(line) else bool(line)):
+    for _unused, run in itertools.groupby(lines, lambda line: line if is_label(line) else bool(line)):
         for sentence in split_sentences(words_from("\n".join(run), language), language):
             for piece in _short_enough(sentence):
                 number = new_id()
                 words += [replace(word, sentence=number) for word in piece]
     if not words:
-        raise TalkcueError(f"{path} is empty.")
+        raise TalkcueError(_("{path} is empty.").format(path=path))
     if len(words) > MAX_WORDS:
-        raise TalkcueError(f"{path} has more than the limit of {MAX_WORDS:,} words for a script.")
+        raise TalkcueError(
+            _("{path} has more than the limit of {limit} words for a script.").format(
+                path=path, limit=i18n.number(MAX_WORDS)
+            )
+        )
     return words
 
 

@@ -7,6 +7,7 @@ from talkcue.document.model import Cue, Document, Item, Origin, Sentence, Settin
 from talkcue.document.patch import Patch
 from talkcue.editing.words import visible
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.languages import name
 
 
@@ -16,7 +17,7 @@ def with_settings(document: Document, settings: Settings) -> Patch:
 
 def add_language(document: Document, language: str) -> Patch:
     if language in document.languages:
-        raise TalkcueError(f"This project already has {name(language)}.")
+        raise TalkcueError(_("This project already has {language}.").format(language=name(language)))
     settings = document.settings
     return with_settings(document, replace(settings, targets=(*settings.targets, language)))
 

@@ -8,6 +8,7 @@ from talkcue.document.patch import Patch
 from talkcue.editing.timing import SHORTEST_MS, refuse_if_locked
 from talkcue.editing.words import by_hand, offsets, visible
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.subtitles.cutting import rebreak, share_out
 from talkcue.subtitles.rules import Rules
 
@@ -21,11 +22,11 @@ def split(document: Document, cue: Cue, offset: int, rules: Rules) -> Patch:
     refuse_if_locked(document)
     spans = offsets(cue)
     if len(spans) < 2 or cue.end_ms - cue.start_ms < 2 * SHORTEST_MS:
-        raise TalkcueError("This cue is too short to split.")
+        raise TalkcueError(_("This cue is too short to split."))
     if not 0 < offset < len(cue.text):
         first_half = share_out(visible(cue.words), [1, 1], cue.language, rules)[0]
         offset = cue.text.index("\n") if "\n" in cue.text else len(text_of(first_half))
-    start, _, word = min(spans[1:], key=lambda span: abs(span[0] - offset))
+    start, _unused, word = min(spans[1:], key=lambda span: abs(span[0] - offset))
     at = cue.words.index(word)
     at_ms = word.start_ms
     if at_ms is None or not cue.start_ms < at_ms < cue.end_ms:
@@ -41,7 +42,7 @@ def merge(document: Document, cues: Sequence[Cue], rules: Rules) -> Patch:
     refuse_if_locked(document)
     last = cues[-1] if len(cues) > 1 else document.beside(cues[0], 1)
     if last is None:
-        raise TalkcueError("There is no later cue to merge with.")
+        raise TalkcueError(_("There is no later cue to merge with."))
     first, *others = run = document.cues(last.language)[document.index(cues[0]) : document.index(last) + 1]
     words = _rebroken([word for cue in run for word in cue.words], first, rules)
     merged = replace(first, end_ms=max(cue.end_ms for cue in run), words=words, accepted=())
@@ -53,7 +54,7 @@ def move_word(document: Document, cue: Cue, step: int, rules: Rules) -> Patch:
     edge between them follows the speech, where words are timed and times are not locked."""
     neighbour, shown = document.beside(cue, step), visible(cue.words)
     if neighbour is None or not shown:
-        raise TalkcueError("There is no word to move, or no cue to take it.")
+        raise TalkcueError(_("There is no word to move, or no cue to take it."))
     first, second = (cue, neighbour) if step > 0 else (neighbour, cue)
     words = (*first.words, *second.words)
     at = words.index(shown[-1]) if step > 0 else words.index(shown[0]) + 1
@@ -76,7 +77,7 @@ def insert(document: Document, language: str, at_ms: int, until_ms: int | None =
     end_ms = until_ms if until_ms and until_ms > at_ms else at_ms + NEW_CUE_MS
     end_ms = min([end_ms, *(cue.start_ms for cue in document.cues_between(language, at_ms, end_ms))])
     if end_ms - at_ms < SHORTEST_MS:
-        raise TalkcueError("There is no free time for a cue here: shorten or split one first.")
+        raise TalkcueError(_("There is no free time for a cue here: shorten or split one first."))
     return Patch.of(document, [Cue(language, at_ms, end_ms)])
 
 

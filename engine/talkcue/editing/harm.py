@@ -21,7 +21,7 @@ _NEGATIONS = {
     "pt": "não nem nunca nada ninguém nenhum sem",
     "ro": "nu nici nimic nimeni niciodată fără",
     "ru": "не нет ни никогда ничего никто без",
-}
+}  # untranslated
 _NEGATING = {language: frozenset(words.split()) for language, words in _NEGATIONS.items()}
 _ENGLISH_NUMBER = re.compile(
     r"(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|[mb]illion"

@@ -18,7 +18,9 @@ def regrouped(document: Document, edit: Patch) -> Patch:
     after = {word.id: word for word in _source_words(edit, language, "after")}
     written = {i for i, word in after.items() if i not in before or before[i].text != word.text}
     rubbed_out = [word for i, word in before.items() if i not in after or i in written]
-    unended = {word.sentence for word in rubbed_out if ends_sentence(word.text, "The", language)}
+    unended = {
+        word.sentence for word in rubbed_out if ends_sentence(word.text, "The", language)
+    }  # untranslated
 
     result = Patch()
     for sentence_id in sorted({after[i].sentence for i in written} | unended):

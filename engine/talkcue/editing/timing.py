@@ -7,6 +7,7 @@ from dataclasses import replace
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.subtitles.rules import Rules, line_length
 
 SHORTEST_MS = 100
@@ -14,7 +15,7 @@ SHORTEST_MS = 100
 
 def refuse_if_locked(document: Document) -> None:
     if document.settings.template:
-        raise TalkcueError("The template's cues and times are locked: unlock them in the Timing menu.")
+        raise TalkcueError(_("The template's cues and times are locked: unlock them in the Timing menu."))
 
 
 def retime(document: Document, cue: Cue, start_ms: int, end_ms: int) -> Patch:
@@ -42,7 +43,7 @@ def set_start(document: Document, cue: Cue, at_ms: int) -> Patch:
 
 def set_end(document: Document, cue: Cue, at_ms: int) -> Patch:
     if at_ms < cue.start_ms + SHORTEST_MS:
-        raise TalkcueError("A cue cannot end before it starts: move the playhead later.")
+        raise TalkcueError(_("A cue cannot end before it starts: move the playhead later."))
     return retime(document, cue, cue.start_ms, at_ms)
 
 
@@ -51,11 +52,11 @@ def fit(document: Document, cue: Cue, rules: Rules) -> Patch:
     needed_ms = math.ceil(1000 * line_length(cue.text.replace("\n", ""), rules) / rules.chars_per_second)
     end_ms = cue.start_ms + min(max(needed_ms, rules.min_ms), rules.max_ms)
     if end_ms <= cue.end_ms:
-        raise TalkcueError("This cue is already shown for long enough.")
+        raise TalkcueError(_("This cue is already shown for long enough."))
     if later := document.beside(cue, 1):
         end_ms = min(end_ms, later.start_ms - rules.gap_ms)
     if end_ms <= cue.end_ms:
-        raise TalkcueError("The next cue follows at once: shorten the text, or merge the two.")
+        raise TalkcueError(_("The next cue follows at once: shorten the text, or merge the two."))
     return retime(document, cue, cue.start_ms, end_ms)
 
 
@@ -64,7 +65,7 @@ def shift(document: Document, cues: Iterable[Cue], by_ms: int) -> Patch:
     refuse_if_locked(document)
     cues = tuple(cues)
     if any(cue.start_ms + by_ms < 0 for cue in cues):
-        raise TalkcueError("That would move a cue to before the start of the recording.")
+        raise TalkcueError(_("That would move a cue to before the start of the recording."))
     return Patch.of(
         document, (replace(c, start_ms=c.start_ms + by_ms, end_ms=c.end_ms + by_ms) for c in cues)
     )
@@ -81,7 +82,9 @@ def silence_around(document: Document, at_ms: int, duration_ms: int) -> tuple[in
     cues = document.cues(document.settings.language)
     start_ms = max((cue.end_ms for cue in cues if cue.start_ms <= at_ms), default=0)
     if start_ms > at_ms:
-        raise TalkcueError("There is a cue at the playhead: delete it to have its passage recognised again.")
+        raise TalkcueError(
+            _("There is a cue at the playhead: delete it to have its passage recognised again.")
+        )
     return start_ms, next((cue.start_ms for cue in cues if cue.start_ms > at_ms), duration_ms)
 
 

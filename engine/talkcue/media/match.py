@@ -14,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.decode import RATE, Samples, probe, speech_channel
 
@@ -59,20 +60,26 @@ def match_audio(
     durations_ms = [probe(path).duration_ms for path in (old, new)]
     if old.samefile(new):
         raise TalkcueError(
-            f"{new} is the project's own video, and matching needs both the old cut and the new."
+            _("{new} is the project's own video, and matching needs both the old cut and the new.").format(
+                new=new
+            )
         )
 
     def listened(path: Path, before_ms: int) -> Iterator[Samples]:
         done_ms, total_ms = float(before_ms), sum(durations_ms)
         for block in speech_channel(path, track, channel):
-            job.progress("Comparing the two cuts", min(1, done_ms / total_ms) if all(durations_ms) else None)
+            job.progress(
+                _("Comparing the two cuts"), min(1, done_ms / total_ms) if all(durations_ms) else None
+            )
             done_ms += len(block) * 1000 / RATE
             yield block
 
     match = match_prints(soundprint(listened(old, 0)), soundprint(listened(new, durations_ms[0])), job)
     if not match.passages:
         raise TalkcueError(
-            f"{new} has no sound in common with {old.name}, so it is not a cut of the same talk."
+            _("{new} has no sound in common with {name}, so it is not a cut of the same talk.").format(
+                new=new, name=old.name
+            )
         )
     return match
 
@@ -157,8 +164,8 @@ def _proposals(old: Soundprint, new: Soundprint) -> Iterable[tuple[int, int]]:
         hits.append((found - wanted)[equal] << 32 | wanted[equal] & 0xFFFFFFFF)
     pairs = np.unique(np.concatenate(hits))
     offsets, frames = pairs >> 32, pairs & 0xFFFFFFFF
-    _, firsts, votes = np.unique(offsets << 32 | frames // 100, return_index=True, return_counts=True)
+    _unused, firsts, votes = np.unique(offsets << 32 | frames // 100, return_index=True, return_counts=True)
     firsts, votes = firsts[votes > 1], votes[votes > 1]
-    _, group = np.unique(offsets[firsts], return_inverse=True)
+    _unused, group = np.unique(offsets[firsts], return_inverse=True)
     firsts = firsts[np.lexsort((-votes, -np.bincount(group, votes)[group]))]
     return zip(frames[firsts].tolist(), offsets[firsts].tolist(), strict=True)

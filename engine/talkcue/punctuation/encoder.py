@@ -14,6 +14,7 @@ from torch.nn import functional
 
 from talkcue.acoustic.int8 import best_kernel
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.catalogue import entries
 
@@ -43,7 +44,9 @@ class Encoder:
         try:
             self._load(folder)
         except Exception as error:  # tokenizers and safetensors raise nothing narrower
-            raise TalkcueError(f"{name} is not a BERT model of {_LAYERS} layers or more.") from error
+            raise TalkcueError(
+                _("{name} is not a BERT model of {layers} layers or more.").format(name=name, layers=_LAYERS)
+            ) from error
         self.width = len(_TAPS) * self._plain["embeddings.LayerNorm.bias"].numel()
 
     def _load(self, folder: Path) -> None:

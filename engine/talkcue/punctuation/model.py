@@ -19,6 +19,7 @@ from torch import Tensor, nn
 import talkcue_resources
 from talkcue.errors import TalkcueError
 from talkcue.files import cause, replacing
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.paths import data_dir
 from talkcue.punctuation.encoder import Encoder, Run
@@ -71,10 +72,10 @@ class TextModel:
             while batch := list(itertools.islice(same, _BATCH_WORDS // length)):
                 with torch.no_grad():
                     rows = self.tagger(torch.stack(self.encoder.features([window[1] for window in batch])))
-                for (out, _, start, skipped), scores in zip(batch, rows.numpy(), strict=True):
+                for (out, _unused, start, skipped), scores in zip(batch, rows.numpy(), strict=True):
                     out[start + skipped : start + length] = scores[skipped:]
                 if job:
-                    job.progress("Punctuating", (done := done + length * len(batch)) / total)
+                    job.progress(_("Punctuating"), (done := done + length * len(batch)) / total)
         return results
 
     def save(self, path: Path) -> None:
@@ -114,12 +115,12 @@ def load_model(path: Path, job: Job) -> TextModel:
             about, names = json.loads(file.metadata()["talkcue"]), file.keys()
             tensors = {name: file.get_tensor(name) for name in names}
         if about["format"] > FORMAT:
-            raise TalkcueError(f"{path} was made by a later version of Talkcue.")
+            raise TalkcueError(_("{path} was made by a later version of Talkcue.").format(path=path))
         encoder = Encoder(about["encoder"], job)
         tagger = Tagger(encoder.width).eval()
         tagger.load_state_dict(tensors)
         return TextModel(about["language"], encoder, tagger, {form.lower(): form for form in about["forms"]})
     except OSError as error:
-        raise TalkcueError(f"Cannot read {path}: {cause(error)}.") from error
+        raise TalkcueError(_("Cannot read {path}: {cause}.").format(path=path, cause=cause(error))) from error
     except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
-        raise TalkcueError(f"{path} is not a punctuation model.") from error
+        raise TalkcueError(_("{path} is not a punctuation model.").format(path=path)) from error

@@ -11,7 +11,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import nll_loss
 
+from talkcue import i18n
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.punctuation.encoder import Encoder, Run
 from talkcue.punctuation.labels import Labelled, Mark
@@ -36,7 +38,9 @@ def check_enough(texts: Sequence[Sequence[Labelled]]) -> None:
     sentences = sum(word.mark >= Mark.STOP for text in texts for word in text)
     if sentences < max(_FEWEST_SENTENCES, words / _LONGEST_MEAN_SENTENCE):
         raise TalkcueError(
-            f"There is too little punctuation to learn from: {sentences:,} sentence ends in {words:,} words."
+            _(
+                "There is too little punctuation to learn from: {sentences} sentence ends in {words} words."
+            ).format(sentences=i18n.number(sentences), words=i18n.number(words))
         )
 
 
@@ -93,7 +97,7 @@ def _blocks(
     free = torch.empty(sum(len(words) for _, words in examples), encoder.width, dtype=torch.half)
     for length, same in itertools.groupby(sorted(examples, key=lambda e: len(e[1])), lambda e: len(e[1])):
         while block := list(itertools.islice(same, min(_BATCH_WORDS // length, 32))):
-            job.progress("Reading the text", (done := done + len(block)) / len(examples))
+            job.progress(_("Reading the text"), (done := done + len(block)) / len(examples))
             features, free = (
                 free[: length * len(block)].view(len(block), length, -1),
                 free[length * len(block) :],
@@ -118,7 +122,7 @@ def _fit(
     for step in range(steps):
         if not step % len(blocks):
             chance.shuffle(blocks)
-        job.progress("Training", step / steps)
+        job.progress(_("Training"), step / steps)
         optimiser.param_groups[0]["lr"] = rate * min((step + 1) / (0.03 * steps + 1), 1 - step / steps)
         features, labels = blocks[step % len(blocks)]
         scores, labels = tagger(features.float()).flatten(0, 1), labels.flatten(0, 1)

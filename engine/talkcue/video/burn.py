@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from talkcue.document.model import Cue
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.video.remux import remuxing, stretches
 
@@ -31,11 +32,15 @@ def burn_in(video: Path, cues: Sequence[Cue], draw: Draw, output: Path, job: Job
     """The picture is drawn on as a player shows it: upright, with square pixels. The sound is copied."""
     with remuxing(video, output, job) as remux:
         if not remux.pictures:
-            raise TalkcueError(f"{video} has no picture to draw subtitles on.")
+            raise TalkcueError(_("{video} has no picture to draw subtitles on.").format(video=video))
         source = remux.pictures[0]
         source.thread_type = "AUTO"
         burner = _Burner(source, _first_frame(video, source.index), remux.output, cues, draw)
-        remux.run({source: burner.carry, **remux.sound()}, f"Writing {output.name}", lambda ms: None)
+        remux.run(
+            {source: burner.carry, **remux.sound()},
+            _("Writing {name}").format(name=output.name),
+            lambda ms: None,
+        )
         burner.finish((remux.source.duration or 0) // 1000)
 
 
@@ -47,7 +52,9 @@ def _first_frame(video: Path, index: int) -> av.VideoFrame:
                 for frame in packet.decode():
                     assert isinstance(frame, av.VideoFrame)
                     return frame
-    raise TalkcueError(f"The picture in {video} is damaged or in a format that cannot be decoded.")
+    raise TalkcueError(
+        _("The picture in {video} is damaged or in a format that cannot be decoded.").format(video=video)
+    )
 
 
 class _Burner:

@@ -15,6 +15,7 @@ from av.subtitles.stream import SubtitleStream
 from talkcue import languages
 from talkcue.document.model import Cue, Document, Settings
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.export import render
 from talkcue.video.remux import SUFFIXES, remuxing, stretches
@@ -35,18 +36,26 @@ def add_subtitles(video: Path, tracks: Sequence[Track], output: Path, job: Job) 
     with remuxing(video, output, job) as remux:
         for stream in remux.pictures:
             if not remux.holds(stream):
-                raise TalkcueError(f"{output} cannot hold the picture of {video.name} as it is, so try .mkv.")
+                raise TalkcueError(
+                    _("{path} cannot hold the picture of {name} as it is, so try .mkv.").format(
+                        path=output, name=video.name
+                    )
+                )
         carriers = {s: remux.copier(s) for s in remux.pictures} | remux.sound()
         made = (_packets(track, remux.output, output.suffix.lower() == ".mkv") for track in tracks)
         filled = [packets for packets in made if packets]
         if not filled:
-            raise TalkcueError(f"There are no subtitles to put in {output}.")
+            raise TalkcueError(_("There are no subtitles to put in {path}.").format(path=output))
         for old in remux.source.streams.subtitles:
             if remux.holds(old):
                 old.disposition &= ~Disposition.default
                 carriers[old] = remux.copier(old)
             else:
-                job.notice(f"A subtitle track of {video.name} is left out, as {output.name} cannot hold it.")
+                job.notice(
+                    _("A subtitle track of {name} is left out, as {other_name} cannot hold it.").format(
+                        name=video.name, other_name=output.name
+                    )
+                )
         filled[0][0].stream.disposition = Disposition.default
         waiting = sorted((p for packets in filled for p in packets), key=lambda p: p.pts or 0)[::-1]
 
@@ -54,7 +63,7 @@ def add_subtitles(video: Path, tracks: Sequence[Track], output: Path, job: Job) 
             while waiting and (waiting[-1].pts or 0) <= ms:
                 remux.output.mux(waiting.pop())
 
-        remux.run(carriers, f"Writing {output.name}", write_until)
+        remux.run(carriers, _("Writing {name}").format(name=output.name), write_until)
         write_until(float("inf"))
 
 

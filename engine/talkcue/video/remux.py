@@ -14,6 +14,7 @@ from av.stream import Disposition, Stream
 
 from talkcue.errors import TalkcueError
 from talkcue.files import cause, replacing
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.decode import probe
 
@@ -63,7 +64,11 @@ class Remux:
         layout = av.AudioLayout(f"{stream.channels}c")
         aac = self.output.add_stream("aac", 48_000, layout=layout, bit_rate=96_000 * stream.channels)
         _described_like(stream, aac)
-        self.job.notice(f"The sound is converted to AAC, as this format cannot hold {stream.codec.name}.")
+        self.job.notice(
+            _("The sound is converted to AAC, as this format cannot hold {name}.").format(
+                name=stream.codec.name
+            )
+        )
 
         def carry(packet: "av.Packet[Any]") -> None:
             for frame in packet.decode():
@@ -105,10 +110,14 @@ def remuxing(video: Path, path: Path, job: Job) -> Iterator[Remux]:
     """`path` appears only once it is whole."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
-        raise TalkcueError(f"Cannot write {path}: a video's name must end in {' or '.join(SUFFIXES)}.")
+        raise TalkcueError(
+            _("Cannot write {path}: a video's name must end in {list}.").format(
+                path=path, list=" or ".join(SUFFIXES)
+            )
+        )
     probe(video)
     if path.exists() and path.samefile(video):
-        raise TalkcueError(f"{path} is the original video, so choose another name.")
+        raise TalkcueError(_("{path} is the original video, so choose another name.").format(path=path))
     reading = {"protocol_whitelist": "file", "fflags": "+genpts"}
     writing = {} if suffix == ".mkv" else {"movflags": "faststart"}
     with replacing(path) as aside:
@@ -122,7 +131,11 @@ def remuxing(video: Path, path: Path, job: Job) -> Iterator[Remux]:
                     output.set_chapters(chapters)
                 yield Remux(source, output, job)
         except av.FFmpegError as error:
-            raise TalkcueError(f"Cannot write {path} from {video.name}: {cause(error)}.") from error
+            raise TalkcueError(
+                _("Cannot write {path} from {name}: {cause}.").format(
+                    path=path, name=video.name, cause=cause(error)
+                )
+            ) from error
 
 
 def stretches(timed: Iterable[tuple[int, int, _T]]) -> Iterator[tuple[int, int, tuple[_T, ...]]]:
