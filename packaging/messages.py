@@ -18,12 +18,28 @@ _PROSE = re.compile(
     r"^\W*[A-Z]&?[a-z]+\b(?![-_/+(]|\.\w)|^&\w|[a-z}] [a-z]{2,}(?:[.…]$| [a-z{])|^\{\} [a-z]{3,}$"
 )
 _NOT_PROSE = re.compile(
-    r"\b(SELECT|INSERT|CREATE|PRAGMA|DELETE|UPDATE)\b|\(\?|\\[bswd]|\dpx|^(Talkcue|Library|Preferences|Spelling|Darwin)$|Sans|^\s+talkcue "
+    r"\b(SELECT|INSERT|CREATE|PRAGMA|DELETE|UPDATE)\b|\(\?|\\[bswd]|\dpx"
+    r"|^(Talkcue|Library|Preferences|Spelling|Darwin)$|Sans|^\s+talkcue "
     r"|^(Return|Enter|Space|Tab|Del|Delete|Insert|Backspace|Esc|Up|Down|Left|Right|Home|End)$"
 )
 # Their text is for programmers, or is the command line's help, which stays in English like its options.
 _CALLS_FOR_PROGRAMMERS = re.compile(
     r"(?<!Talkcue)Error$|^(add_argument\w*|add_(sub)?parsers?|ArgumentParser|TypeVar|cast|event|split)$"
+)
+_SYSTEM_ERRORS = (
+    "no such file or directory",
+    "permission denied",
+    "operation not permitted",
+    "no space left on device",
+    "disk quota exceeded",
+    "read-only file system",
+    "is a directory",
+    "not a directory",
+    "file exists",
+    "file too large",
+    "file name too long",
+    "input/output error",
+    "invalid data found when processing input",
 )
 
 
@@ -50,6 +66,8 @@ def messages() -> Iterator[Message]:
     models = "resources/talkcue_resources/models.toml"
     for fields in tomllib.loads((ROOT / models).read_text("utf-8")).values():
         yield Message(fields["purpose"], None, models)
+    for text in _SYSTEM_ERRORS:
+        yield Message(text, "system", "engine/talkcue/files.py")
     for code in languages.codes():
         yield Message(languages.english_name(code), "language", "engine/talkcue/languages.py")
 

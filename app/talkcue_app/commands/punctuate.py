@@ -57,7 +57,8 @@ def run(args: Namespace) -> int:
         if path is None:
             raise TalkcueError(
                 _(
-                    "There is no punctuation model for {language}: make one with talkcue train punctuation --language {code}."
+                    "There is no punctuation model for {language}: "
+                    "make one with talkcue train punctuation --language {code}."
                 ).format(language=languages.name(language), code=language)
             )
         whole = {"sentences": True, "running": False}.get(args.lines)
@@ -68,7 +69,8 @@ def run(args: Namespace) -> int:
         if path is None:
             job.notice(
                 _(
-                    "There is no punctuation model for {language}, so sentences end where the subtitles pause."
+                    "There is no punctuation model for {language}, "
+                    "so sentences end where the subtitles pause."
                 ).format(language=languages.name(language))
             )
         cues = punctuated_cues(cues_of(sheet, language), load_model(path, job) if path else None, job)

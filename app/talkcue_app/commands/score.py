@@ -55,11 +55,11 @@ def run(args: Namespace) -> int:
         lines = scoring.resegmented(lines, reference)
     elif len(lines) != len(reference):
         raise TalkcueError(
-            _("{hypothesis} has {count} lines, and {reference} {other_count}.").format(
+            _("{hypothesis} has {count} lines, and {reference} {expected}.").format(
                 hypothesis=args.hypothesis,
                 count=len(lines),
                 reference=args.reference,
-                other_count=len(reference),
+                expected=len(reference),
             )
         )
     with_ter = all(len(scoring.plain_words([line])) <= _LONGEST_LINE for line in (*lines, *reference))

@@ -52,8 +52,8 @@ def add_subtitles(video: Path, tracks: Sequence[Track], output: Path, job: Job) 
                 carriers[old] = remux.copier(old)
             else:
                 job.notice(
-                    _("A subtitle track of {name} is left out, as {other_name} cannot hold it.").format(
-                        name=video.name, other_name=output.name
+                    _("A subtitle track of {name} is left out, as {output} cannot hold it.").format(
+                        name=video.name, output=output.name
                     )
                 )
         filled[0][0].stream.disposition = Disposition.default

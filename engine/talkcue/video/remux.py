@@ -111,8 +111,8 @@ def remuxing(video: Path, path: Path, job: Job) -> Iterator[Remux]:
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise TalkcueError(
-            _("Cannot write {path}: a video's name must end in {list}.").format(
-                path=path, list=" or ".join(SUFFIXES)
+            _("Cannot write {path}: a video's name must end in one of {endings}.").format(
+                path=path, endings=", ".join(SUFFIXES)
             )
         )
     probe(video)

@@ -15,7 +15,8 @@ from talkcue.translate.catalogue import targets_from
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.choosers import GLOSSARIES, MEDIA, MEDIA_SUFFIXES, PathField, file_to_open
 from talkcue_app.editor.dialogs.form import FormDialog
-from talkcue_app.editor.tasks import Source
+from talkcue_app.editor.tasks import Source, Track
+from talkcue_app.models.outlook import to_download
 from talkcue_app.widgets import choice, clock, configured, named
 
 
@@ -36,6 +37,13 @@ def offer_targets(box: QComboBox, source: str, leaving_out: tuple[str, ...] = ()
             title if code in modelled else _("{language} (no model: starts empty)").format(language=title),
             code,
         )
+
+
+def _track_title(track: Track) -> str:
+    channels = ngettext("{count} channel", "{count} channels", track.channels).format(count=track.channels)
+    return ", ".join(
+        filter(None, (_("Track {number}").format(number=track.number), track.description, channels))
+    )
 
 
 class _ProjectDialog(FormDialog):
@@ -86,24 +94,7 @@ class RecordingDialog(_ProjectDialog):
             _("Glossary"), lambda: file_to_open(self, _("Choose a glossary"), GLOSSARIES)
         )
         self.glossary.setPlaceholderText(_("Optional: names and jargon, one a line"))
-        tracks = [
-            (
-                ", ".join(
-                    filter(
-                        None,
-                        (
-                            _("Track {number}").format(number=t.number),
-                            t.description,
-                            ngettext("{count} channel", "{count} channels", t.channels).format(
-                                count=t.channels
-                            ),
-                        ),
-                    )
-                ),
-                t.number,
-            )
-            for t in source.tracks
-        ]
+        tracks = [(_track_title(track), track.number) for track in source.tracks]
         self.track, self.channel = (
             choice(_("Audio track"), [(_("Default"), 0), *tracks]),
             choice(_("Channel"), ()),
@@ -114,7 +105,15 @@ class RecordingDialog(_ProjectDialog):
         self.form.setRowVisible(self.track, len(tracks) > 1)
         self.track.currentIndexChanged.connect(self._offer_channels)
         self._offer_channels()
+        self.downloads = self.note("")
+        for box in (self.language, self.target):
+            box.currentIndexChanged.connect(self._state_downloads)
+        self._state_downloads()
         self.commit = self._commit
+
+    def _state_downloads(self) -> None:
+        self.downloads.setText(to_download(self.language.currentData(), [self.target.currentData()]))
+        self.downloads.setVisible(bool(self.downloads.text()))
 
     def _offer_channels(self) -> None:
         count = min(t.channels for t in self._source.tracks if self.track.currentData() in (0, t.number))
@@ -122,7 +121,9 @@ class RecordingDialog(_ProjectDialog):
         self.channel.addItem(_("Find the speech"), 0)
         for number in range(1, count + 1):
             self.channel.addItem(
-                ("Left", "Right")[number - 1] if count == 2 else _("Channel {number}").format(number=number),
+                (_("Left"), _("Right"))[number - 1]
+                if count == 2
+                else _("Channel {number}").format(number=number),
                 number,
             )
         self.form.setRowVisible(self.channel, count > 1)
@@ -155,9 +156,7 @@ class SubtitlesDialog(_ProjectDialog):
         self.add(_("&Video"), self.media, self.media.with_button)
         self.add("", self.template)
         self.note(
-            _(
-                "To open a translation beside its source, open the source first and then choose Import subtitles."
-            )
+            _("To open a translation beside its source, open the source first, then choose Import subtitles.")
         )
         self.commit = self._commit
 
