@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
     settings = Settings(language, media=media, track=args.track, channel=args.channel, profile=args.profile)
     probe(args.media)
     is_timed = args.script.suffix.lower() in SUFFIXES
-    sheet = read_sheet(args.script, args.encoding, job.notice) if is_timed else None
+    sheet = read_sheet(args.script, args.encoding, job.notice, repair=True) if is_timed else None
     script = None if sheet else read_script(args.script, language, args.encoding)
     folder = args.output or args.media.parent
     outputs = outputs_for(args.media, folder, [language], formats_in(args.format))
