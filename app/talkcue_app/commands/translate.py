@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
         translator = open_translator(source, target, job, args.translator, max(0, args.threads))
         text = translate_lines(text, translator, job)
     else:
-        sheet = read_sheet(args.input, args.encoding, job.notice)
+        sheet = read_sheet(args.input, args.encoding, job.notice, repair=True)
         translator = open_translator(source, target, job, args.translator, max(0, args.threads))
         settings = Settings(source, profile=args.profile, template=not args.recut)
         text = render_sheet(translate_sheet(sheet, settings, target, translator, job), format)
