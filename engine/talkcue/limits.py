@@ -6,6 +6,8 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 
 MAX_HOURS = 24
+LATEST_MS = 100 * 3_600_000  # of a cue; broadcasters' clocks may start at 10 hours
+MAX_CUE_CHARS = 5000
 MAX_CUES = 100_000  # in one language; an hour of speech makes about 1,000
 MAX_TEXT_BYTES = 50_000_000
 MAX_PROJECT_BYTES = 500_000_000  # an hour takes about 3 MB a language

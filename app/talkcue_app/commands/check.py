@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from talkcue.errors import TalkcueError
+from talkcue.i18n import _
+from talkcue_app.commands.console import say
 from talkcue_app.commands.options import add_encoding
 
 if TYPE_CHECKING:
@@ -27,7 +30,13 @@ def run(args: Namespace) -> int:
 
     status = 0
     for path in args.files:
-        for title, cues, language, profile in _columns(path, args):
+        try:
+            columns = list(_columns(path, args))
+        except TalkcueError as error:  # the other files are still worth checking
+            say(str(error))
+            status = 1
+            continue
+        for title, cues, language, profile in columns:
             rules = rules_for(args.profile or profile, language)
             faulty = 0
             for number, (cue, next_cue) in enumerate(itertools.zip_longest(cues, cues[1:]), 1):
@@ -35,9 +44,15 @@ def run(args: Namespace) -> int:
                     breach for breach in breaches(cue, next_cue, rules) if breach.kind not in cue.accepted
                 ]
                 for breach in found:
-                    print(f"{title}: cue {number} at {clock(cue.start_ms)}: {breach.message}")
+                    line = _("{title}: cue {number} at {time}: {breach}")
+                    print(
+                        line.format(
+                            title=title, number=number, time=clock(cue.start_ms), breach=breach.message
+                        )
+                    )
                 faulty += bool(found)
-            print(f"{title}: {faulty} of {len(cues)} cues break the {args.profile or profile} rules.")
+            line = _("{title}: {faulty} of {count} cues break the {profile} rules.")
+            print(line.format(title=title, faulty=faulty, count=len(cues), profile=args.profile or profile))
             status |= bool(faulty)
     return status
 
@@ -46,7 +61,6 @@ def _columns(path: Path, args: Namespace) -> Iterator[tuple[str, Sequence["Cue"]
     """A title, the cues, their language and the file's own profile, for each language in the file."""
     from talkcue import languages
     from talkcue.subtitles.formats import read_cues
-    from talkcue_app.commands.console import console_job
 
     chosen = languages.parse(args.language) if args.language else None
     if path.suffix.lower() == ".talkcue":
@@ -57,4 +71,4 @@ def _columns(path: Path, args: Namespace) -> Iterator[tuple[str, Sequence["Cue"]
             yield f"{path} ({language})", document.cues(language), language, document.settings.profile
     else:
         language = chosen or languages.of_file(path.name) or "en"
-        yield str(path), read_cues(path, language, args.encoding, console_job().notice), language, "ted"
+        yield str(path), read_cues(path, language, args.encoding, say), language, "ted"

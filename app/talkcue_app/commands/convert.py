@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue_app.commands.options import add_encoding, add_output
 
 
@@ -11,23 +12,41 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("input", type=Path, metavar="IN", help="a subtitle file or a .talkcue project")
     add_output(parser)
     add_encoding(parser)
+    parser.add_argument(
+        "--repair", action="store_true", help="make plain cues of rolling or overlapping ones"
+    )
     parser.add_argument("--language", metavar="LANG", help="of a project: the one to write (default: spoken)")
     parser.add_argument("--second-language", metavar="LANG", help="of a project: one to write under it")
 
 
 def run(args: Namespace) -> int:
+    from talkcue.subtitles import rolling
     from talkcue.subtitles.export import write_files
     from talkcue.subtitles.formats import format_for, read_sheet, render_sheet
-    from talkcue_app.commands.console import console_job, refuse_existing
+    from talkcue_app.commands.console import refuse_existing, say
 
     format = format_for(args.output)
     refuse_existing([args.output], args.force)
     if args.input.suffix.lower() == ".talkcue":
+        if args.repair:
+            raise TalkcueError(
+                _("{path} is a project: --repair is for subtitle files.").format(path=args.input)
+            )
         text = _from_project(args, format)
     elif args.language or args.second_language:
-        raise TalkcueError(f"{args.input} is not a project, so it has no languages to choose from.")
+        raise TalkcueError(
+            _("{path} is not a project, so it has no languages to choose from.").format(path=args.input)
+        )
     else:
-        text = render_sheet(read_sheet(args.input, args.encoding, console_job().notice), format)
+        sheet = read_sheet(args.input, args.encoding, say)
+        if args.repair:
+            sheet = rolling.repaired(sheet)
+        elif rolling.scrolls(sheet):
+            message = _(
+                "The cues of {path} repeat or overlap, as automatic captions do: --repair mends that."
+            )
+            say(message.format(path=args.input))
+        text = render_sheet(sheet, format)
     write_files({args.output: text}, bom=args.bom)
     return 0
 
@@ -42,5 +61,9 @@ def _from_project(args: Namespace, format: str) -> str:
     second = languages.parse(args.second_language) if args.second_language else None
     for language in filter(None, (first, second)):
         if language not in document.languages:
-            raise TalkcueError(f"{args.input} has no subtitles in {languages.name(language)}.")
+            raise TalkcueError(
+                _("{path} has no subtitles in {language}.").format(
+                    path=args.input, language=languages.name(language)
+                )
+            )
     return render(document, first, format, second_language=second)

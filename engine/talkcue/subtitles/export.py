@@ -10,6 +10,7 @@ from typing import Any
 from talkcue.document.model import Cue, Document, Word, text_of
 from talkcue.errors import TalkcueError
 from talkcue.files import replacing
+from talkcue.i18n import _
 from talkcue.subtitles.cutting import rebreak, share_out
 from talkcue.subtitles.entries import Entry, Run, Sheet, runs_of, tidy
 from talkcue.subtitles.formats import render_sheet
@@ -21,7 +22,8 @@ FORMATS = ("srt", "vtt", "ass", "txt", "json")
 def render(document: Document, language: str, format: str, *, second_language: str | None = None) -> str:
     """One language as a file's text. `second_language` goes under it, on its times."""
     if format not in FORMATS:
-        raise TalkcueError(f"“{format}” is not a subtitle format: choose from {', '.join(FORMATS)}.")
+        message = _("“{format}” is not a format: choose from {formats}.")
+        raise TalkcueError(message.format(format=format, formats=", ".join(FORMATS)))
     if format == "json":
         return json.dumps(_as_json(document, language), ensure_ascii=False, indent=1) + "\n"
     if format == "txt":
@@ -44,13 +46,12 @@ def entries_of(document: Document, language: str, second_language: str | None = 
 
 def write_files(texts: Mapping[Path, str], *, bom: bool = False) -> None:
     """Write every file aside as UTF-8 before any takes its place, so that a full disk changes nothing."""
-    for path in texts:
-        if path.is_dir():
-            raise TalkcueError(f"Cannot write {path}: it is a folder.")
     with ExitStack() as stack:
         for path, text in texts.items():
             marked = bom and path.suffix.lower() != ".json"  # JSON forbids the mark
-            stack.enter_context(replacing(path)).write_bytes(text.encode("utf-8-sig" if marked else "utf-8"))
+            stack.enter_context(replacing(path)).write_bytes(
+                text.encode("utf-8-sig" if marked else "utf-8", "replace")
+            )
 
 
 def _second_lines(

@@ -1,4 +1,4 @@
-"""SubStation Alpha, and the other formats that pysubs2 reads into its terms: TTML and MicroDVD."""
+"""SubStation Alpha, and MicroDVD, which pysubs2 reads into its terms."""
 
 import copy
 import re
@@ -9,11 +9,14 @@ from dataclasses import replace
 import pysubs2
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
+from talkcue.limits import MAX_CUE_CHARS
 from talkcue.subtitles.entries import BOTTOM, JOINER, Entry, Run, Sheet, Style, tidy
-from talkcue.subtitles.timed_text import COLOURS, Unreadable, switched
+from talkcue.subtitles.timed_text import COLOURS, Unreadable, no_times, switched
 
 _LATEST_MS = 36_000_000
 _DIALOGUE = re.compile(r"Dialogue:[^,]*(,\s*\d{1,2}:\d\d?:\d\d?[.:]\d{1,3}\s*){2}(,[^,]*){6},")
+_OTHER_EVENT = re.compile(r";|!:|(Format|Comment|Picture|Sound|Movie|Command):")
 _FRAMES = re.compile(r" *\{ *\d+ *\} *\{ *\d+ *\}")
 _OVERRIDES = re.compile(r"(?<!\\)(\{[^{}]*\})")
 _ESCAPES = {"\\N": "\n", "\\n": " ", "\\h": "\u00a0", "\\{": "{", "\\}": "}"}
@@ -21,15 +24,7 @@ _PLACED = re.compile(r"(?:\{[^{}]*\})*")
 
 
 def parse(text: str, format: str) -> Sheet:
-    for number, line in enumerate(text.split("\n"), 1):
-        if (
-            format in ("ass", "ssa")
-            and line.lstrip().startswith("Dialogue")
-            and not _DIALOGUE.match(line.lstrip())
-        ):
-            raise Unreadable(number, "the times or fields of this dialogue line cannot be read")
-        if format == "microdvd" and line.strip() and not _FRAMES.match(line):
-            raise Unreadable(number, f"“{line[:40]}” has no frame numbers")
+    _refuse_what_would_be_skipped(text, format)
     if format == "microdvd":
         text = re.sub(r"\A\{0\}\{0\}", "{1}{1}", text)  # either may carry the frame rate
     with warnings.catch_warnings():
@@ -45,6 +40,23 @@ def parse(text: str, format: str) -> Sheet:
                 Entry(max(0, event.start), max(0, event.end), _runs(event, script), place, event=event)
             )
     return Sheet(format, tuple(entries), script=script)
+
+
+def _refuse_what_would_be_skipped(text: str, format: str) -> None:
+    section = ""
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line.count("{") - line.count("}") > MAX_CUE_CHARS:  # pysubs2 would take minutes over them
+            raise Unreadable(number, _("the times or fields of this dialogue line cannot be read"))
+        if format == "microdvd":
+            if line and not _FRAMES.match(line):
+                raise no_times(number, line)
+        elif re.fullmatch(r"\[[\w +]+\]", line):
+            section = line.lower()
+        elif line.lower().startswith("dialogue"):
+            if not _DIALOGUE.match(line):
+                raise Unreadable(number, _("the times or fields of this dialogue line cannot be read"))
+        elif section == "[events]" and line and not _OTHER_EVENT.match(line):
+            raise no_times(number, line)
 
 
 def _base(event: pysubs2.SSAEvent, script: pysubs2.SSAFile) -> Style:
@@ -103,7 +115,8 @@ def _new_script() -> pysubs2.SSAFile:
 def write(sheet: Sheet, format: str) -> str:
     """Styles, comments and drawings of a file that was read stay, as do the tags of unchanged text."""
     if any(entry.end_ms >= _LATEST_MS for entry in sheet.entries):
-        raise TalkcueError(f"{format.upper()} cannot hold times of ten hours or more: write SRT or VTT.")
+        message = _("{format} cannot hold times of ten hours or more: write SRT or VTT.")
+        raise TalkcueError(message.format(format=format.upper()))
     script = copy.copy(sheet.script) if sheet.script is not None else _new_script()
     events = [event for event in script.events if event.is_comment or event.is_drawing]
     for entry in sheet.entries:

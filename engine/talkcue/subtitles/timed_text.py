@@ -8,12 +8,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from talkcue.i18n import _
 from talkcue.subtitles.entries import BOTTOM, JOINER, Entry, Run, Sheet, Style, tidy
 
-_TIME = r"(?:(\d{1,3}):)?([0-5]?\d):([0-5]?\d)(?:[,.:](\d{1,3}))?"
-_ARROW = re.compile(rf"\s*{_TIME}\s*(?:-{{1,3}} ?>|[–—]>|→)\s*{_TIME}(?:\s+(.*))?")
-_COMMA = re.compile(rf"\s*{_TIME},{_TIME}(\s*)")
-_BROKEN_ARROW = r"\s*(-?\d*:\d\S*\s*-+>|\S*\s*-->\s*-?\d+:\d)"
+# Spaces and full-width marks get into the times of a file that has been through machine translation.
+_TIME = r"(?:(\d{1,3})[:：] ?)?([0-5]?\d)[:：] ?([0-5]?\d)(?:[,.:，] ?(\d{1,3}))?"
+_ARROW = re.compile(rf"\s*+{_TIME}\s*+(?:(?:- ?){{1,3}}>|[–—] ?>|→)\s*+{_TIME}(?:\s++(.*))?")
+_COMMA = re.compile(rf"\s*+{_TIME}, ?{_TIME}(\s*)")
+_BROKEN_ARROW = r"\s*+(-?\d*+[:：] ?\d(?:[:：,.] \d|\S){0,40}\s*+-{1,9}>|\S{0,40}\s*+-->\s*+-?\d+[:：] ?\d)"
 _BROKEN = {
     "srt": re.compile(_BROKEN_ARROW + r"|\s*\d+:\d\d:\d\d[,.]\d"),
     "vtt": re.compile(_BROKEN_ARROW),
@@ -24,10 +26,8 @@ _SRT_TAG = re.compile(
     r"<\s*(/?)\s*([ibus]|font|br)(\s+\w+\s*=[^<>]*|\s*/?)>|\{(\\[^{}]*)\}|\{(/?)([ibu])\}", re.IGNORECASE
 )
 _VTT_TAG = re.compile(r"<(/?)([a-zA-Z]+|[\d:.]+)((?:[.\s][^<>]*)?/?)>")
-_SRT_MARKUP = re.compile(
-    r"<(?=/?[A-Za-z]|\s*/?\s*(?i:[ibus]|font|br)\b)"
-    r"|\{(?=\\|/?[A-Za-z][:}])|[-–—](?= ?>)|\\(?=[Nnh])|→|:(?=\d\d:\d\d[,.]\d)"
-)
+_SRT_MARKUP = re.compile(r"<(?=/?[A-Za-z]|\s*/?\s*(?i:[ibus]|font|br)\b)|\{(?=\\|/?[A-Za-z][:}])|\\(?=[Nnh])")
+_WITHIN_A_TIME = re.compile(r"(?<=[:：])(?= ?\d)")
 _SWITCHES = {"i": "italic", "b": "bold", "u": "underline", "s": "strike"}
 COLOURS = {
     "white": "#ffffff", "lime": "#00ff00", "cyan": "#00ffff", "red": "#ff0000",
@@ -43,10 +43,18 @@ class Unreadable(ValueError):
         self.line, self.message = line, message
 
 
+def bad_times(line: int, text: str) -> Unreadable:
+    return Unreadable(line, _("the times “{text}” cannot be read").format(text=text.strip()[:60]))
+
+
+def no_times(line: int, text: str) -> Unreadable:
+    return Unreadable(line, _("“{text}” has no times").format(text=" ".join(text[:40].split())))
+
+
 def format_of(text: str) -> str | None:
     if text.lstrip().startswith("WEBVTT"):
         return "vtt"
-    for line in text.split("\n", 200)[:200]:
+    for line in text.lstrip().split("\n", 200)[:200]:
         if _ARROW.fullmatch(line):
             return "srt"
         if _COMMA.fullmatch(line):
@@ -62,15 +70,14 @@ def parse(text: str, format: str) -> Sheet:
         if match := pattern.fullmatch(line.rstrip()):
             timings[index] = match
         elif _BROKEN[format].match(line):
-            raise Unreadable(index + 1, f"the times “{line.strip()[:60]}” cannot be read")
+            raise bad_times(index + 1, line)
     entries: list[Entry] = []
     header: list[str] = []
     name = ""
     for first, last in zip([-1, *timings], [*timings, len(lines)], strict=True):
         body = list(enumerate(lines[first + 1 : last], first + 2))
-        next_name = (
-            _pop_name(body, format, len(entries) + 1 + (first >= 0), first < 0) if last in timings else ""
-        )
+        number = len(entries) + 1 + (first >= 0)
+        next_name = _pop_name(body, format, number, first < 0, name) if last in timings else ""
         own = _cue_text(body, format, header, in_cue=first >= 0)
         if first >= 0:
             entries.append(_entry(timings[first], own, format, name))
@@ -78,22 +85,24 @@ def parse(text: str, format: str) -> Sheet:
     return Sheet(format, tuple(entries), "\n\n".join(header))
 
 
-def _pop_name(body: list[tuple[int, str]], format: str, number: int, at_top: bool) -> str:
-    """Take the next cue's number or identifier off the end of the lines before it."""
+def _pop_name(body: list[tuple[int, str]], format: str, number: int, at_top: bool, previous: str) -> str:
+    """Take the next cue's number or identifier off the end of the lines before it.
+
+    Where the `previous` cue had a number, so has this one, in whatever order they come.
+    """
     filled = [k for k, (_, line) in enumerate(body) if line.strip()]
     if not filled or format == "sbv":
         return ""
     k = filled[-1]
     line = body[k][1].strip()
-    apart = not body[k - 1][1].strip() if k else at_top
+    apart = not body[k - 1][1].strip(" \t") if k else at_top
     adjoins = k == len(body) - 1
-    if format == "vtt":
-        found = apart and adjoins and not _VTT_BLOCK.match(line)
+    in_series = previous.rstrip(".").isdecimal()
+    if line.rstrip(".").isdecimal():
+        expected = in_series or (format == "srt" and line == str(number))
+        found = (apart and (adjoins or at_top or (expected and len(filled) > 1))) or (adjoins and expected)
     else:
-        counts = line.rstrip(".").isdecimal()
-        found = counts and (
-            (apart and (adjoins or len(filled) > 1 or at_top)) or (adjoins and line == str(number))
-        )
+        found = format == "vtt" and apart and adjoins and not _VTT_BLOCK.match(line)
     if not found:
         return ""
     del body[k:]
@@ -118,7 +127,7 @@ def _cue_text(body: Sequence[tuple[int, str]], format: str, header: list[str], *
         elif in_cue and (format == "srt" or not kept) and not (line.isdecimal() and kept):
             kept += block  # a blank line inside a cue
         else:
-            raise Unreadable(number, f"“{line[:40]}” has no times")
+            raise no_times(number, line)
     return "\n".join(line for _, line in kept)
 
 
@@ -172,7 +181,7 @@ def _vtt_runs(text: str) -> Iterator[Run]:
     style = Style()
     in_ruby = False
     for stretch, tag in _scan(text, _VTT_TAG):
-        plain = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), stretch)
+        plain = re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), stretch).replace(JOINER, "")
         yield Run(f"({plain})" if in_ruby and plain else plain, style)
         if tag is None:
             return
@@ -222,8 +231,16 @@ def _marked_up(
         parts += [opening for opening, _ in wanted[len(opened) :]]
         parts.append(escape(run.text))
         opened = wanted
-    # A blank line would end the cue.
-    return re.sub(r"\n[ \t]*(?=\n)", "\n\u00a0", "".join(parts))
+    return "\n".join(map(_as_text, "".join(parts).split("\n"))) if parts != [""] else ""
+
+
+def _as_text(line: str) -> str:
+    """A blank line would end the cue, and one that looks like times would start another."""
+    if not line.strip(" \t"):
+        return "\u00a0"
+    if _ARROW.search(line) or _BROKEN["srt"].match(line):
+        return _WITHIN_A_TIME.sub(JOINER, line)
+    return line
 
 
 def _switch_tags(style: Style, letters: str) -> list[tuple[str, str]]:

@@ -6,6 +6,8 @@ from pathlib import Path
 from talkcue.document import storage
 from talkcue.errors import TalkcueError
 from talkcue.files import read_text
+from talkcue.i18n import _
+from talkcue.languages import name
 from talkcue.subtitles.formats import SUFFIXES, read_sheet
 
 
@@ -13,12 +15,14 @@ def read_lines(path: Path, language: str | None, encoding: str | None = None) ->
     """A line for each line of text, cue or sentence. `language` chooses among a project's."""
     suffix = path.suffix.lower()
     if suffix in SUFFIXES:
-        entries = sorted(read_sheet(path, encoding).entries, key=lambda entry: entry.start_ms)
+        entries = sorted(read_sheet(path, encoding, repair=True).entries, key=lambda entry: entry.start_ms)
         return [entry.text.replace("\n", " ") for entry in entries]
     if suffix == storage.SUFFIX:
         document = storage.load(path)
         if language not in (None, *document.languages):
-            raise TalkcueError(f"{path} has no subtitles in “{language}”.")
+            raise TalkcueError(
+                _("{path} has no subtitles in {language}.").format(path=path, language=name(language or ""))
+            )
         return [sentence.text for sentence in document.sentences(language or document.languages[0]).values()]
     text = read_text(path, encoding)
     if suffix != ".json":
@@ -27,4 +31,4 @@ def read_lines(path: Path, language: str | None, encoding: str | None = None) ->
         exported = json.loads(text)
         return [" ".join(part["text"] for part in exported["words" if "words" in exported else "cues"])]
     except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise TalkcueError(f"{path} is not a JSON export of words or cues.") from error
+        raise TalkcueError(_("{path} is not a JSON export of words or cues.").format(path=path)) from error

@@ -1,0 +1,81 @@
+"""Repairs automatic captions, which are made to scroll: each cue repeats the line above it, or stays on
+the screen while the next appears."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from talkcue.subtitles.entries import Entry, Run, Sheet, tidy
+
+_TOUCHING_MS = 100  # a repeat after a longer pause was said again
+_SHARE = 0.5  # of the cues, in a file that scrolls. People repeat or overlap a few on purpose
+_FEWEST = 2
+
+
+def scrolls(sheet: Sheet) -> bool:
+    """Whether the file as a whole is of that kind."""
+    pairs = list(pairwise(_shown(sheet)))
+    count = sum(bool(_repeated(*pair)) or _overlap(*pair) for pair in pairs)
+    return count >= max(_FEWEST, _SHARE * len(pairs))
+
+
+def repaired(sheet: Sheet) -> Sheet:
+    """Each line once, at the time when it first appears, and each cue over when the next begins."""
+    shown = _shown(sheet)
+    repeats = [0, *(_repeated(*pair) for pair in pairwise(shown))][: len(shown)]
+    if sum(map(bool, repeats)) < _SHARE * (len(shown) - 1):
+        repeats = [0] * len(shown)
+    entries: list[Entry] = []
+    for entry, repeated in zip(shown, repeats, strict=True):
+        new = _without(entry, repeated) if repeated else entry
+        if not new.runs:
+            entries[-1] = replace(entries[-1], end_ms=max(entries[-1].end_ms, entry.end_ms))
+        elif repeated and not _lines(entry).startswith("\n", repeated):  # word by word, within a line
+            spacing = " " * _lines(entry).startswith(" ", repeated)
+            runs = tidy((*entries[-1].runs, Run(spacing), *new.runs))
+            entries[-1] = replace(entries[-1], runs=runs, end_ms=entry.end_ms, markup="")
+        else:
+            entries.append(new)
+    for index, (entry, following) in enumerate(pairwise(entries.copy())):
+        if _overlap(entry, following):
+            entries[index] = replace(entry, end_ms=following.start_ms)
+    return replace(sheet, entries=tuple(entries))
+
+
+def _shown(sheet: Sheet) -> Sequence[Entry]:
+    return sorted((entry for entry in sheet.entries if entry.runs), key=lambda entry: entry.start_ms)
+
+
+def _overlap(entry: Entry, following: Entry) -> bool:
+    """Cues that start together or stand in different places are meant to be seen together."""
+    return entry.start_ms < following.start_ms < entry.end_ms and entry.place == following.place
+
+
+def _lines(entry: Entry) -> str:
+    return "\n".join(filter(None, (" ".join(line.split()) for line in entry.text.split("\n"))))
+
+
+def _repeated(entry: Entry, following: Entry) -> int:
+    """How many characters at the start of `following` are the last whole lines of `entry`."""
+    if following.start_ms - entry.end_ms > _TOUCHING_MS or entry.place != following.place:
+        return 0
+    lines, text = _lines(entry).split("\n"), _lines(following)
+    for first in range(len(lines)):
+        tail = "\n".join(lines[first:])
+        after = text[len(tail) : len(tail) + 1]
+        if text.startswith(tail) and not (after.isalnum() and after.isascii()):
+            return len(tail)
+    return 0
+
+
+def _without(entry: Entry, characters: int) -> Entry:
+    """Less the start of its text, as `_lines` counts it."""
+    left = sum(not c.isspace() for c in _lines(entry)[:characters])
+    runs = []
+    for run in entry.runs:
+        at = 0
+        while left and at < len(run.text):
+            left -= not run.text[at].isspace()
+            at += 1
+        runs.append(replace(run, text=run.text[at:]))
+    return replace(entry, runs=tidy(runs), markup="")
