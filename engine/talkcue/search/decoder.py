@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from talkcue.acoustic.scorer import Floats, Scorer
 from talkcue.search import beam
-from talkcue.search.graph import Graphs
+from talkcue.search.graph import Graphs, final_weights
 from talkcue.search.lattice import Lattice
 
 
@@ -89,7 +89,7 @@ class Decoder:
         lattices = []
         for window, (waiting, count) in enumerate(zip(tables.waiting, tables.waiting_count, strict=True)):
             ends = waiting[:count]
-            weights = self._graphs.final_weight[tables.states[ends]].sum(axis=1)
+            weights = final_weights(self._graphs, tables.states[ends])
             lattices.append(Lattice.of(arcs[bounds[window] : bounds[window + 1]], window, ends, weights))
         return lattices
 

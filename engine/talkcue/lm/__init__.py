@@ -1,0 +1,1 @@
+"""N-gram language models: estimation, files, mixing, and adaptation to a topic."""

@@ -1,0 +1,78 @@
+"""Adapts to a talk's topic: what its context makes likelier than it is in the language at large."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from talkcue.document.model import Context
+from talkcue.lm.arpa import SUFFIX, parse_arpa
+from talkcue.lm.estimation import estimate
+from talkcue.lm.general import General
+from talkcue.lm.mixing import fitted_weights, mixed
+from talkcue.lm.model import END, START, UNKNOWN, NgramModel, Sentence, words_in
+from talkcue.lm.selection import first_words, ranked
+
+_ORDER = 3
+_CLOSEST_PART, _MOST_WORDS = 4, 60_000  # of the context, for its two models
+_RARE = 2e-6  # the share of general text under which a word of the context is a term
+_SHORTEST, _LONGEST = 4, 40  # letters of a term
+_SENTENCE_END = 0.07  # its share of general text
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    model: NgramModel
+    background: NgramModel  # the same words, each with its share of general text
+    weights: Sequence[float]  # of the parts of `model`, the background's last
+
+
+def sentences_of(context: Sequence[Context]) -> list[list[str]]:
+    """As written, and each only once, since slides repeat their titles."""
+    lines = (
+        line for each in context if not each.name.lower().endswith(SUFFIX) for line in each.text.split("\n")
+    )
+    return [words for line in dict.fromkeys(lines) if (words := words_in(line))]
+
+
+def spellings_in(context: Sequence[Context]) -> dict[str, str]:
+    """How each word is most often written inside a sentence, by its lower case."""
+    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for words in sentences_of(context):
+        is_title = len(words) > 3 and not any(word.islower() and len(word) > 3 for word in words)
+        for at, word in enumerate(words):
+            telling = (at and not is_title) or not (word.istitle() or word.isupper())
+            forms[word.lower()][word] += 1000 if telling else 1
+    return {word: counts.most_common(1)[0][0] for word, counts in forms.items()}
+
+
+def terms_in(context: Sequence[Context], general: General) -> list[str]:
+    """Its names and jargon. In a language with no word list, only capitals can tell."""
+
+    def is_term(word: str, written: str) -> bool:
+        rare = general.share(word) < _RARE if general.counts else word != written
+        return rare and _SHORTEST <= len(word) <= _LONGEST and word[0].isalpha() and "'" not in word
+
+    return [written for word, written in spellings_in(context).items() if is_term(word, written)]
+
+
+def adapted(context: Sequence[Context], heard: Sequence[Sentence], general: General) -> Topic:
+    """`heard` is the first pass, in lower case. It chooses the context's sentences and weighs the models."""
+    pool = ranked([[word.lower() for word in words] for words in sentences_of(context)], heard)
+    size = min(sum(map(len, pool)), _MOST_WORDS)
+    models = [estimate(first_words(pool, words), _ORDER) for words in (size // _CLOSEST_PART, size) if words]
+    models += [parse_arpa(each.text, each.name) for each in context if each.name.lower().endswith(SUFFIX)]
+    background = _background({word for model in models for word in model.vocabulary()}, heard, general)
+    weights = fitted_weights([*models, background], heard)
+    return Topic(mixed([*models, background], weights), background, weights)
+
+
+def _background(words: set[str], heard: Sequence[Sentence], general: General) -> NgramModel:
+    if not general.counts:  # the first pass is then all that is known of the language
+        counts = Counter(word for sentence in heard for word in sentence)
+        general = General(counts, counts.total())
+    shares = {word: general.share(word.lower()) for word in sorted(words - {START, END, UNKNOWN})}
+    shares[UNKNOWN] = max(1 - sum(shares.values()), 0.01)
+    scale = (1 - _SENTENCE_END) / sum(shares.values())
+    probabilities = {(word,): math.log10(share * scale) for word, share in shares.items()}
+    return NgramModel(1, {**probabilities, (END,): math.log10(_SENTENCE_END)}, {})
