@@ -1,92 +1,25 @@
 """Downloads from a mock of the hub on loopback."""
 
 import hashlib
-import json
 import os
-import random
 import shutil
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import constants, hf_hub_download
 
+from mock_hub import COMMIT, DAMAGES, MODEL, WANTED, WEIGHTS, transfers_of_weights
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue.job import Job
 from talkcue.models import download
-from talkcue.models import hub as transfers
 from talkcue.models.download import ModelRefused, fetch
 
-MODEL, COMMIT = "maker/model", "c0" * 20
-WEIGHTS = random.Random(0).randbytes(3_000_000)
-FILES = {"config.json": b"{}", "model.bin": WEIGHTS, "README.md": b"unwanted"}
-WANTED = ["*.json", "model.bin", "absent.txt"]
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        hub = self.server.state
-        hub.requests.append((self.command, self.path, self.headers))
-        if hub.status != 200:
-            return self.answer(hub.status, b"")
-        if self.path.startswith("/api/"):
-            info = {"id": MODEL, "sha": COMMIT, "siblings": [{"rfilename": name} for name in FILES]}
-            return self.answer(200, hub.page or json.dumps(info).encode())
-        body = FILES[self.path.rpartition("/")[2]]
-        headers = {"X-Repo-Commit": COMMIT, "ETag": f'"{hashlib.sha256(body).hexdigest()}"'}
-        if hub.damages:
-            body = body[::-1]
-        if hub.resumes and (wanted := self.headers["Range"]):
-            return self.answer(206, body[int(wanted.removeprefix("bytes=").rstrip("-")) :], headers)
-        return self.answer(200, body, headers)
-
-    do_HEAD = do_GET
-
-    def answer(self, status, body, headers=None):
-        hub = self.server.state
-        self.send_response(status)
-        for name, value in {"Content-Length": str(len(body)), **(headers or {})}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        body = b"" if self.command == "HEAD" else body[: hub.drops_after]
-        for start in range(0, len(body), 100_000):
-            time.sleep(hub.delay_s)
-            self.wfile.write(body[start : start + 100_000])
-
-    def log_message(self, *args):
-        pass
-
-
-@pytest.fixture
-def hub(tmp_path, monkeypatch):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.handle_error = lambda *args: None
-    server.state = SimpleNamespace(
-        requests=[], status=200, page=None, resumes=True, damages=False, drops_after=None, delay_s=0
-    )
-    address = f"http://127.0.0.1:{server.server_port}"
-    for name, value in {"ENDPOINT": address, "HF_HUB_CACHE": str(tmp_path / "hub")}.items():
-        monkeypatch.setattr(constants, name, value)
-        monkeypatch.setenv(name.replace("END", "HF_END"), value)
-    template = address + "/{repo_id}/resolve/{revision}/{filename}"
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-    monkeypatch.setattr(transfers, "RETRY_AFTER_S", (0, 0))
-    monkeypatch.setenv("TALKCUE_CACHE", str(tmp_path / "cache"))
-    threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-    yield server.state
-    server.shutdown()
-    server.server_close()
-
-
-def transfers_of_weights(hub):
-    return [h.get("Range") for method, path, h in hub.requests if method == "GET" and path.endswith(".bin")]
+WEIGHTS_PART = f"{hashlib.sha256(WEIGHTS).hexdigest()}*.incomplete"
 
 
 def interrupt(hub):
@@ -218,3 +151,59 @@ def test_a_folder_is_used_as_it_is_and_a_missing_one_is_not_sent_to_the_hub(hub,
     with pytest.raises(TalkcueError, match="neither a folder nor"):
         fetch(str(tmp_path / "absent"), WANTED, Job())
     assert not hub.requests
+
+
+def test_a_cancel_does_not_wait_for_a_silent_connection(hub):
+    job = Job(lambda progress: job.cancel() if (progress.fraction or 0) > 0.01 else None)
+    hub.flowing.clear()
+    with pytest.raises(Cancelled):
+        fetch(MODEL, WANTED, job)
+    hub.flowing.set()
+    assert (fetch(MODEL, WANTED, Job()) / "model.bin").read_bytes() == WEIGHTS
+
+
+def test_resumes_after_a_kill_even_if_that_spoilt_the_part(hub, tmp_path):
+    hub.flowing.clear()
+    script = f"from talkcue.models.download import fetch, Job; fetch({MODEL!r}, {WANTED}, Job())"
+    with subprocess.Popen([sys.executable, "-c", script]) as child:
+        while not (parts := [p for p in tmp_path.rglob(WEIGHTS_PART) if p.stat().st_size]):
+            assert child.poll() is None
+            time.sleep(0.02)
+        child.kill()
+    hub.flowing.set()
+    parts[0].write_bytes(bytes(1000))
+    assert (fetch(MODEL, WANTED, Job()) / "model.bin").read_bytes() == WEIGHTS
+    assert transfers_of_weights(hub) == [None, "bytes=1000-", None]
+
+
+@pytest.mark.parametrize("by_the_hubs_client", [False, True])
+@pytest.mark.parametrize("name", ["model.bin", "config.json"])
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_file_is_downloaded_again(hub, damage, name, by_the_hubs_client):
+    if by_the_hubs_client:
+        constants.HF_HUB_DISABLE_TELEMETRY = True
+        path = Path(hf_hub_download(MODEL, name)).resolve()
+    else:
+        path = fetch(MODEL, WANTED, Job()) / name
+    damage(path)
+    folder = fetch(MODEL, WANTED, Job())
+    assert (folder / name).read_bytes() == hub.files[name]
+    hub.requests.clear()
+    assert fetch(MODEL, WANTED, Job()) == folder and not hub.requests
+
+
+@pytest.mark.parametrize("name", ["main", f"{COMMIT}.txt", f"{COMMIT}.json"])
+@pytest.mark.parametrize("content", [b"", bytes(300), b"\xff" * 300, b"[1]"])
+def test_damaged_bookkeeping_costs_no_second_download(hub, tmp_path, name, content):
+    folder = fetch(MODEL, WANTED, Job())
+    (path,) = (tmp_path / "hub").rglob(name)
+    path.write_bytes(content)
+    assert fetch(MODEL, WANTED, Job()) == folder
+    assert len(transfers_of_weights(hub)) == 1
+
+
+def test_a_cache_that_was_copied_is_not_taken_for_damaged(hub):
+    folder = fetch(MODEL, WANTED, Job())
+    os.utime(folder / "model.bin", (0, 0))
+    hub.requests.clear()
+    assert fetch(MODEL, WANTED, Job()) == folder and not hub.requests

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mock_hub import DAMAGES
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue.job import Job
 from talkcue.models.prepare import prepared
@@ -95,4 +96,19 @@ def test_a_frozen_program_is_its_own_child(prepare, tmp_path, monkeypatch):
     program.chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(program))
     monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert (prepare("copy") / "weights").exists()
+
+
+@pytest.mark.parametrize("name", ["weights", "talkcue-checksums.json"])
+@pytest.mark.parametrize("damage", DAMAGES[:2])
+def test_a_damaged_folder_is_made_again(prepare, damage, name):
+    damage(prepare("copy") / name)
+    notices = []
+    assert (prepare("copy", Job(on_notice=notices.append)) / "weights").read_text() == "ready"
+    assert len(notices) == 1 and "is damaged" in notices[0]
+    prepare("copy", source=lambda: pytest.fail("it is sound again"))
+
+
+def test_a_folder_that_lost_a_file_is_made_again(prepare):
+    (prepare("copy") / "weights").unlink()
     assert (prepare("copy") / "weights").exists()

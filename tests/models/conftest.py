@@ -1,0 +1,1 @@
+from mock_hub import hub  # noqa: F401
