@@ -38,18 +38,26 @@ def few(values):
 
 
 codes = st.sampled_from(["en", "fr", "pt-BR"])
+times = st.integers(0, 10**8)
 chances = st.floats(0, 1)
 words = any_of(
-    Word, confidence=st.none() | chances, alternatives=few(any_of(Alternative, probability=chances))
+    Word,
+    start_ms=st.none() | times,
+    end_ms=st.none() | times,
+    confidence=st.none() | chances,
+    alternatives=few(any_of(Alternative, probability=chances, span=st.integers(1, 9))),
 )
-cues = any_of(Cue, start_ms=st.integers(0, 99), end_ms=st.integers(99, 10**8), words=few(words))
-others = [any_of(kind) for kind in get_args(Item) if kind not in (Cue, Settings, Recognised)]
+cues = any_of(
+    Cue, start_ms=st.integers(0, 99), end_ms=st.integers(99, 10**8), words=few(words), place=st.integers(1, 9)
+)
+others = [any_of(kind) for kind in get_args(Item) if kind not in (Cue, Gap, Settings, Recognised)]
+others.append(any_of(Gap, start_ms=times, end_ms=times))
 
 
 @settings(max_examples=60)
 @given(
     any_of(Settings, id=st.just(0), media=st.none(), language=codes, targets=few(codes)),
-    any_of(Recognised, id=st.just(1)),
+    any_of(Recognised, id=st.just(1), until_ms=times),
     st.lists(st.one_of(cues, *others), max_size=6),
 )
 def test_every_field_survives(tmp_path_factory, project_settings, recognised, items):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from talkcue.files import cause
+from talkcue.files import unreadable
 from talkcue.i18n import _
 from talkcue.limits import MAX_RECORDINGS, refusal
 from talkcue.media.kinds import MEDIA_SUFFIXES
@@ -48,7 +48,6 @@ def _under(top: Path, output: Path | None) -> Iterator[Recording]:
                 any_found = True
                 yield Recording(folder / file, output / folder.relative_to(top) if output else folder)
     for error in errors:
-        problem = _("Cannot read {path}: {cause}.").format(path=error.filename, cause=cause(error))
-        yield Recording(Path(error.filename), top, problem)
+        yield Recording(Path(error.filename), top, str(unreadable(error.filename, error)))
     if not (any_found or errors):
         yield Recording(top, top, _("There are no recordings in {path}.").format(path=top))

@@ -18,7 +18,7 @@ from talkcue.batch.outputs import (
 from talkcue.document import storage
 from talkcue.document.model import Document, Settings, Translation
 from talkcue.errors import Cancelled, TalkcueError
-from talkcue.files import cause
+from talkcue.files import unreadable
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.pipeline import Engine
@@ -73,9 +73,7 @@ class Batch:
         except TalkcueError as error:
             problem = str(error)
         except OSError as error:
-            problem = _("Cannot read {path}: {cause}.").format(
-                path=error.filename or media, cause=cause(error)
-            )
+            problem = str(unreadable(error.filename or media, error))
         except MemoryError:
             problem = _("There is not enough memory to subtitle {path}.").format(path=media)
         except Exception as error:
@@ -127,8 +125,10 @@ class Batch:
     def _missing(self, outputs: Outputs) -> Outputs:
         for path in outputs:
             if path.is_dir():
-                raise TalkcueError(_("Cannot write {path}: it is a folder.").format(path=path))
-        return {path: kind for path, kind in outputs.items() if self._order.force or not path.exists()}
+                raise TalkcueError(_("Cannot write {path}: it is a folder or a device.").format(path=path))
+        return {
+            path: kind for path, kind in outputs.items() if self._order.force or not os.path.lexists(path)
+        }
 
     def _project_among(self, outputs: Outputs, settings: Settings) -> Document | None:
         """A project that is being kept holds a person's corrections, which the new files should have."""

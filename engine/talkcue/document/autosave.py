@@ -19,9 +19,10 @@ import msgspec
 from filelock import FileLock
 
 from talkcue.document.model import Document, Item
-from talkcue.document.storage import VERSION, decode_items, document_of, encode_item, to_json
+from talkcue.document.storage import VERSION, Stamp, decode_items, document_of, encode_item, to_json
 from talkcue.errors import TalkcueError
 from talkcue.files import cause, replacing
+from talkcue.i18n import _
 from talkcue.paths import data_dir
 
 INTERVAL_S = 1.0
@@ -33,6 +34,7 @@ class _Header:
     version: int
     title: str
     project: str | None
+    stamp: Stamp = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,7 @@ class Recovery:
     project: Path | None
     modified: datetime
     journal: Path
+    stamp: Stamp = None  # of `project`, when the work started from it
 
     def discard(self) -> None:
         with suppress(OSError), _lock_of(self.journal):
@@ -64,7 +67,7 @@ def recoverable() -> tuple[Recovery, ...]:
             project = Path(header.project) if header.project else None
             modified = datetime.fromtimestamp(journal.stat().st_mtime)
             if header.version <= VERSION:
-                found.append(Recovery(header.title, project, modified, journal))
+                found.append(Recovery(header.title, project, modified, journal, header.stamp))
     return tuple(sorted(found, key=lambda recovery: recovery.modified, reverse=True))
 
 
@@ -75,8 +78,8 @@ class Autosave:
         self._on_error = on_error
         self._journal = _folder() / f"{uuid.uuid4().hex}.journal"
         self._lock = _lock_of(self._journal)
-        self._wanted: tuple[Document, Path | None] | None = None
-        self._written: tuple[Document, Path | None] | None = None
+        self._wanted: tuple[Document, Path | None, Stamp] | None = None
+        self._written: tuple[Document, Path | None, Stamp] | None = None
         self._room = 0  # bytes that may be appended before the journal is written afresh
         self._failing = False
         self._writing = threading.Lock()
@@ -84,9 +87,9 @@ class Autosave:
         self._thread = threading.Thread(target=self._run, name="autosave", daemon=True)
         self._thread.start()
 
-    def changed(self, document: Document, project: Path | None) -> None:
+    def changed(self, document: Document, project: Path | None, stamp: Stamp = None) -> None:
         """`document` has work that is not in the file `project`. Returns at once."""
-        self._wanted = (document, project)
+        self._wanted = (document, project, stamp)
 
     def clear(self) -> None:
         """Nothing is unsaved any more."""
@@ -100,13 +103,17 @@ class Autosave:
                 document = _replay(recovery.journal)
                 self._lock.acquire()
                 recovery.journal.replace(self._journal)
-                self._wanted = self._written = (document, recovery.project)
+                self._wanted = self._written = (document, recovery.project, recovery.stamp)
                 self._room = 0  # its last line may be unfinished
                 _delete(recovery.journal)
         except (TimeoutError, FileNotFoundError) as error:
-            raise TalkcueError(f"Another window has already recovered {recovery.title}.") from error
+            raise TalkcueError(
+                _("Another window has already recovered {title}.").format(title=recovery.title)
+            ) from error
         except (OSError, ValueError) as error:
-            raise TalkcueError(f"Cannot recover {recovery.title}: {cause(error)}.") from error
+            raise TalkcueError(
+                _("Cannot recover {title}: {cause}.").format(title=recovery.title, cause=cause(error))
+            ) from error
         return document
 
     def close(self) -> None:
@@ -132,7 +139,11 @@ class Autosave:
                 self._room = 0
                 if not self._failing:
                     reason = cause(error.__cause__ if isinstance(error.__cause__, OSError) else error)
-                    self._on_error(f"Autosave cannot write to {self._journal.parent}: {reason}.")
+                    self._on_error(
+                        _("Autosave cannot write to {folder}: {cause}.").format(
+                            folder=self._journal.parent, cause=reason
+                        )
+                    )
                 self._failing = True
 
     def _catch_up(self) -> None:
@@ -141,7 +152,7 @@ class Autosave:
             return
         if wanted is None:
             self._journal.unlink(missing_ok=True)
-        elif written and written[1] == wanted[1] and self._room > 0 and self._journal.exists():
+        elif written and written[1:] == wanted[1:] and self._room > 0 and self._journal.exists():
             line = _line(written[0].items, wanted[0].items)
             with self._journal.open("ab") as file:
                 file.write(line)
@@ -152,11 +163,11 @@ class Autosave:
             self._start_afresh(*wanted)
         self._written = wanted
 
-    def _start_afresh(self, document: Document, project: Path | None) -> None:
+    def _start_afresh(self, document: Document, project: Path | None, stamp: Stamp) -> None:
         self._journal.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._lock.acquire()
-        title = (project or Path(document.settings.media or "Untitled")).stem
-        header = _Header(VERSION, title, str(project.absolute()) if project else None)
+        title = (project or Path(document.settings.media or _("Untitled"))).stem
+        header = _Header(VERSION, title, str(project.absolute()) if project else None, stamp)
         line = _line({}, document.items)
         with replacing(self._journal) as aside, aside.open("wb") as file:
             file.writelines((to_json(header), b"\n", line))

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,8 +10,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path, PureWindowsPath
 
+from talkcue.paths import data_dir
+
 MAX_SEARCHED = 20_000  # folder entries, which take about 0.1 s
 _SAMPLE_BYTES = 65_536
+_SHARES = "network shares.txt"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +33,11 @@ def link_to(media: Path, folder: Path) -> MediaLink:
         relative = Path(os.path.relpath(media, folder)).as_posix()
     except ValueError:  # on another Windows drive
         relative = media.name
-    try:
-        return MediaLink(relative, media.stat().st_size, _digest(media))
-    except OSError:
-        return replace(_missing.get(media, MediaLink("")), relative=relative)
+    with suppress(OSError):
+        if media.is_file():  # reading a pipe would wait for ever
+            _note_share(media)
+            return MediaLink(relative, media.stat().st_size, _digest(media))
+    return replace(_missing.get(media, MediaLink("")), relative=relative)
 
 
 def find_media(stored: str, link: MediaLink | None, folder: Path) -> Path:
@@ -40,10 +45,10 @@ def find_media(stored: str, link: MediaLink | None, folder: Path) -> Path:
 
     Failing that, the file at the stored path, absolute or relative, or else just that path.
     """
-    old = folder / stored
+    old = _within_reach(stored, folder)
     if link is None:
         return old
-    places = (old, Path(os.path.normpath(folder / link.relative)))
+    places = (old, Path(os.path.normpath(_within_reach(link.relative, folder))))
     if link.digest:
         beside = folder / PureWindowsPath(stored).name  # reads either system's separators
         nearby = islice(_entries_under((folder, old.parent, folder.parent)), MAX_SEARCHED)
@@ -53,6 +58,37 @@ def find_media(stored: str, link: MediaLink | None, folder: Path) -> Path:
                     return path
         _missing[old] = link
     return next((path for path in places if os.path.isfile(path)), old)  # noqa: PTH113 (never raises)
+
+
+def _within_reach(stored: str, folder: Path) -> Path:
+    """Merely looking at `\\\\host\\share` makes Windows log in to that host. So a project leads only to the
+    share that it is on, or to one whose recordings were chosen on this computer."""
+    share = _share_of(stored)
+    if share and share not in (_share_of(str(folder)), *_known_shares()):
+        return folder / PureWindowsPath(stored).name
+    return folder / stored
+
+
+def _share_of(path: str) -> str:
+    """Such as `host\\share`, also for the forms that start with a question mark. Empty for a local path."""
+    start = re.match(r"(?:[\\/]{2}|[\\/](?=\?\?))([^\\/]+[\\/]*[^\\/]*)", path)
+    if start and start[1].startswith(("?", ".")):
+        return "" if start[1].endswith(":") else str(PureWindowsPath(path).parent).lower()
+    return start[1].replace("/", "\\").lower() if start else ""
+
+
+def _known_shares() -> list[str]:
+    with suppress(OSError, ValueError):
+        return (data_dir() / _SHARES).read_text("utf-8").split("\n")
+    return []
+
+
+def _note_share(media: Path) -> None:
+    if (share := _share_of(str(media))) and share not in _known_shares():
+        with suppress(OSError, ValueError):
+            data_dir().mkdir(parents=True, exist_ok=True)
+            with (data_dir() / _SHARES).open("a", encoding="utf-8") as file:
+                file.write(share + "\n")
 
 
 def _entries_under(roots: Iterable[Path], depth: int = 2) -> Iterator[Path]:

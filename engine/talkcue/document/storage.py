@@ -5,8 +5,8 @@ field needs a default, and a new `VERSION` once released, or an older Talkcue wo
 """
 
 import json
+import os
 import re
-import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
@@ -16,18 +16,23 @@ from typing import Any, get_args
 import msgspec
 
 from talkcue.document.media_link import MediaLink, find_media, link_to
-from talkcue.document.model import Document, Item, Recognised, Settings
+from talkcue.document.model import Cue, Document, Gap, Item, Recognised, Settings
 from talkcue.errors import TalkcueError
-from talkcue.files import cause, replacing
+from talkcue.files import cause, read_bytes, replacing
+from talkcue.i18n import _
+from talkcue.limits import MAX_CUE_CHARS, MAX_PROJECT_BYTES, refusal
 from talkcue.paths import data_dir
 
 SUFFIX = ".talkcue"
 VERSION = 2
-MAX_BYTES = 1_000_000_000  # a 3-hour talk takes about 10 MB a language
+_FURTHEST_MS = 10**9  # Qt counts time in 32 bits
+
+Stamp = tuple[int, int] | None
 
 _DECODERS: dict[str, msgspec.json.Decoder[Item]] = {
     kind.__name__.lower(): msgspec.json.Decoder(kind, strict=False) for kind in get_args(Item)
 }
+_PAIR = msgspec.json.Decoder(tuple[str, msgspec.Raw])
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda number: number.item())  # NumPy's scalars
 
 
@@ -44,56 +49,66 @@ class _Body:
 
 
 def save(document: Document, path: Path) -> None:
-    """Write the project. A file already at `path` is replaced whole or not at all."""
-    path = path.resolve()
+    """Write the project. A file already at `path` is replaced whole or not at all.
+
+    It works an item at a time, so that on a thread it never holds the interpreter for long.
+    """
     media = document.settings.media
-    link = to_json(link_to(Path(media), path.parent) if media else None)
-    items = b",\n".join(map(encode_item, document.items.values()))
-    data = b'{"format":"talkcue","version":%d,"media":%b,"items":[\n%b\n]}\n' % (VERSION, link, items)
+    link = to_json(link_to(Path(media), _folder_of(path)) if media else None)
     try:
         document_of(document.items)
-        for _ in decode_items(msgspec.json.decode(data, type=_Body).items):
-            pass  # keeping them would set the garbage collector going, and double the time
+        with replacing(path) as aside, aside.open("wb") as file:
+            file.write(b'{"format":"talkcue","version":%d,"media":%b,"items":[' % (VERSION, link))
+            for number, item in enumerate(document.items.values(), 1):
+                line = encode_item(item)
+                _decoded(number, *_PAIR.decode(line))
+                file.write((b",\n" if number > 1 else b"\n") + line)
+            file.write(b"\n]}\n")
+            if file.tell() > MAX_PROJECT_BYTES:
+                raise refusal(path, size=MAX_PROJECT_BYTES)
     except ValueError as error:
-        raise TalkcueError(f"Cannot write {path}, because it would not open again: {error}.") from error
-    with replacing(path) as aside:
-        aside.write_bytes(data)
-        if path.is_file():
-            shutil.copymode(path, aside)
+        message = _("Cannot write {path}, because it would not open again: {cause}.")
+        raise TalkcueError(message.format(path=path, cause=error)) from error
 
 
 def load(path: Path) -> Document:
     """Read a project. Its media's path is absolute, and leads to where the file is now, if that is found."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise TalkcueError(f"{path} is larger than the {MAX_BYTES // 10**9} GB limit for a project.")
-        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    except OSError as error:
-        raise TalkcueError(f"Cannot read {path}: {cause(error)}.") from error
+    data = read_bytes(path, MAX_PROJECT_BYTES).removeprefix(b"\xef\xbb\xbf")
+    foreign = TalkcueError(_("{path} is not a Talkcue project.").format(path=path))
+    if not data:
+        raise TalkcueError(_("{path} is empty.").format(path=path))
     header = None
     try:
         header = msgspec.json.decode(data, type=_Header)
         if header.format != "talkcue" or header.version < 1:
-            raise TalkcueError(f"{path} is not a Talkcue project.")
+            raise foreign
         if header.version > VERSION:
-            raise TalkcueError(
-                f"{path} was saved by a newer version of Talkcue, so update Talkcue to open it."
-            )
+            message = _("{path} was saved by a newer version of Talkcue, so update Talkcue to open it.")
+            raise TalkcueError(message.format(path=path))
         document, link = _parse(data)
     except (ValueError, RecursionError) as error:
         if header is None and b'"talkcue"' not in data[:100]:
-            raise TalkcueError(f"{path} is {'not a Talkcue project' if data else 'empty'}.") from error
-        raise TalkcueError(f"{path} is damaged: {cause(error)}.") from error
+            raise foreign from error
+        raise TalkcueError(_("{path} is damaged: {cause}.").format(path=path, cause=cause(error))) from error
     if not document.settings.media:
         return document
-    media = find_media(document.settings.media, link, path.resolve().parent)
+    media = find_media(document.settings.media, link, _folder_of(path))
     return document_of({**document.items, 0: replace(document.settings, media=str(media))})
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Differs once anybody has saved the file again. None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 def save_previous_cut(document: Document, project: Path | None) -> Path:
     """Keep a copy, under an unused name, of a project whose video is about to be replaced."""
     folder = project.parent if project else data_dir() / "previous cuts"
-    name = (project or Path(document.settings.media or "Untitled")).stem
+    name = (project or Path(document.settings.media or _("Untitled"))).stem
     paths = (folder / f"{name} (cut {number}){SUFFIX}" for number in count(1))
     path = next(path for path in paths if not path.exists())
     save(document, path)
@@ -115,29 +130,63 @@ def encode_item(item: Item) -> bytes:
 
 def decode_items(items: Iterable[tuple[str, msgspec.Raw]]) -> Iterable[Item]:
     """Raises ValueError, naming the first item that is wrong."""
-    for number, (kind, fields) in enumerate(items, 1):
-        if kind not in _DECODERS:
-            raise ValueError(f"item {number} is of the unknown kind {kind[:40]!r}")
-        try:
-            yield _DECODERS[kind].decode(fields)
-        except msgspec.DecodeError as error:
-            raise ValueError(f"in item {number}, {cause(error)}") from error
+    return (_decoded(number, kind, fields) for number, (kind, fields) in enumerate(items, 1))
 
 
 def document_of(items: Mapping[int, Item]) -> Document:
     """Raises ValueError unless the items make a document."""
     settings = items.get(0)
     if not isinstance(settings, Settings) or not isinstance(items.get(1), Recognised):
-        raise ValueError("its settings are missing")
+        raise ValueError(_("its settings are missing"))
     for code in (settings.language, *settings.targets):  # they become parts of file names
         if not re.fullmatch(r"[\w-]{1,35}", code):
-            raise ValueError(f"{code[:40]!r} is not a language code")
+            raise ValueError(_("{text} is not a language code").format(text=repr(code[:40])))
+    if "\0" in (settings.media or ""):
+        raise ValueError(_("the path of its recording is not a path"))
     return Document.of(settings, items.values())
+
+
+def _decoded(number: int, kind: str, fields: msgspec.Raw) -> Item:
+    if kind not in _DECODERS:
+        message = _("item {number} is of the unknown kind {kind}")
+        raise ValueError(message.format(number=number, kind=repr(kind[:40])))
+    try:
+        item = _DECODERS[kind].decode(fields)
+    except msgspec.DecodeError as error:
+        raise ValueError(_("in item {number}, {cause}").format(number=number, cause=cause(error))) from error
+    if not _is_possible(item):
+        raise ValueError(
+            _("in item {number}, a time or another number is out of range").format(number=number)
+        )
+    return item
+
+
+def _is_possible(item: Item) -> bool:
+    """Lenient, since what fails here cannot be saved: it keeps out only what the program could not bear."""
+    if isinstance(item, Recognised):
+        return 0 <= item.until_ms <= _FURTHEST_MS
+    if isinstance(item, Gap):
+        return max(abs(item.start_ms), abs(item.end_ms)) <= _FURTHEST_MS
+    if not isinstance(item, Cue):
+        return True
+    for word in item.words:
+        if abs(word.start_ms or 0) > _FURTHEST_MS or abs(word.end_ms or 0) > _FURTHEST_MS:
+            return False
+        if not -1 < (word.confidence or 0) < 2:
+            return False
+        for other in word.alternatives:
+            if not (-1 < other.probability < 2 and 0 <= other.span <= MAX_CUE_CHARS):
+                return False
+    return item.end_ms <= _FURTHEST_MS and 1 <= item.place <= 9
+
+
+def _folder_of(path: Path) -> Path:
+    return Path(os.path.realpath(path)).parent
 
 
 def _parse(data: bytes) -> tuple[Document, MediaLink | None]:
     body = msgspec.json.decode(data, type=_Body)
     items = {item.id: item for item in decode_items(body.items)}
     if len(items) < len(body.items):
-        raise ValueError("two items have the same id")
+        raise ValueError(_("two items have the same id"))
     return document_of(items), body.media

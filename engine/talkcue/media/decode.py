@@ -11,12 +11,13 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from talkcue.errors import TalkcueError
-from talkcue.files import cause
+from talkcue.files import unreadable
+from talkcue.i18n import _
+from talkcue.limits import MAX_HOURS, refusal
 from talkcue.media.channels import mix_speech
 from talkcue.media.speech import STEP
 
 RATE = 16000
-MAX_HOURS = 24
 BLOCK = 250 * STEP  # 8 s: long enough to judge which channels hold speech
 _SLACK = RATE // 25  # timestamps are rounded, to the millisecond in Matroska and worse elsewhere
 _CLOCK_RESET_S = (-1, 3600)  # a jump outside this range is a new clock, as in joined files
@@ -62,11 +63,17 @@ def speech_channel(path: Path, track: int | None = None, channel: int | None = N
         elif 1 <= track <= len(streams):
             stream = streams[track - 1]
         else:
-            raise TalkcueError(f"{path} has no audio track {track}: it has {len(streams)}.")
+            raise TalkcueError(
+                _("{path} has no audio track {track}: it has {count}.").format(
+                    path=path, track=track, count=len(streams)
+                )
+            )
         if stream.codec_context is None or not stream.channels:
-            raise TalkcueError(f"The sound in {path} is damaged or in a format that cannot be decoded.")
+            message = _("The sound in {path} is damaged or in a format that cannot be decoded.")
+            raise TalkcueError(message.format(path=path))
         if channel is not None and not 1 <= channel <= stream.channels:
-            raise TalkcueError(f"{path} has no channel {channel}: its track has {stream.channels}.")
+            message = _("{path} has no channel {channel}: its track has {count}.")
+            raise TalkcueError(message.format(path=path, channel=channel, count=stream.channels))
         blocks = _blocks(_placed(container, stream, path))
         yield from mix_speech(blocks) if channel is None else (block[channel - 1] for block in blocks)
 
@@ -75,19 +82,20 @@ def speech_channel(path: Path, track: int | None = None, channel: int | None = N
 def _opened(path: Path) -> Iterator[InputContainer]:
     try:
         if not path.stat().st_size:
-            raise TalkcueError(f"{path} is empty.")
+            raise TalkcueError(_("{path} is empty.").format(path=path))
         # Local files only: a playlist must not make FFmpeg reach for the network.
         options = {"protocol_whitelist": "file"}
         with av.open(f"file:{path}", options=options, metadata_errors="replace") as container:
             if not container.streams.audio:
-                raise TalkcueError(f"{path} has no sound track.")
+                raise TalkcueError(_("{path} has no sound track.").format(path=path))
             if (container.duration or 0) > MAX_HOURS * 3600 * av.time_base:
-                raise TalkcueError(f"{path} is longer than the limit of {MAX_HOURS} hours.")
+                raise refusal(path, hours=MAX_HOURS)
             yield container
     except OSError as error:
-        raise TalkcueError(f"Cannot read {path}: {cause(error)}.") from error
+        raise unreadable(path, error) from error
     except av.FFmpegError as error:
-        raise TalkcueError(f"{path} is not an audio or video file, or is cut short or damaged.") from error
+        message = _("{path} is not an audio or video file, or is cut short or damaged.")
+        raise TalkcueError(message.format(path=path)) from error
 
 
 def _refuse_truncated(container: InputContainer, path: Path) -> None:
@@ -108,7 +116,7 @@ def _refuse_truncated(container: InputContainer, path: Path) -> None:
     else:
         with suppress(av.FFmpegError):
             container.seek(int((start + max(promised - 10, 0)) * av.time_base))
-        for _ in range(2):
+        for _attempt in range(2):
             with suppress(av.FFmpegError):
                 for packet in container.demux():
                     if packet.pts is not None and packet.time_base:
@@ -119,9 +127,8 @@ def _refuse_truncated(container: InputContainer, path: Path) -> None:
             container.seek(0)
         promised -= max(start, 0)  # some containers count their length from 0, not from their start
     if promised - reached > max(2, promised / 50):
-        raise TalkcueError(
-            f"{path} is cut short: it should last {promised:.0f} s but ends at {reached:.0f} s."
-        )
+        message = _("{path} is cut short: it should last {promised} s but ends at {reached} s.")
+        raise TalkcueError(message.format(path=path, promised=round(promised), reached=round(reached)))
 
 
 def _frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
@@ -157,10 +164,12 @@ def _placed(container: InputContainer, stream: av.AudioStream, path: Path) -> It
                 yield np.zeros((channels, min(BLOCK, jump - done)), np.float32)
             position, surplus = position + jump, surplus + max(0, -jump)
         position += frame.samples * RATE / frame.rate
+        if position > (MAX_HOURS * 3600 + 1) * RATE:  # a file need not state its length, nor truly
+            raise refusal(path, hours=MAX_HOURS)
         frame.pts = None
         yield from resampled(frame)
     if form is None:
-        raise TalkcueError(f"The sound track of {path} is empty or damaged.")
+        raise TalkcueError(_("The sound track of {path} is empty or damaged.").format(path=path))
     yield from resampled(None)
 
 
