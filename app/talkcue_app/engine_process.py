@@ -36,6 +36,7 @@ class Lane(Enum):
     WAVEFORM = auto()
     FILES = auto()
     INSPECTION = auto()
+    HELP = auto()
 
 
 class _Message(Enum):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextLayout
 from talkcue.document.model import Cue, Document
 from talkcue.editing.columns import is_stale
 from talkcue.editing.words import visible
+from talkcue.i18n import _, number
 from talkcue.subtitles.rules import Kind, breaches, line_length, reading_speed
 from talkcue_app import theme
 from talkcue_app.editor.marks import Marks
@@ -73,7 +74,13 @@ class CellPainter:
         lengths, start = [], 0
         for line in text.split("\n") if text else ():
             top, length = layout.lineForTextPosition(utf16(text, start)).y(), line_length(line, rules)
-            lengths.append((top, f"{length:g}", Kind.LINE_LENGTH in kinds and length > rules.line_chars))
+            lengths.append(
+                (
+                    top,
+                    number(length, int(length % 1 > 0)),
+                    Kind.LINE_LENGTH in kinds and length > rules.line_chars,
+                )
+            )
             start += len(line) + 1
         speed = (
             f"{math.ceil(min(reading_speed(cue, rules), 99))}" if text else "",
@@ -119,10 +126,10 @@ class CellPainter:
 
 
 _STATE_NOTES = {
-    "stale": "The source changed after this translation was edited.",
-    "waiting": "The source changed, and a new translation is due.",
-    "flag": "The translation is flagged for review.",
-    "check": "Checked.",
+    "stale": _("The source changed after this translation was edited."),
+    "waiting": _("The source changed, and a new translation is due."),
+    "flag": _("The translation is flagged for review."),
+    "check": _("Checked."),
 }
 
 

@@ -2,15 +2,29 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QSyntaxHighlighter, QTextCursor, QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QSyntaxHighlighter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextLayout,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from talkcue.document.model import Cue, Word
 from talkcue.editing.words import offsets
-from talkcue.text.words import split
+from talkcue.i18n import _
+from talkcue.text.words import is_wide, split
+from talkcue_app import theme
 from talkcue_app.editor.marks import Marks
-from talkcue_app.typesetting import Span, from_utf16, located, text_option, utf16
+from talkcue_app.typesetting import Span, from_utf16, located, style_spans, text_option, typeset, utf16
 
 _Move = QTextCursor.MoveOperation
 _PAGE = 8
@@ -22,11 +36,14 @@ class CueEditor(QTextEdit):
     left = Signal(int)  # by so many rows
     tabbed = Signal()
     touched = Signal()
+    clicked = Signal()  # in the text, with nothing selected
+    dismissed = Signal()  # by Escape
 
     def __init__(self, parent: QWidget, marks: Marks, claims: Callable[[QKeySequence], bool]) -> None:
         super().__init__(parent)
         self.cue: Cue | None = None
         self.on_enter: Callable[[], bool] = lambda: False  # true if it took the key
+        self.completion = ""  # shown in grey after the caret; Tab takes it
         self._claims = claims
         self._language = ""
         self._text = ""
@@ -43,12 +60,27 @@ class CueEditor(QTextEdit):
         self.setCursorWidth(2)
         self.document().setDocumentMargin(0)
         self.textChanged.connect(self._text_changed)
+        self.cursorPositionChanged.connect(lambda: None if self.at_end else self.suggest(""))
         self.cursorPositionChanged.connect(lambda: None if self._quiet else self.caret_moved.emit())
 
     @property
     def text(self) -> str:
         """`toPlainText` would turn the no-break spaces of French into plain ones."""
         return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+
+    @property
+    def at_end(self) -> bool:
+        cursor = self.textCursor()
+        return cursor.atEnd() and not cursor.hasSelection()
+
+    def suggest(self, completion: str) -> None:
+        """Of which only the words that there is room to show are kept."""
+        while completion and self._completed(completion).boundingRect().height() > self.height() + 1:
+            completion = completion[:-1] if is_wide(completion[-1]) else completion.rpartition(" ")[0]
+        if completion != self.completion:
+            self.completion = completion
+            self.setAccessibleDescription(completion and _("Tab adds: {words}").format(words=completion))
+            self.viewport().update()
 
     def show_cue(self, language: str, cue: Cue | None, *, arrived: bool) -> None:
         """Text that differs from the cue's only by the spaces being typed is left as it is."""
@@ -61,6 +93,7 @@ class CueEditor(QTextEdit):
             self.document().setDefaultTextOption(text_option(language))
         if arrived or "".join(map("".join, split(self.text))).lstrip() != text:
             old, self._text = self.text, text
+            self.suggest("")
             position = len(text) if arrived else _same_place(old, text, self._selected()[1])
             self.setPlainText(text)
             self._select(position, position)
@@ -101,7 +134,10 @@ class CueEditor(QTextEdit):
                 event.ignore()
                 return False
             if event.type() == QEvent.Type.KeyPress and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-                self.tabbed.emit()
+                if self.completion and event.key() == Qt.Key.Key_Tab and not event.modifiers():
+                    self.insertPlainText(self.completion)
+                else:
+                    self.tabbed.emit()
                 return True
         return super().event(event)
 
@@ -109,6 +145,8 @@ class CueEditor(QTextEdit):
         key, plain = event.key(), not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         if event.text():
             self.touched.emit()
+        if key == Qt.Key.Key_Escape:
+            self.dismissed.emit()
         if plain and key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             up = key == Qt.Key.Key_Up
             if not self.textCursor().movePosition(_Move.Up if up else _Move.Down):
@@ -122,15 +160,37 @@ class CueEditor(QTextEdit):
         else:
             super().keyPressEvent(event)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        caret = self.cursorRect()  # a click beyond a line's end is in no word
+        near = abs(event.position().x() - caret.x()) < caret.height()
+        if event.button() == Qt.MouseButton.LeftButton and near and not self.textCursor().hasSelection():
+            self.clicked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.completion and not self.textCursor().block().layout().preeditAreaText():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.current().faint).darker(115))
+                self._completed(self.completion).draw(painter, QPointF())
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insertPlainText(source.text().replace("\r\n", "\n"))
 
+    def _completed(self, completion: str) -> QTextLayout:
+        """The text, invisible, and the completion after it."""
+        unseen, text = QTextCharFormat(), self.text
+        unseen.setForeground(QColor(Qt.GlobalColor.transparent))
+        spans = [(0, len(text), unseen), *(style_spans(self.cue, text) if self.cue else ())]
+        return typeset(text + completion, spans, self.font(), text_option(self._language), self.width())
+
     def _text_changed(self) -> None:
         if not self._quiet and (text := self.text) != self._text:
             self._text = text
+            self.suggest("")
             self.typed.emit()
 
     def _selected(self) -> tuple[int, int]:
@@ -146,7 +206,7 @@ class CueEditor(QTextEdit):
     def _in_cue(self, offset: int) -> int:
         if not self.cue or self.text == self.cue.text:
             return offset
-        starts = {word.id: start for start, _, word in offsets(self.cue)}
+        starts = {word.id: start for start, _end, word in offsets(self.cue)}
         before = [(a, b, word) for a, b, word in located(self.cue.words, self.text) if a <= offset]
         return starts[before[-1][2].id] + min(offset, before[-1][1]) - before[-1][0] if before else 0
 

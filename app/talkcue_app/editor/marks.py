@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QTextCharFormat
 
-from talkcue.document.model import Cue
+from talkcue.document.model import Cue, Origin
 from talkcue.editing.harm import doubt
 from talkcue.editing.stops import LEAST_HARM
 from talkcue.editing.words import bare
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from talkcue.spelling import Speller
 
 GRAVE_DOUBT = 0.35
+# A translator's doubt is also that between good wordings, so it takes more of it to earn a mark.
+_TRANSLATED_DOUBT, _GRAVE_TRANSLATED_DOUBT = 0.5, 0.8
 _Line = QTextCharFormat.UnderlineStyle
 
 
@@ -77,8 +79,9 @@ class Marks(QObject):
             for start, end in self.misspelt(cue.language, text):
                 yield start, end, _underlined(_Line.WaveUnderline, colours.breach)
         for start, _unused, word in located(cue.words, text) if self.shows("doubt") else ():
-            if doubt(word) >= LEAST_HARM:
-                grave = doubt(word) >= GRAVE_DOUBT
+            translated = word.origin is Origin.TRANSLATED
+            if doubt(word) >= (_TRANSLATED_DOUBT if translated else LEAST_HARM):
+                grave = doubt(word) >= (_GRAVE_TRANSLATED_DOUBT if translated else GRAVE_DOUBT)
                 style = QTextCharFormat(
                     _underlined(_Line.SingleUnderline if grave else _Line.DotLine, colours.doubt)
                 )

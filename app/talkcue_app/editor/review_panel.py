@@ -1,4 +1,7 @@
-"""Shows the current stop and its alternatives or, when there is none, the top of the queue."""
+"""Shows the current stop and its alternatives or, when there is none, the top of the queue.
+
+In a translation, the assistant's suggestions come under the stop, or take the queue's place.
+"""
 
 import html
 from collections.abc import Callable
@@ -13,7 +16,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QProgressBar,
-    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
@@ -23,15 +25,19 @@ from talkcue.document.model import Document, text_of
 from talkcue.editing.finding import last_correction
 from talkcue.editing.stops import LEAST_HARM, Reason, Stop, choices, words_of
 from talkcue.editing.words import bare, visible
-from talkcue.languages import name
+from talkcue.i18n import _, ngettext, number, percent
+from talkcue.languages import name, title
 from talkcue_app import theme
+from talkcue_app.editor.assistant import Assistant
 from talkcue_app.editor.reviewer import Reviewer
 from talkcue_app.editor.session import Session
+from talkcue_app.editor.suggestion_list import CAP_SCALE, SuggestionList, draw_cap, draw_ground
 from talkcue_app.registry import Registry
-from talkcue_app.widgets import STRETCH, button, clock, column, configured, counted, label, row, scaled
+from talkcue_app.widgets import STRETCH, button, clock, column, configured, label, row, scaled
 
 _LISTED_STOPS = 25
 _CONTEXT_WORDS = 5
+_UNLIMITED = 2**24 - 1  # Qt's largest widget
 _Align = Qt.AlignmentFlag
 
 
@@ -45,9 +51,13 @@ class _Line:
 
 
 class ReviewPanel(QFrame):
-    def __init__(self, session: Session, reviewer: Reviewer, registry: Registry, editor: QWidget) -> None:
+    def __init__(
+        self, session: Session, reviewer: Reviewer, assistant: Assistant, registry: Registry, editor: QWidget
+    ) -> None:
         super().__init__()
         self._session, self._reviewer, self._registry, self._editor = session, reviewer, registry, editor
+        self._assistant = assistant
+        self.suggested = SuggestionList(reviewer.pick)
         self.lines: list[_Line] = []
         self._actions: list[Callable[[], object]] = []
         self._offered: object = None
@@ -60,7 +70,7 @@ class ReviewPanel(QFrame):
         self.list.setItemDelegate(_LineDelegate(self))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setAccessibleName("Choices")
+        self.list.setAccessibleName(_("Choices"))
         self.list.clicked.connect(lambda index: self._actions[index.row()]())
         self.everywhere = button("", registry["review.everywhere"].trigger)
         self._start = button("", registry["review.next"].trigger, primary=True)
@@ -69,11 +79,12 @@ class ReviewPanel(QFrame):
         self.everywhere.hide()
         self.remaining, self._checked = label(scale=0.9), label(tone="muted", scale=0.9)
         self._progress = QProgressBar(textVisible=False, maximum=1000)
-        self._progress.setAccessibleName("Share of the words that are checked")
+        self._progress.setAccessibleName(_("Share of the words that are checked"))
         parts = (
             self._context,
             self.notes,
             self.list,
+            self.suggested,
             self._hint,
             self.everywhere,
             self._start,
@@ -84,8 +95,9 @@ class ReviewPanel(QFrame):
         self.setProperty("card", True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
-        self.setAccessibleName("Review")
+        self.setAccessibleName(_("Review"))
         reviewer.changed.connect(self._show)
+        assistant.changed.connect(self._show)
         reviewer.arrived.connect(self.setFocus)
         session.queue_changed.connect(self._queue_changed)
         self._queue_changed()
@@ -98,7 +110,7 @@ class ReviewPanel(QFrame):
             reviewer.replay()
         elif key == Qt.Key.Key_Escape:
             reviewer.leave()
-        elif len(text) == 1 and "1" <= text <= "9" and reviewer.choices():
+        elif len(text) == 1 and "1" <= text <= "9" and (reviewer.choices() or self._assistant.suggestions):
             reviewer.pick(int(text) - 1)
         elif (text and text.isprintable()) or Qt.Key.Key_Backspace <= key <= Qt.Key.Key_PageDown:
             self._pass_to_text(event, typing=bool(text))
@@ -128,8 +140,11 @@ class ReviewPanel(QFrame):
     def _queue_changed(self) -> None:
         queue, document = self._session.queue, self._session.document
         errors = round(queue.expected_errors)
-        self.remaining.setText(f"About {counted(errors, 'wrong word')} left" if errors else "")
-        self._checked.setText(f"{int(100 * queue.checked_share)} % checked")
+        left = ngettext("About {count} wrong word left", "About {count} wrong words left", errors)
+        self.remaining.setText(left.format(count=number(errors)) if errors else "")
+        self._checked.setText(
+            _("{share} checked").format(share=percent(int(100 * queue.checked_share) / 100))
+        )
         self._progress.setValue(round(1000 * queue.checked_share))
         done = self._session.history.done
         if (
@@ -143,63 +158,104 @@ class ReviewPanel(QFrame):
             if correction:
                 wrong = self.fontMetrics().elidedText(correction.wrong, Qt.TextElideMode.ElideRight, 90)
                 keys = self._registry.keys("review.everywhere")
-                self.everywhere.setText(f"Fix {others} more “{wrong.replace('&', '&&')}”…   {keys}")
+                text = ngettext("Fix {count} more “{words}”…", "Fix {count} more “{words}”…", others)
+                self.everywhere.setText(
+                    f"{text.format(count=others, words=wrong.replace('&', '&&'))}   {keys}"
+                )
         self._show()
 
     def _show(self) -> None:
         stop, queue, document = self._reviewer.stop, self._session.queue.stops, self._session.document
-        walking, keys = self._reviewer.walking, self._registry.keys
-        self._count.setText(f"{counted(len(queue), 'stop')} left" if queue else "")
-        self._start.setText(f"Review the next stop   {keys('review.next')}")
-        self._start.setVisible(bool(queue) and not walking)
+        walking, keys, assistant = self._reviewer.walking, self._registry.keys, self._assistant
+        offered = () if self._reviewer.listening else assistant.suggestions
+        left = ngettext("{count} stop left", "{count} stops left", len(queue))
+        self._count.setText(left.format(count=number(len(queue))) if queue else "")
+        self._start.setText(f"{_('Review the next stop')}   {keys('review.next')}")
+        self._start.setVisible(bool(queue) and not (walking or offered))
         if stop:
-            translated = stop.language != document.settings.language
-            sure = stop.reason is Reason.WORDS and not walking and stop.harm < LEAST_HARM
-            self.title.setText(
-                "Other readings" if sure else stop.reason + f" in {name(stop.language)}" * translated
-            )
             self._fill(*self._choices(stop))
         else:
-            self.title.setText("Listening through" if self._reviewer.listening else "Review")
             listed = queue[:_LISTED_STOPS]
             if self._overview[0] is not queue:
                 self._overview = (queue, [_summary(document, each) for each in listed])
             self._fill(self._overview[1], [partial(self._reviewer.visit, s) for s in listed])
-        notes = " ".join(stop.notes) if stop else ""
-        if self._reviewer.listening and not stop:
-            notes = f"Cues are ticked as you hear them. Typing pauses, and {keys('play.toggle')} goes on."
-        elif not (stop or queue) and document.cues(document.settings.language):
-            notes = f"The queue is empty. To catch what it missed, listen through ({keys('review.listen')})."
-        hint = f"Type to correct  ·  Space replays  ·  {keys('review.next')} skips  ·  Esc leaves" * walking
+        caps = [self._cap(index) for index in range(len(offered))]
+        self.suggested.show_suggestions(
+            offered, caps, assistant.current_text, assistant.languages, headed=stop is not None
+        )
+        self.suggested.setVisible(bool(offered))
+        self.list.setVisible(bool(stop or not offered))
+        if offered and stop:
+            self.list.setFixedHeight(len(self.lines) * self.list.sizeHintForRow(0) + 2)
+        else:
+            configured(self.list, minimumHeight=56, maximumHeight=_UNLIMITED)
+        self.title.setText(offered[0].heading if offered and not stop else self._title(stop))
+        notes = self._notes(stop, helping=bool(offered))
         for field, text in (
             (self._context, _context(document, stop)),
             (self.notes, notes),
-            (self._hint, hint),
+            (self._hint, self._keys()),
         ):
             field.setText(text)
             field.setVisible(bool(text))
-        spoken = "; ".join(f"{line.cap}: {line.text}" for line in self.lines) if stop else ""
-        self.setAccessibleDescription(f"{self.title.text()}. {notes} {spoken}")
+        spoken = [f"{line.cap}: {line.text}" for line in self.lines] if stop else []
+        spoken += [f"{cap}: {each.text}" for cap, each in zip(caps, offered, strict=True)]
+        self.setAccessibleDescription(f"{self.title.text()}. {notes} {'; '.join(spoken)}")
+
+    def _title(self, stop: Stop | None) -> str:
+        if stop is None:
+            return _("Listening through") if self._reviewer.listening else _("Review")
+        if stop.reason is Reason.WORDS and not self._reviewer.walking and stop.harm < LEAST_HARM:
+            return _("Other readings")
+        if stop.language == self._session.document.settings.language:
+            return stop.title
+        return _("{reason} in {language}").format(reason=stop.title, language=name(stop.language))
+
+    def _notes(self, stop: Stop | None, *, helping: bool) -> str:
+        document, keys, note = self._session.document, self._registry.keys, self._assistant.note
+        if stop:
+            return " ".join((*stop.notes, note)).strip()
+        if self._reviewer.listening:
+            text = _("Cues are ticked as you hear them. Typing pauses, and {keys} goes on.")
+            return text.format(keys=keys("play.toggle"))
+        if note or helping or self._session.queue.stops or not document.cues(document.settings.language):
+            return note
+        text = _("The queue is empty. To catch what it missed, listen through ({keys}).")
+        return text.format(keys=keys("review.listen"))
+
+    def _keys(self) -> str:
+        keys = self._registry.keys
+        if self._reviewer.walking:
+            text = _("Type to correct  ·  Space replays  ·  {keys} skips  ·  Esc leaves")
+            return text.format(keys=keys("review.next"))
+        if self._assistant.has_model:
+            text = _("Click a word for others  ·  {keys} for other translations  ·  Tab takes grey words")
+            return text.format(keys=keys("translation.others"))
+        return ""
 
     def _choices(self, stop: Stop) -> tuple[list[_Line], list[Callable[[], object]]]:
         reviewer, keys = self._reviewer, self._registry.keys
         words = words_of(self._session.document, stop)
-        kept = text_of(words) or _ACCEPTING.get(stop.reason, "Accept as it is")
+        kept = text_of(words) or _ACCEPTING.get(stop.reason, _("Accept as it is"))
         sure = min((w.confidence for w in words if w.confidence is not None), default=None)
-        lines = [_Line("Enter" if reviewer.walking else keys("review.accept"), kept, "", sure)]
+        lines = [_Line(_("Enter") if reviewer.walking else keys("review.accept"), kept, "", sure)]
         actions: list[Callable[[], object]] = [reviewer.accept]
         for index, choice in enumerate(reviewer.choices()):
-            cap = str(index + 1) if reviewer.walking else keys(f"review.pick{index + 1}")
-            aside = "" if choice.alternative.text else f"delete “{bare(choice.replaces)}”"
+            aside = (
+                "" if choice.alternative.text else _("delete “{words}”").format(words=bare(choice.replaces))
+            )
             if choice.alternative.text and choice.replaces not in kept:
-                aside = f"for “{bare(choice.replaces)}”"
-            lines.append(_Line(cap, choice.reading, aside, choice.alternative.probability))
+                aside = _("for “{words}”").format(words=bare(choice.replaces))
+            lines.append(_Line(self._cap(index), choice.reading, aside, choice.alternative.probability))
             actions.append(partial(reviewer.pick, index))
         for command in _HELPFUL.get(stop.reason, ()):
             if (action := self._registry[command]).isEnabled():
                 lines.append(_Line(keys(command), action.iconText(), "", None))
                 actions.append(action.trigger)
         return lines, actions
+
+    def _cap(self, index: int) -> str:
+        return str(index + 1) if self._reviewer.walking else self._registry.keys(f"review.pick{index + 1}")
 
     def _fill(self, lines: list[_Line], actions: list[Callable[[], object]]) -> None:
         self._actions = actions
@@ -210,22 +266,23 @@ class ReviewPanel(QFrame):
                 self.list.addItem(QListWidgetItem(f"{line.cap} {line.text} {line.aside}"))
 
 
-_ACCEPTING = {Reason.GAP: "Nothing is missing", Reason.WORDS: "Done: go on"}
+_ACCEPTING = {Reason.GAP: _("Nothing is missing"), Reason.WORDS: _("Done: go on")}
 _HELPFUL = {
     Reason.GAP: ("review.recognise",),
     Reason.STALE: ("translation.again",),
+    Reason.FLAGGED: ("translation.others",),
     Reason.RULE: ("cue.break", "cue.split", "cue.merge", "timing.fit"),
 }
 
 
 def _summary(document: Document, stop: Stop) -> _Line:
     text = text_of(words_of(document, stop))
-    aside = name(stop.language) if stop.language != document.settings.language else ""
-    if stop.reason is Reason.RULE:
+    aside = title(stop.language) if stop.language != document.settings.language else ""
+    if stop.reason in (Reason.RULE, Reason.FLAGGED):
         text = stop.notes[0]
     elif others := [choice.reading for choice in choices(document, stop)[:1] if choice.reading]:
-        aside = f"or {others[0]}"
-    return _Line(clock(stop.start_ms), text or stop.reason, aside, None, is_key=False)
+        aside = _("or {words}").format(words=others[0])
+    return _Line(clock(stop.start_ms), text or stop.title, aside, None, is_key=False)
 
 
 def _context(document: Document, stop: Stop | None) -> str:
@@ -257,25 +314,15 @@ class _LineDelegate(QStyledItemDelegate):
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         line, colours, font = self._panel.lines[index.row()], theme.current(), self._panel.font()
-        box = QRectF(option.rect).adjusted(0, 1, 0, -1)
         painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        if option.state & QStyle.StateFlag.State_MouseOver:
-            painter.setBrush(QColor(colours.selected))
-            painter.drawRoundedRect(box, 5, 5)
-        painter.setFont(scaled(font, 0.82))
+        box = draw_ground(painter, option)
+        painter.setFont(scaled(font, CAP_SCALE))
         caps = (painter.fontMetrics().horizontalAdvance(each.cap) for each in self._panel.lines)
         cap = QRectF(box.left() + 2, box.top() + 2, max(caps) + 12, box.height() - 4)
-        if line.is_key and line.cap:
-            painter.setPen(QColor(colours.line))
-            painter.setBrush(QColor(colours.window))
-            painter.drawRoundedRect(cap, 4, 4)
-        painter.setPen(QColor(colours.muted))
-        painter.drawText(cap, _Align.AlignCenter, line.cap)
+        draw_cap(painter, cap, line.cap, is_key=line.is_key)
         box.adjust(cap.width() + 10, 0, -4, 0)
         if line.probability is not None:
-            share = f"{100 * line.probability:.0f} %" if line.probability >= 0.01 else "<1 %"
+            share = "<" * (line.probability < 0.01) + percent(max(line.probability, 0.01))
             painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, share)
             bar = QRectF(box.right() - 86, box.center().y() - 2, 48, 4)
             painter.fillRect(bar, QColor(colours.line))

@@ -14,6 +14,7 @@ from talkcue.editing.review import group_of
 from talkcue.editing.stops import Choice, Reason, Stop
 from talkcue.editing.words import bare, mark_reviewed, offsets, visible
 from talkcue.i18n import _
+from talkcue_app.editor.assistant import Assistant
 from talkcue_app.editor.grid import Place
 from talkcue_app.editor.player import Player
 from talkcue_app.editor.session import Session
@@ -29,12 +30,15 @@ class Reviewer(QObject):
     arrived = Signal()  # at a stop of the walk
     told = Signal(str)
 
-    def __init__(self, parent: QObject, session: Session, table: CueTable, player: Player) -> None:
+    def __init__(
+        self, parent: QObject, session: Session, table: CueTable, player: Player, assistant: Assistant
+    ) -> None:
         super().__init__(parent)
         self.stop: Stop | None = None
         self.walking = False
         self.listening = False
         self._session, self._table, self._player = session, table, player
+        self._assistant = assistant
         self._trail: list[Stop] = []
         self._showing = False
         self._heard = (0, 0)  # played without a jump
@@ -110,7 +114,9 @@ class Reviewer(QObject):
     def pick(self, index: int) -> None:
         self._session.finish()
         stop, choices = self.stop, self.choices()
-        if stop and index < len(choices):
+        if not choices and self._assistant.pick(index) and self.walking:
+            self.next()
+        elif stop and index < len(choices):
             self._session.edit(
                 _("Pick alternative"), lambda d: stops.pick(d, stop, choices[index]), self._table.place
             )
@@ -240,7 +246,7 @@ class Reviewer(QObject):
                 self._rule_stop(cue),
             ]
             self.stop = next(filter(None, others), None)
-            doubted = word and doubt(word) >= stops.LEAST_HARM
+            doubted = word and not self._table.column and doubt(word) >= stops.LEAST_HARM
             if word and (doubted or (word.alternatives and not self.stop)):
                 self.stop = stops.stop_at(cue, word)
         self.changed.emit()

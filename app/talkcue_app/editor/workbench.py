@@ -14,6 +14,7 @@ from talkcue.editing.finding import Match, replace_matches
 from talkcue.editing.history import Edit, Step
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
+from talkcue_app.editor.assistant import Assistant
 from talkcue_app.editor.background import Background
 from talkcue_app.editor.find_bar import FindBar
 from talkcue_app.editor.grid import Place
@@ -50,8 +51,9 @@ class Workbench(QWidget):
         self.video = VideoView(self.player)
         self.waveform = Waveform(session, self.player, self.background.peaks)
         self.find_bar = FindBar(session, self.table)
-        self.reviewer = Reviewer(self, session, self.table, self.player)
-        self.review_panel = ReviewPanel(session, self.reviewer, registry, self.editor)
+        self.assistant = Assistant(self, session, self.table, process)
+        self.reviewer = Reviewer(self, session, self.table, self.player, self.assistant)
+        self.review_panel = ReviewPanel(session, self.reviewer, self.assistant, registry, self.editor)
         self._following = True
         self._lay_out()
 
@@ -67,6 +69,7 @@ class Workbench(QWidget):
         self.background.peaks_changed.connect(self.waveform.update)
         self.background.failed.connect(self.warned)
         self.background.changed.connect(self._work_changed)
+        self.assistant.failed.connect(self.warned)
         self.reviewer.told.connect(self.told)
         self.setFocusProxy(self.table)
         self._document_changed()
@@ -132,7 +135,9 @@ class Workbench(QWidget):
     def close_project(self) -> None:
         self.session.finish()
         self.player.load(None, None)
+        self.assistant.asker.cancel()
         self.background.close()
+        self.assistant.close()
         self.marks.close()
 
     def _add_spellings(self, menu: QMenu) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from enum import Enum, auto
 
 from talkcue.document.model import Alternative, Cue, Document, Gap, Sentence, Word, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.columns import is_stale
 from talkcue.editing.harm import doubt, stakes
 from talkcue.editing.words import choose, covered_by, mark_reviewed
+from talkcue.i18n import _, number, shown
 from talkcue.subtitles.rules import Kind, Rules, breaches
 
 # Harm is counted in wrong words. A word stops the review from this much, which benchmarks/review.py
@@ -28,13 +29,28 @@ _BREACH_HARM = {Kind.EMPTY: 0.6, Kind.OVERLAP: 0.4, Kind.LINES: 0.3, Kind.LINE_L
 _LESSER_BREACH_HARM = 0.1
 
 
-class Reason(StrEnum):
-    WORDS = "Doubtful words"
-    GAP = "Sound with no words"
-    RECUT = "Changed in the new cut"
-    STALE = "Stale translation"
-    FLAGGED = "Flagged translation"
-    RULE = "Rule breach"
+class Reason(Enum):
+    WORDS = auto()
+    GAP = auto()
+    RECUT = auto()
+    STALE = auto()
+    FLAGGED = auto()
+    RULE = auto()
+
+
+_TITLES = {
+    Reason.WORDS: _("Doubtful words"),
+    Reason.GAP: _("Sound with no words"),
+    Reason.RECUT: _("Changed in the new cut"),
+    Reason.STALE: _("Stale translation"),
+    Reason.FLAGGED: _("Flagged translation"),
+    Reason.RULE: _("Rule breach"),
+}
+_AT_STAKE = {
+    "negation": _("A negation is at stake."),
+    "number": _("A number is at stake."),
+    "name": _("A name is at stake."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +72,10 @@ class Stop:
     @property
     def key(self) -> tuple[Reason, int]:
         return self.reason, self.subject
+
+    @property
+    def title(self) -> str:
+        return _TITLES[self.reason]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,10 +113,15 @@ def stop_at(cue: Cue, word: Word) -> Stop:
 def gap_stop(gap: Gap, language: str) -> Stop:
     seconds = (gap.end_ms - gap.start_ms) / 1000
     if gap.recut:
-        reason, harm, note = Reason.RECUT, 5 + seconds, "Check the cues in this passage against the new cut."
+        reason, harm, note = (
+            Reason.RECUT,
+            5 + seconds,
+            _("Check the cues in this passage against the new cut."),
+        )
     else:
         reason, harm = Reason.GAP, _GAP_IS_SPEECH * _WORDS_A_SECOND * min(seconds, 4)
-        note = f"{seconds:.1f} s that may be speech. Type what you hear, or accept it as it is."
+        note = _("{seconds} s that may be speech. Type what you hear, or accept it as it is.")
+        note = note.format(seconds=number(seconds, 1))
     start_ms, end_ms = max(gap.start_ms - LEAD_IN_MS, 0), gap.end_ms + LEAD_OUT_MS
     return Stop(reason, gap.id, harm, start_ms, end_ms, language, gap.id, notes=(note,))
 
@@ -110,16 +135,20 @@ def translation_stop(document: Document, language: str, sentence: int) -> Stop |
     if is_stale(document, language, sentence):
         if not record.edited:
             return None  # a worker is about to replace it
-        was = f" It was: {record.source_text}" if record.source_text else ""
-        note = f"The source changed after this was edited.{was}" if source else "Its source was deleted."
-        reason, harm, notes = Reason.STALE, _STALE_HARM, (note,)
+        was = [_("It was: {text}").format(text=record.source_text)] if record.source_text else []
+        said = (
+            [_("The source changed after this was edited."), *was]
+            if source
+            else [_("Its source was deleted.")]
+        )
+        reason, harm, notes = Reason.STALE, _STALE_HARM, tuple(said)
     elif record.flags:
-        reason, harm, notes = Reason.FLAGGED, _FLAG_HARM, record.flags  # type: ignore[assignment]
+        reason, harm, notes = Reason.FLAGGED, _FLAG_HARM, tuple(map(shown, record.flags))
     else:
         return None
-    if not (shown := translated or source):
+    if not (held := translated or source):
         return None
-    first, last = shown.cues[0], shown.cues[-1]
+    first, last = held.cues[0], held.cues[-1]
     cue = first.id if translated else None
     return Stop(reason, record.id, harm, first.start_ms, last.end_ms, language, sentence, cue, notes=notes)
 
@@ -187,7 +216,7 @@ def accept(document: Document, stop: Stop, rules: Rules) -> Patch:
 def _run_stop(cue: Cue, run: list[tuple[Word, float, str]]) -> Stop:
     first, last = run[0][0], run[-1][0]
     start_ms, end_ms = _replay_span(cue, first, last)
-    notes = tuple(f"A {kind} is at stake." for kind in sorted({kind for _, _, kind in run if kind}))
+    notes = tuple(_AT_STAKE[kind] for kind in sorted({kind for _, _, kind in run if kind}))
     harm, ids = sum(harm for _, harm, _ in run), tuple(word.id for word, _, _ in run)
     return Stop(
         Reason.WORDS, first.id, harm, start_ms, end_ms, cue.language, first.sentence, cue.id, ids, notes

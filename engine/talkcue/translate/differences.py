@@ -1,6 +1,6 @@
 """How one sentence differs from another, word by word."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
@@ -37,3 +37,14 @@ def marked(stretches: Iterable[Stretch]) -> str:
     """As wdiff writes it: the [-old-] {+new+} words."""
     marks = {"same": ("", ""), "gone": ("[-", "-]"), "new": ("{+", "+}")}
     return "".join(s.spacing + s.text.join(marks[s.kind]) for s in stretches)
+
+
+def shortened(stretches: Sequence[Stretch], words: int) -> list[Stretch]:
+    """With only so many unchanged words on either side of each change."""
+    found = list(stretches)
+    for k, stretch in enumerate(found if len(found) > 1 else ()):
+        own = stretch.text.split(" ")
+        head, tail = own[:words] * (k > 0), own[-words:] * (k < len(found) - 1)
+        if stretch.kind == "same" and len(own) > len(head) + len(tail) + 2:
+            found[k] = stretch._replace(text=" ".join([*head, "…", *tail]))
+    return found

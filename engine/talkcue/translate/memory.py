@@ -43,6 +43,7 @@ _SCHEMA = (
     f"PRAGMA user_version = {_VERSION}",
 )
 _DIRECTION = "source_language = ? AND target_language = ?"
+_ORIGIN = "origin = coalesce(?, origin)"
 _WEAKEST_FIRST = "ORDER BY origin = '', id"
 _BUSY_S = 60
 _MOST_SHAPES = 30  # whose sentences are fetched and compared letter by letter
@@ -123,17 +124,20 @@ class Memory:
 
     def pairs(self, source: str, target: str, origin: str | None = None) -> list[Pair]:
         """Of two translations of a sentence, the one that wins comes later."""
-        query = f"SELECT source, target FROM pairs WHERE {_DIRECTION} AND origin = coalesce(?, origin)"
+        query = f"SELECT source, target FROM pairs WHERE {_DIRECTION} AND {_ORIGIN}"
         with self._open() as db:
             return list(map(Pair._make, db.execute(f"{query} {_WEAKEST_FIRST}", (source, target, origin))))
 
-    def containing(self, source: str, target: str, text: str, limit: int) -> list[Pair]:
+    def containing(
+        self, source: str, target: str, text: str, limit: int, origin: str | None = None
+    ) -> list[Pair]:
         """The newest pairs that have the text on either side, in any case."""
         wanted = _key(text).casefold()
         with self._open() as db:
             rows = db.execute(
-                f"SELECT source, target FROM pairs NOT INDEXED WHERE {_DIRECTION} ORDER BY id DESC",
-                (source, target),
+                f"SELECT source, target FROM pairs NOT INDEXED WHERE {_DIRECTION} AND {_ORIGIN}"
+                " ORDER BY id DESC",
+                (source, target, origin),
             )
             with closing(rows):
                 found = (row for row in rows if wanted in "\n".join(row).translate(_PLAIN).casefold())

@@ -99,13 +99,15 @@ def export_memory(memory: Memory, path: Path, holdings: Sequence[Holding]) -> st
     return message.format(count=count, path=path)
 
 
-def discard(memory: Memory, holdings: Sequence[Holding]) -> str:
+def discard(memory: Memory, holdings: Sequence[Holding], only: Sequence[Pair] = ()) -> str:
     """Remove the pairs, once they are safe in a TMX file beside the memory. Returns what to tell the user."""
     assert memory.path
     copy = memory.path.parent / "removed" / time.strftime("%Y-%m-%d-%H%M%S.tmx")
     while copy.exists():
         copy = copy.with_stem(copy.stem + "+")
     going = _pairs_in(memory, holdings)
+    if only:
+        going = {d: [pair for pair in pairs if pair in only] for d, pairs in going.items()}
     count = write_tmx(copy, going)
     for direction, pairs in going.items():
         memory.remove(*direction, pairs)

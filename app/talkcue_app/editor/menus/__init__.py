@@ -12,4 +12,5 @@ def install(window: "EditorWindow") -> None:
     window.registry.install(file.commands, lambda: window)
     for menu in (edit, cue, timing, speech, play, review, translation):
         window.registry.install(menu.commands, lambda: window.bench)
+    window.registry.install(translation.without_project, lambda: window)
     window.registry.install(view.commands, lambda: window)

@@ -84,8 +84,10 @@ def _recognise(bench: Workbench) -> None:
 @commands.add("review.check", _("Mark checked and go to the next"), "Ctrl+Return", starts_group=True)
 def _check(bench: Workbench) -> None:
     grid, row = bench.table.grid, bench.table.row
-    both = (grid.cue(row, column) for column in range(len(grid.languages))) if grid.rows else ()
-    bench.edit(_("Mark checked"), lambda d: mark_reviewed(d, filter(None, both)))
+    bench.session.finish()
+    both = [cue for column in range(len(grid.languages)) if grid.rows and (cue := grid.cue(row, column))]
+    bench.edit(_("Mark checked"), lambda d: mark_reviewed(d, both))
+    bench.assistant.keeper.confirm(both)
     bench.table.step(1)
     bench.table.setFocus()
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from talkcue.editing import columns
+from talkcue.editing.rewording import with_address
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue.translate.catalogue import targets_from
 from talkcue_app.editor.dialogs.form import FormDialog
@@ -14,42 +16,44 @@ from talkcue_app.registry import Commands
 from talkcue_app.widgets import choice
 
 if TYPE_CHECKING:
+    from talkcue_app.editor.window import EditorWindow
     from talkcue_app.editor.workbench import Workbench
 
-commands: Commands[Workbench] = Commands("Tra&nslation")
+commands: Commands[Workbench] = Commands(_("Tra&nslation"))
+without_project: Commands[EditorWindow] = Commands(commands.menu)
 
 
 def _has_translation(bench: Workbench) -> bool:
     return bench.table.target is not None
 
 
-@commands.add("translation.add", "Add a language…", "Ctrl+Shift+L", icon="language")
+@commands.add("translation.add", _("Add a language…"), "Ctrl+Shift+L", icon="language")
 def _add(bench: Workbench) -> None:
-    language = choice("Language", ())
+    language = choice(_("Language"), ())
     offer_targets(language, bench.document.settings.language, bench.document.languages)
-    dialog = FormDialog(bench, "Add a language", "Add")
-    dialog.add("Translate &into", language)
+    dialog = FormDialog(bench, _("Add a language"), _("Add"))
+    dialog.add(_("Translate &into"), language)
     if dialog.run():
-        bench.edit("Add a language", lambda d: columns.add_language(d, language.currentData()))
+        bench.edit(_("Add a language"), lambda d: columns.add_language(d, language.currentData()))
         bench.table.show_translation(language.currentData())
 
 
-@commands.add("translation.next", "Show the next language", "Ctrl+L", enabled=_has_translation)
+@commands.add("translation.next", _("Show the next language"), "Ctrl+L", enabled=_has_translation)
 def _next(bench: Workbench) -> None:
     targets = bench.document.settings.targets
     bench.table.show_translation(targets[(targets.index(bench.table.target or "") + 1) % len(targets)])
 
 
-@commands.add("translation.remove", "Remove the language shown", enabled=_has_translation)
+@commands.add("translation.remove", _("Remove the language shown"), enabled=_has_translation)
 def _remove(bench: Workbench) -> None:
     language = bench.table.target or ""
-    bench.edit("Remove a language", lambda d: columns.remove_language(d, language))
-    bench.told.emit(f"Removed {name(language)}. Undo brings it back.")
+    bench.edit(_("Remove a language"), lambda d: columns.remove_language(d, language))
+    bench.told.emit(_("Removed {language}. Undo brings it back.").format(language=name(language)))
 
 
 @commands.add(
     "translation.again",
-    "Translate this sentence again",
+    _("Translate this sentence again"),
     "Ctrl+T",
     enabled=_has_translation,
     starts_group=True,
@@ -57,5 +61,47 @@ def _remove(bench: Workbench) -> None:
 def _again(bench: Workbench) -> None:
     language = bench.table.target or ""
     if language not in targets_from(bench.document.settings.language):
-        raise TalkcueError(f"There is no translation model for {name(language)}.")
+        raise TalkcueError(_("There is no translation model for {language}.").format(language=name(language)))
     bench.background.translate_again(language, sorted({word.sentence for word in bench.cue().words}))
+
+
+commands.add("translation.others", _("Other translations"), "F9", enabled=_has_translation)(
+    lambda bench: bench.assistant.other_translations()
+)
+commands.add("translation.words", _("Other words at the caret"), "Shift+F9", enabled=_has_translation)(
+    lambda bench: bench.assistant.other_words()
+)
+commands.add("translation.complete", _("Complete as I type"), checked=lambda b: b.assistant.completer.on)(
+    lambda bench: bench.assistant.completer.toggle()
+)
+
+
+def _add_address(address: str, title: str) -> None:
+    @commands.add(
+        f"translation.address_{address or 'either'}",
+        title,
+        submenu=_("Form of address"),
+        checked=lambda bench: bench.document.settings.address == address,
+        starts_group=not address,
+    )
+    def choose(bench: Workbench) -> None:
+        if address != bench.document.settings.address:
+            bench.edit(_("Form of address"), lambda d: with_address(d, address))
+            bench.told.emit(_("Sentences that you have not edited or checked are being translated again."))
+
+
+_add_address("", _("Either"))
+_add_address("formal", _("Formal (vous, Sie)"))
+_add_address("informal", _("Informal (tu, du)"))
+
+
+@without_project.add("translation.memory", _("Memory…"), starts_group=True)
+def _memory(window: EditorWindow) -> None:
+    from talkcue_app.editor.dialogs.memory import MemoryDialog
+
+    bench = window.bench
+    if bench:
+        bench.session.finish()
+    MemoryDialog(window, bench.document if bench else None, bench.table.target if bench else None).run()
+    if bench:
+        bench.assistant.look_up()

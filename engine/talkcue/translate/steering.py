@@ -1,0 +1,115 @@
+"""Decoding on from a given start, even from the middle of a word.
+
+CTranslate2 reads a prefix in one pass when it is asked for alternatives, and token by token otherwise,
+which takes six times as long. So every search here asks for alternatives, if only for one.
+"""
+
+import heapq
+import itertools
+import re
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from talkcue.translate.model import UNKNOWN, ConvertedModel, Hypothesis
+
+SPACE = "▁"
+_MOST_POSITIONS = 480
+_LEAST_TOKENS = 5
+_MOST_LOOKS = 3  # at the likeliest next tokens, each of which runs the encoder again
+_CANDIDATES = 64  # in one look
+_LEAST_PROBABILITY = 2e-4  # of another word; rarer ones are seldom even of the right part of speech
+
+
+class Steering:
+    def __init__(self, model: ConvertedModel) -> None:
+        self._model = model
+
+    def completion(self, source: str, typed: str, most_tokens: int, within_s: float) -> tuple[str, bool]:
+        """What comes after `typed`, and whether that ends the sentence. If not, it ends with a whole word.
+
+        A slow model or a busy machine gives fewer words, not later ones.
+        """
+        deadline, steps = time.monotonic() + within_s, itertools.count(1)
+        given = self._model.source_tokens(source)
+        tokens = self._model.target_tokens(typed) + [SPACE] * typed[-1:].isspace()
+        if len(tokens) + most_tokens > _MOST_POSITIONS:
+            return "", False
+        start = self._healed(given, tokens)
+        result = self._decode(
+            given,
+            start,
+            1,
+            most_tokens,
+            callback=lambda step: next(steps) >= _LEAST_TOKENS and time.monotonic() > deadline,
+        )
+        best = self._model.hypothesis(result.hypotheses[0], 0.0)
+        text = _spelt(["".join(start)[len("".join(tokens)) :], *best.tokens[len(start) :]])
+        if not best.finished:
+            text = text.rpartition(" ")[0] or text
+        return text if tokens else text.lstrip(), best.finished
+
+    def branches(self, source: str, start: str, count: int) -> list[tuple[Hypothesis, str]]:
+        """Sentences that go on from the words `start`, each with another token, and what each adds."""
+        given, tokens = self._model.source_tokens(source), self._model.target_tokens(start)
+        if len(tokens) >= _MOST_POSITIONS:
+            return []
+        room = min(max(2 * len(given) - len(tokens), 0) + 12, _MOST_POSITIONS - len(tokens))
+        result = self._decode(
+            given, tokens, count, room, return_scores=True, min_alternative_expansion_prob=_LEAST_PROBABILITY
+        )
+        found = map(self._model.hypothesis, result.hypotheses, result.scores)
+        return [(each, _spelt(each.tokens[len(tokens) :])) for each in found]
+
+    def _healed(self, given: list[str], tokens: list[str]) -> list[str]:
+        """The likeliest tokens whose text begins with that of `tokens`.
+
+        Half a word is cut into other tokens than the whole word, and a model that is held to those goes
+        astray. So the last ones are taken back, and found again by a best-first search.
+        """
+        if not tokens or not (tokens[-1][-1].isalnum() or tokens[-1] == SPACE):
+            return tokens
+        kept = len(tokens) - 1
+        while (
+            kept
+            and len(tokens) - kept < 4
+            and SPACE not in tokens[kept]
+            and tokens[kept - 1][-1] not in "'’-"
+        ):
+            kept -= 1
+        paths = [(0.0, tokens[:kept], "".join(tokens[kept:]))]
+        looks = 0
+        while paths:
+            cost, path, rest = heapq.heappop(paths)
+            if not rest:
+                return path
+            if looks < _MOST_LOOKS:
+                looks += 1
+                result = self._decode(given, path, _CANDIDATES, 1, return_scores=True)
+                for longer, score in zip(result.hypotheses, result.scores, strict=True):
+                    if longer[-1].startswith(rest) or rest.startswith(longer[-1]):
+                        heapq.heappush(paths, (cost - score, [*path, longer[-1]], rest[len(longer[-1]) :]))
+        return tokens
+
+    def _decode(
+        self, given: list[str], start: Sequence[str], count: int, more: int, **options: object
+    ) -> Any:
+        [result] = self._model.network.translate_batch(
+            [given],
+            [list(start)] if start else None,
+            beam_size=1,
+            num_hypotheses=count,
+            return_alternatives=True,
+            return_end_token=True,
+            length_penalty=0,
+            min_decoding_length=0,
+            max_decoding_length=len(start) + more,
+            **options,
+        )
+        return result
+
+
+def _spelt(tokens: Sequence[str]) -> str:
+    """With the space before the first word, if it has one."""
+    text = "".join(UNKNOWN if token.startswith(("<unk>", "<extra_id_")) else token for token in tokens)
+    return re.sub(f"{SPACE}+", " ", text)
