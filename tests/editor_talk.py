@@ -91,7 +91,7 @@ class Shouter:
 
     name = "shouter"
 
-    def translate(self, sentences, job):
+    def translate(self, sentences, job, brief=None):
         return [Translated(text.upper()) for text in sentences]
 
 

@@ -26,7 +26,7 @@ class Stretching:
         count = max(1, round(len(text.split()) * self.factor))
         return " ".join(itertools.islice(itertools.cycle(text.upper().replace(".", "").split()), count)) + "."
 
-    def translate(self, texts, job):
+    def translate(self, texts, job, brief):
         return [Translated(self.said(text), ("Look.",)) for text in texts]
 
 

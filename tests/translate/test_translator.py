@@ -45,12 +45,12 @@ def test_the_model_takes_a_prefix_and_returns_scored_tokens(french):
     ("source", "expected"),
     [
         ("It is Christmas in Haiti.", "Noël en Haïti"),
-        ("Are you selfish?", "égoïste ?"),
+        ("Are you selfish?", "égoïste\u00a0?"),
         ("At the end, we left.", "À la fin"),
         ("This is a work of art.", "œuvre"),
         ("Zoë lives in São Paulo.", "Zoë vit à São Paulo"),
         ("If a < b, we stop.", "a < b"),
-        ("At 5 p.m. we had 29,000 ducks.", "29 000"),
+        ("At 5 p.m. we had 29,000 ducks.", "29\u00a0000"),
         ("No.", "Non."),
         ("- (Applause)", "- (Applaudissements)"),
         ("[MUSIC]", "[MUSIQUE]"),
@@ -85,7 +85,7 @@ def test_a_miscopied_number_is_put_right():
     result = translate(
         "In the 20th century, 580,000 left.", Scripted({None: ["Au XXe siècle, 570 000 sont partis."]})
     )
-    assert result.text == "Au XXe siècle, 580 000 sont partis."
+    assert result.text == "Au XXe siècle, 580\u00a0000 sont partis."
     assert "put right" in result.flags[0]
 
 

@@ -45,7 +45,7 @@ def run(args: Namespace) -> int:
         if not text.strip():
             raise TalkcueError(f"{args.input} is empty.")
         translator = open_translator(source, target, job, args.translator, max(0, args.threads))
-        text = translate_lines(text, translator, job)
+        text = translate_lines(text, Settings(source), target, translator, job)
     else:
         sheet = read_sheet(args.input, args.encoding, job.notice, repair=True)
         translator = open_translator(source, target, job, args.translator, max(0, args.threads))

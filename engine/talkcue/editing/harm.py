@@ -4,25 +4,13 @@ import re
 
 from talkcue.document.model import Word
 from talkcue.editing.words import bare
+from talkcue.text.negation import negates
 
 # A wrong word of these kinds reverses or falsifies a sentence, and the translation repeats it fluently.
 NEGATION_WEIGHT = 3.0
 NUMBER_WEIGHT = 2.0
 NAME_WEIGHT = 1.5
 
-_NEGATIONS = {
-    "en": "no not never none nor neither nobody nothing without cannot",
-    "de": "nicht nichts nie niemals niemand kein keine keinen keiner keinem ohne",
-    "es": "no ni nunca jamás nada nadie ningún ninguna sin",
-    "fr": "ne pas non ni jamais rien aucun aucune personne sans",
-    "it": "non no né mai niente nulla nessuno senza",
-    "nl": "niet niets nooit niemand geen zonder",
-    "pl": "nie nic nigdy nikt bez",
-    "pt": "não nem nunca nada ninguém nenhum sem",
-    "ro": "nu nici nimic nimeni niciodată fără",
-    "ru": "не нет ни никогда ничего никто без",
-}  # untranslated
-_NEGATING = {language: frozenset(words.split()) for language, words in _NEGATIONS.items()}
 _ENGLISH_NUMBER = re.compile(
     r"(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|[mb]illion"
     r"|(thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty)(s|-\w+)?"
@@ -38,7 +26,7 @@ def doubt(word: Word) -> float:
 def stakes(word: Word, language: str, *, opens_sentence: bool) -> tuple[float, str]:
     """The weight of an error in this word, and what kind of word it is if that weight is above 1."""
     text = bare(word.text)
-    if any(_negates(reading, language) for reading in (text, *(a.text for a in word.alternatives[:2]))):
+    if any(negates(reading, language) for reading in (text, *(a.text for a in word.alternatives[:2]))):
         return NEGATION_WEIGHT, "negation"
     if any(c.isdigit() for c in text) or (language == "en" and _ENGLISH_NUMBER.fullmatch(text.lower())):
         return NUMBER_WEIGHT, "number"
@@ -46,9 +34,3 @@ def stakes(word: Word, language: str, *, opens_sentence: bool) -> tuple[float, s
     if (capital and text.split("'")[0] != "I") or text[1:] != text[1:].lower():
         return NAME_WEIGHT, "name"
     return 1.0, ""
-
-
-def _negates(text: str, language: str) -> bool:
-    words = [bare(word) for word in text.lower().replace("’", "'").split()]
-    known = _NEGATING.get(language, ())
-    return any(word in known or word.endswith("n't") or word.startswith("n'") for word in words)

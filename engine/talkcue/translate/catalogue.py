@@ -23,6 +23,10 @@ SMALL_FILES = (
 WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")  # the first that a repository has
 
 
+class NoModel(TalkcueError):
+    """No model translates the pair, or none can ever be had. A network failure is not this."""
+
+
 @dataclass(frozen=True, slots=True)
 class Listing:
     id: str  # on the hub, or a folder
@@ -76,7 +80,7 @@ def route(source: str, target: str) -> tuple[tuple[str, str], ...]:
     if source == target:
         raise TalkcueError(_("The text is already in {language}.").format(language=languages.name(target)))
     if target not in targets_from(source):
-        raise TalkcueError(
+        raise NoModel(
             _("There is no translation model from {source} into {target}.").format(
                 source=languages.name(source), target=languages.name(target)
             )

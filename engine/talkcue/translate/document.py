@@ -1,68 +1,93 @@
-"""Translating a document's sentences, and giving the translations cues."""
+"""Translating a document's sentences."""
 
-import bisect
-import itertools
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
-from talkcue.document.model import Cue, Document, Origin, Sentence, Translation, Word, new_id, text_of
+from talkcue.document.model import Document, Origin, Translation
 from talkcue.document.patch import Patch
 from talkcue.job import Job
-from talkcue.subtitles.cutting import cut_cues, rebreak, share_out
-from talkcue.subtitles.rules import line_length, rules_for
 from talkcue.text.words import words_from
-from talkcue.translate.emphasis import stressed_phrases, style_of, styled_like, with_emphasis
-from talkcue.translate.translator import Translator
+from talkcue.translate.column import Column, room_for, visible
+from talkcue.translate.doubt import Doubt, readings_of, settled
+from talkcue.translate.emphasis import stressed_phrases, with_emphasis
+from talkcue.translate.terms import terms_for
+from talkcue.translate.translator import Brief, Translated, Translator
+
+MEMORY = "memory"  # stands for the model's name in the record of an exact match
 
 
 def translate_sentences(
-    document: Document, language: str, sentence_ids: Iterable[int], translator: Translator, job: Job
+    document: Document,
+    language: str,
+    sentence_ids: Iterable[int],
+    translator: Translator,
+    job: Job,
+    *,
+    confidence: bool = True,
+    doubt: Doubt | None = None,
 ) -> Patch:
-    """Translate the source sentences, except those whose translation a person wrote or edited.
+    """Translate the source sentences, except those whose translation a person wrote or edited."""
+    settings, wanted, doubt = document.settings, set(sentence_ids), doubt or Doubt()
+    spoken = list(document.sentences(settings.language).values())
+    sentences = [s for s in spoken if s.id in wanted and not _is_a_persons(document, language, s.id)]
+    readings = {s.id: readings_of(visible(s.words), settings.language, doubt) for s in sentences}
+    phrases = {phrase for sentence in sentences for phrase in stressed_phrases(visible(sentence.words))}
+    rooms, neighbours = {}, {}
+    for k, sentence in enumerate(spoken):
+        if sentence.id in readings:
+            room = room_for(document, language, sentence)
+            before, after = (
+                " ".join(s.text for s in side) for side in (spoken[max(0, k - 1) : k], spoken[k + 1 : k + 2])
+            )
+            for text in (sentence.text, *(reading.text for reading in readings[sentence.id])):
+                rooms[text], neighbours[text] = min(room, rooms.get(text, room)), (before, after)
+    brief = Brief(terms_for(settings.renderings, language), settings.address, rooms, neighbours, confidence)
+    texts = [*rooms, *sorted(phrases)]
+    found = dict(zip(texts, translator.translate(texts, job, brief), strict=True))
+    results = {
+        s.id: settled(s.text, found[s.text], [(r, found[r.text]) for r in readings[s.id]], language, doubt)
+        for s in sentences
+    }
+    job.check()
+    return placed(
+        document, language, results, translator.name, {phrase: found[phrase].text for phrase in phrases}
+    )
+
+
+def placed(
+    document: Document,
+    language: str,
+    results: Mapping[int, Translated],
+    model: str = "",
+    phrases: Mapping[str, str] | None = None,
+) -> Patch:
+    """Put translations in the document, by the ids of their source sentences, whatever is there.
 
     A sentence that has cues in the language keeps their ids and times. Any other takes the template's,
-    or is cut into cues within its own span.
+    or is cut into cues within its own span. `phrases` translates those that the source stresses.
     """
-    wanted = set(sentence_ids)
-    sentences = [
-        sentence
-        for sentence in document.sentences(document.settings.language).values()
-        if sentence.id in wanted and not _is_a_persons(document, language, sentence.id)
-    ]
-    phrases = list(
-        {phrase for sentence in sentences for phrase in stressed_phrases(_visible(sentence.words))}
-    )
-    results = translator.translate([*(sentence.text for sentence in sentences), *phrases], job)
-    phrase_texts = {phrase: r.text for phrase, r in zip(phrases, results[len(sentences) :], strict=True)}
-
-    column = _Column(document, language)
+    sentences = [s for s in document.sentences(document.settings.language).values() if s.id in results]
+    column = Column(document, language)
     records = []
-    for sentence, result in zip(sentences, results, strict=False):
-        job.check()
+    for sentence in sentences:
+        result = results[sentence.id]
         words = words_from(result.text, language, sentence=sentence.id, origin=Origin.TRANSLATED)
-        column.place(sentence, with_emphasis(words, _visible(sentence.words), phrase_texts) if words else [])
+        if len(result.confidences) == len(words):
+            words = tuple(replace(w, confidence=c) for w, c in zip(words, result.confidences, strict=True))
+        column.place(sentence, with_emphasis(words, visible(sentence.words), phrases or {}) if words else [])
         record = document.translation(language, sentence.id) or Translation(language, sentence.id, "")
-        records.append(replace(record, source_text=sentence.text, model=translator.name, flags=result.flags))
+        records.append(
+            replace(
+                record,
+                source_text=sentence.text,
+                model=MEMORY if result.remembered else model,
+                flags=result.flags,
+                rivals=result.rivals,
+            )
+        )
     cues, emptied = column.finish()
     read = {cue.id: cue for sentence in sentences for cue in sentence.cues}
     return Patch.of(document, put=[*cues, *records], remove=emptied, read=read.values())
-
-
-def counterparts(document: Document, language: str) -> dict[int, Cue]:
-    """For each source cue's id, the language's cue with the same times, where there is one."""
-
-    def keyed(cues: Sequence[Cue]) -> dict[tuple[int, int, int], Cue]:
-        seen: Counter[tuple[int, int]] = Counter()
-        result = {}
-        for cue in cues:
-            seen[cue.start_ms, cue.end_ms] += 1
-            result[cue.start_ms, cue.end_ms, seen[cue.start_ms, cue.end_ms]] = cue
-        return result
-
-    targets = keyed(document.cues(language))
-    sources = keyed(document.cues(document.settings.language))
-    return {cue.id: targets[key] for key, cue in sources.items() if key in targets}
 
 
 def _is_a_persons(document: Document, language: str, sentence: int) -> bool:
@@ -70,195 +95,3 @@ def _is_a_persons(document: Document, language: str, sentence: int) -> bool:
         return record.edited
     existing = document.sentences(language).get(sentence)
     return existing is not None and any(w.edited or w.origin is not Origin.TRANSLATED for w in existing.words)
-
-
-def _visible(words: Iterable[Word]) -> list[Word]:
-    return [word for word in words if not word.hidden]
-
-
-@dataclass(frozen=True, slots=True)
-class _Part:
-    """The words of a source sentence that one cue holds, and their share of its time."""
-
-    cue: Cue
-    words: list[Word]
-    start_ms: int
-    end_ms: int
-
-
-def _parts(sentence: Sentence) -> list[_Part]:
-    parts = []
-    for cue in sentence.cues:
-        shown = _visible(cue.words)
-        own = [k for k, word in enumerate(shown) if word.sentence == sentence.id]
-        if own:
-            # Each sentence in a cue gets time by its length, since that is what reading takes.
-            start_ms, end_ms = (
-                cue.start_ms + (cue.end_ms - cue.start_ms) * _length(shown[:k]) // _length(shown)
-                for k in (own[0], own[-1] + 1)
-            )
-            parts.append(_Part(cue, [shown[k] for k in own], start_ms, end_ms))
-    return parts
-
-
-def _length(words: Iterable[Word]) -> int:
-    return sum(len(word.text) + 1 for word in words)
-
-
-def _spread(words: Sequence[Word], start_ms: int, end_ms: int) -> list[Word]:
-    """Times for cutting: the words as if read evenly."""
-    reached = [0, *itertools.accumulate(len(word.text) + 1 for word in words)]
-    times = [start_ms + (end_ms - start_ms) * length // max(1, reached[-1]) for length in reached]
-    return [
-        replace(word, start_ms=a, end_ms=b)
-        for word, (a, b) in zip(words, itertools.pairwise(times), strict=True)
-    ]
-
-
-class _Column:
-    """One language's cues, while sentences are placed in them in order of time."""
-
-    def __init__(self, document: Document, language: str) -> None:
-        self._document, self._language = document, language
-        self._rules = replace(rules_for(document.settings.profile, language), lead_ms=0)
-        self._template = document.settings.template
-        self._existing = document.cues(language)
-        self._sources = document.cues(document.settings.language)
-        self._order = {i: k for k, i in enumerate(document.sentences(document.settings.language))}
-        self._changed: dict[int, Cue] = {}
-        self._runs: list[list[list[Word]]] = []  # of consecutive sentences that have no cues yet
-        self._anchors: set[int] = set()
-        self._partners = counterparts(document, language) if self._template else {}
-        if self._template:
-            # Made in the source's order, so that cues with equal times keep it.
-            for cue in self._sources:
-                if cue.id not in self._partners:
-                    self._partners[cue.id] = partner = Cue(
-                        language, cue.start_ms, cue.end_ms, place=cue.place
-                    )
-                    if not cue.text:
-                        self._changed[partner.id] = partner
-
-    def place(self, sentence: Sentence, words: Sequence[Word]) -> None:
-        parts = _parts(sentence)
-        existing = self._document.sentences(self._language).get(sentence.id)
-        for cue in existing.cues if existing else ():
-            self._put(cue, sentence.id, [])
-        if not words:
-            return
-        if self._template:
-            for part, run in zip(parts, self._shared(words, parts), strict=True):
-                self._put(self._partners[part.cue.id], sentence.id, run)
-        elif cues := existing.cues if existing else self._in_the_way(parts[0].start_ms, parts[-1].end_ms):
-            shares = [self._room_ms(cue, sentence.id) for cue in cues]
-            for cue, run in zip(cues, share_out(words, shares, self._language, self._rules), strict=True):
-                self._put(cue, sentence.id, run)
-        else:
-            self._queue(sentence, words, parts)
-
-    def finish(self) -> tuple[list[Cue], list[Cue]]:
-        """The cues to put, and those to remove."""
-        cues, emptied = [], []
-        for cue in self._changed.values():
-            cue = replace(cue, words=rebreak(cue.words, self._language, self._rules))
-            if self._template:
-                cues.append(cue)
-            elif not cue.words:
-                emptied.append(cue)
-            elif any(
-                line_length(line, self._rules) > self._rules.line_chars for line in cue.text.split("\n")
-            ):
-                cues += self._divided(cue)
-            else:
-                cues.append(cue)
-        for run in self._runs:
-            start_ms, end_ms = run[0][0].start_ms or 0, run[-1][-1].end_ms or 0
-            cues += self._cut(run, *self._free_around(start_ms, end_ms))
-        return cues, emptied
-
-    def _shared(self, words: Sequence[Word], parts: Sequence[_Part]) -> list[Sequence[Word]]:
-        """The words for each part, in its style if it has just one."""
-        runs = share_out(words, [_length(part.words) for part in parts], self._language, self._rules)
-        if self._template:
-            # With fewer words than cues, a word stays on for more than one.
-            for k in range(len(runs)):
-                runs[k] = runs[k] or [replace((runs[k - 1] if k else words)[-1 if k else 0], id=new_id())]
-        if all(len(set(map(style_of, part.words))) == 1 for part in parts):
-            return [styled_like(run, part.words[0]) for run, part in zip(runs, parts, strict=True)]
-        return runs
-
-    def _put(self, cue: Cue, sentence: int, words: Sequence[Word]) -> None:
-        """Make `words` the sentence's only ones in the cue, where the source's order puts them."""
-        cue = self._changed.get(cue.id, cue)
-        others = [word for word in cue.words if word.sentence != sentence]
-        later = (
-            k for k, word in enumerate(others) if self._order.get(word.sentence, -1) > self._order[sentence]
-        )
-        at = next(later, len(others))
-        self._changed[cue.id] = replace(cue, words=(*others[:at], *words, *others[at:]))
-
-    def _room_ms(self, cue: Cue, sentence: int) -> float:
-        """The cue's time, less what the other sentences in it take to read."""
-        others = text_of(word for word in cue.words if word.sentence != sentence)
-        duration_ms = cue.end_ms - cue.start_ms
-        return max(duration_ms / 4, duration_ms - 1000 * len(others) / self._rules.chars_per_second, 1)
-
-    def _overlapping(self, start_ms: int, end_ms: int) -> list[Cue]:
-        last = bisect.bisect_left(self._existing, end_ms, key=lambda cue: cue.start_ms)
-        before = (self._existing[k] for k in reversed(range(last)))
-        return list(itertools.takewhile(lambda cue: cue.end_ms > start_ms, before))[::-1]
-
-    def _in_the_way(self, start_ms: int, end_ms: int) -> list[Cue]:
-        """The cues to join, if those that exist already take the middle of the span, or most of it."""
-        cues = self._overlapping(start_ms, end_ms)
-        taken = {cue.id: min(cue.end_ms, end_ms) - max(cue.start_ms, start_ms) for cue in cues}
-        inside = any(start_ms < cue.start_ms and cue.end_ms < end_ms for cue in cues)
-        if not inside and 2 * sum(taken.values()) < end_ms - start_ms:
-            return []
-        return [c for c in cues if 2 * taken[c.id] >= min(c.end_ms - c.start_ms, end_ms - start_ms)] or cues
-
-    def _queue(self, sentence: Sentence, words: Sequence[Word], parts: Sequence[_Part]) -> None:
-        """Time the words by the source's cues, so that both languages tend to change cue together."""
-        timed: list[Word] = []
-        for part, run in zip(parts, self._shared(words, parts), strict=True):
-            timed += _spread(run, part.start_ms, part.end_ms)
-            self._anchors.update(word.id for word in run[:1])
-        last = self._runs[-1][-1][-1] if self._runs else None
-        follows = last and self._order[last.sentence] + 1 == self._order[sentence.id]
-        if not last or not follows or self._overlapping((last.end_ms or 0) - 1, parts[0].start_ms + 1):
-            self._runs.append([])
-        self._runs[-1].append(timed)
-
-    def _free_around(self, start_ms: int, end_ms: int) -> tuple[int, int]:
-        """From the last cue before the span's middle, until the next one or the next speech."""
-        k = bisect.bisect_left(self._existing, (start_ms + end_ms) // 2, key=lambda cue: cue.start_ms)
-        limits = [cue.start_ms for cue in self._existing[k : k + 1]]
-        following = bisect.bisect_left(self._sources, end_ms, key=lambda cue: cue.start_ms)
-        if end_ms not in {cue.end_ms for cue in self._sources[max(0, following - 1) : following]}:
-            limits.append(end_ms)  # the next sentence starts within the same source cue
-        elif following < len(self._sources):
-            limits.append(self._sources[following].start_ms)
-        else:
-            limits.append(max(end_ms, self._document.recognised.until_ms))
-        return self._existing[k - 1].end_ms if k else 0, min(limits)
-
-    def _cut(self, sentences: Sequence[Sequence[Word]], after_ms: int, until_ms: int) -> list[Cue]:
-        cues = cut_cues(
-            sentences,
-            self._language,
-            self._rules,
-            after_ms=after_ms,
-            until_ms=until_ms,
-            anchors=self._anchors,
-            linger_ms=0,
-        )
-        return [
-            replace(c, words=tuple(replace(w, start_ms=None, end_ms=None) for w in c.words)) for c in cues
-        ]
-
-    def _divided(self, cue: Cue) -> list[Cue]:
-        """A cue that has become too full, as several within its times. The first keeps its id."""
-        timed = _spread(cue.words, cue.start_ms, cue.end_ms)
-        sentences = [list(run) for _, run in itertools.groupby(timed, lambda word: word.sentence)]
-        first, *rest = self._cut(sentences, 0, cue.end_ms + self._rules.gap_ms)
-        return [replace(cue, end_ms=first.end_ms, words=first.words), *rest]

@@ -32,7 +32,10 @@ def with_emphasis(words: Sequence[Word], source: Sequence[Word], phrases: Mappin
         last = max(round(j * len(words) / len(source)), first + 1)
         if j - i < len(source):
             phrase = text_of(source[i:j])
-            first, last = _most_like((phrase, phrases[phrase]), words, first, j - i) or (first, last)
+            first, last = _most_like((phrase, phrases.get(phrase, phrase)), words, first, j - i) or (
+                first,
+                last,
+            )
         result[first:last] = styled_like(result[first:last], source[i])
     return result
 

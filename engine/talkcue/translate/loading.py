@@ -72,7 +72,7 @@ def _best(source: str, target: str, job: Job, threads: int) -> ConvertedModel:
                 job.notice(notice.format(**pair, model=listing.id, cause=passed_over[0]))
             return model
     message = _("No model can be had to translate {source} into {target}: {cause}.")
-    raise TalkcueError(message.format(**pair, cause="; ".join(passed_over)))
+    raise catalogue.NoModel(message.format(**pair, cause="; ".join(passed_over)))
 
 
 def _open(

@@ -13,6 +13,7 @@ from talkcue.subtitles.breaks import break_cost
 from talkcue.text.grammar import grammar_of
 from talkcue.text.sentences import CLOSERS, STOPS, split_sentences
 from talkcue.text.words import DASH, is_wide, words_from
+from talkcue.translate.typography import Conventions, typeset
 
 # t5-small breaks off after about 100 tokens, which is what some 300 characters of English become.
 _LONGEST = 260
@@ -38,7 +39,7 @@ class Piece:
         """In capitals, and more than an acronym."""
         return self.text.isupper() and (" " in self.text or len(self.text.rstrip(".!?")) > 4)
 
-    def dressed(self, translation: str, language: str) -> str:
+    def dressed(self, translation: str, language: str, conventions: Conventions | None = None) -> str:
         """The translation as it stands in the text: it starts and ends as the source does."""
         if self.text and translation:
             if self._shouts:
@@ -49,9 +50,7 @@ class Piece:
                 translation = translation[:-1]
             if self.text[-1] == "," and translation[-1].isalnum():
                 translation += "，" if is_wide(translation[-1]) else ","
-            translation = re.sub(r"(?<=\w)’(?=\w)", "'", translation)  # models mix the two
-            if language == "fr":
-                translation = re.sub(r"(?<=[\w»)])(?=[?!;:]+(?:[\s»\"]|$))", " ", translation)
+            translation = typeset(translation, self.text, language, conventions)
         return self.before + translation + self.after
 
 

@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 from talkcue.document.model import Document, Settings
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.entries import Sheet, reworded
 from talkcue.subtitles.export import entries_of
 from talkcue.subtitles.formats import cues_of
 from talkcue.subtitles.timed_text import clock
-from talkcue.translate.document import counterparts, translate_sentences
-from talkcue.translate.translator import Translator
+from talkcue.translate.column import counterparts
+from talkcue.translate.document import translate_sentences
+from talkcue.translate.terms import terms_for
+from talkcue.translate.translator import Brief, Translator
 
 
 def translate_sheet(sheet: Sheet, settings: Settings, target: str, translator: Translator, job: Job) -> Sheet:
@@ -21,7 +24,9 @@ def translate_sheet(sheet: Sheet, settings: Settings, target: str, translator: T
     cues = cues_of(sheet, settings.language)
     document = Document.of(replace(settings, targets=(target,)), cues)
     sentences = document.sentences(settings.language)
-    document = translate_sentences(document, target, sentences, translator, job).applied_to(document)
+    document = translate_sentences(document, target, sentences, translator, job, confidence=False).applied_to(
+        document
+    )
     for sentence in sentences.values():
         record = document.translation(target, sentence.id)
         for flag in record.flags if record else ():
@@ -32,10 +37,11 @@ def translate_sheet(sheet: Sheet, settings: Settings, target: str, translator: T
     return reworded(sheet, [translated[i].words for i in sorted(cue.id for cue in cues)], target)
 
 
-def translate_lines(text: str, translator: Translator, job: Job) -> str:
+def translate_lines(text: str, settings: Settings, target: str, translator: Translator, job: Job) -> str:
     """One line for each line. Flagged ones are reported as notices."""
-    results = translator.translate(text.removesuffix("\n").split("\n"), job)
+    brief = Brief(terms_for(settings.renderings, target), settings.address)
+    results = translator.translate(text.removesuffix("\n").split("\n"), job, brief)
     for number, result in enumerate(results, 1):
         for flag in result.flags:
-            job.notice(f"Line {number}: {flag}")
+            job.notice(_("Line {number}: {flag}").format(number=number, flag=flag))
     return "".join(result.text + "\n" for result in results)

@@ -1,62 +1,81 @@
-"""Translating text with care: a faulty result is retried or repaired, and flagged if it stays faulty."""
+"""Translating text with care: candidates are checked, steered towards what is asked, and flagged."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from talkcue import languages
+from talkcue.document.model import Rival
+from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.translate.faults import Fault, Kind, faults, with_the_number, without_loops
+from talkcue.translate.attempts import Attempt, attempts_of, retried, searched, soundest
+from talkcue.translate.confidence import word_confidences
+from talkcue.translate.faults import without_loops
 from talkcue.translate.letters import readable, respelt
-from talkcue.translate.model import Model, Search
-from talkcue.translate.pieces import Piece, joined, pieces_of, rephrased
+from talkcue.translate.model import Context, Hypothesis, Instructable, Model, Scorer, Search
+from talkcue.translate.pieces import Piece, joined, pieces_of
+from talkcue.translate.terms import Term
+from talkcue.translate.wishes import Wishes
+
+if TYPE_CHECKING:
+    from talkcue.translate.style.ranking import Style
 
 _ROUND_CHARS = 4000  # translated between two reports of progress, which is also when work can be cancelled
 _SEARCH = Search(beam=4, n_best=4)
 
 
 @dataclass(frozen=True, slots=True)
-class Translated:
-    text: str
-    flags: tuple[str, ...] = ()  # what may be wrong with it, each a sentence for the user
+class Brief:
+    """What is asked of a translation besides its meaning. The mappings are by source text."""
+
+    terms: tuple[Term, ...] = ()
+    address: str = ""  # "formal", "informal", or empty for either
+    rooms: Mapping[str, int] = field(default_factory=dict)  # the characters that there is time to read
+    neighbours: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # else those in the list
+    confidence: bool = False  # costs one more pass over the model
 
 
 @dataclass(frozen=True, slots=True)
-class _Attempt:
+class Translated:
     text: str
-    faults: list[Fault]
-
-    @property
-    def harm(self) -> int:
-        return sum(fault.kind for fault in self.faults)
+    flags: tuple[str, ...] = ()  # what may be wrong with it, each a sentence for the user
+    confidences: tuple[float | None, ...] = ()  # of its words, if asked for
+    rivals: tuple[Rival, ...] = ()
+    remembered: bool = False  # it is the memory's, not a model's
+    score: float = field(default=0.0, compare=False)  # log probability
 
 
 @dataclass(frozen=True, slots=True)
 class Translator:
-    """One model, or two by way of English."""
+    """One model, or two by way of English. `remembering.with_memory` gives it `recall` and `style`."""
 
     models: tuple[Model, ...]
     search: Search = _SEARCH
+    recall: Callable[[str], str | None] = lambda text: None
+    style: "Style | None" = None
 
     @property
     def name(self) -> str:
         return " + ".join(model.name for model in self.models)
 
-    def translate(self, texts: Sequence[str], job: Job) -> list[Translated]:
+    def translate(self, texts: Sequence[str], job: Job, brief: Brief | None = None) -> list[Translated]:
         """One result for each text, which may hold any number of sentences."""
-        results = [Translated(text) for text in texts]
-        for model in self.models:
-            cut = [pieces_of(result.text, model.source) for result in results]
-            done = self._all(
-                {piece.for_model for pieces in cut for piece in pieces if piece.text}, model, job
-            )
-            done[""] = _Attempt("", [])
-            for index, pieces in enumerate(cut):
-                parts = [piece.dressed(done[piece.for_model].text, model.target) for piece in pieces]
-                flags = [fault.message for piece in pieces for fault in done[piece.for_model].faults]
-                results[index] = Translated(
-                    joined(parts, model.target), tuple(dict.fromkeys((*results[index].flags, *flags)))
-                )
-        return results
+        brief = brief or Brief()
+        around = zip(("", *texts), (*texts[1:], ""), strict=False)
+        brief = replace(brief, neighbours={**dict(zip(texts, around, strict=False)), **brief.neighbours})
+        known = {text: found for text in dict.fromkeys(texts) if (found := self.recall(text))}
+        results = {text: Translated(text) for text in texts if text not in known}
+        terms = brief.terms
+        for model in self.models[:-1]:
+            results = self._through(model, results, Brief(terms), job)
+            terms = tuple((text, text) for term, text in terms)
+        results = self._through(self.models[-1], results, replace(brief, terms=terms), job)
+        wishes = Wishes(self.models[0].source, self.models[-1].target, brief.terms, brief.address)
+        results |= {text: Translated(found, remembered=True) for text, found in known.items()}
+        return [
+            replace(results[text], flags=(*results[text].flags, *wishes.flags(text, results[text].text)))
+            for text in texts
+        ]
 
     def draft(self, text: str, start: str) -> str:
         """A quick, unchecked translation of an unfinished sentence, which begins with the words `start`."""
@@ -66,82 +85,83 @@ class Translator:
             text = Piece(text).dressed(without_loops(respelt(best.text, text, model)), model.target)
         return text
 
-    def _all(self, sources: set[str], model: Model, job: Job) -> dict[str, _Attempt]:
-        """In rounds of like length, since a batch takes as long as its longest sentence."""
-        stage = f"Translating into {languages.name(model.target)}"
-        rounds: list[list[str]] = []
-        size = _ROUND_CHARS
-        for source in sorted(sources, key=lambda source: (len(source), source)):
-            if size >= _ROUND_CHARS:
-                rounds.append([])
-                size = 0
-            rounds[-1].append(source)
-            size += len(source) + 30
-        done: dict[str, _Attempt] = {}
-        for number, batch in enumerate(rounds):
-            job.progress(stage, number / len(rounds))
-            done.update(zip(batch, _attempts(batch, model, self.search), strict=True))
-        failed = [
-            source for source, attempt in done.items() if any(f.kind > Kind.SYMBOLS for f in attempt.faults)
-        ]
-        for start in range(0, len(failed), 16):
-            job.check()
-            batch = failed[start : start + 16]
-            for source, again in zip(batch, self._retried(batch, model), strict=True):
-                done[source] = _repaired(
-                    source, min(done[source], again, key=lambda attempt: attempt.harm), model.target
-                )
-        return done
+    def _through(
+        self, model: Model, texts: Mapping[str, Translated], brief: Brief, job: Job
+    ) -> dict[str, Translated]:
+        """Each text, as far as it has come, through one more model."""
+        style = self.style if model is self.models[-1] else None
+        cut = {text: pieces_of(so_far.text, model.source) for text, so_far in texts.items()}
+        wishes = Wishes(model.source, model.target, brief.terms, brief.address)
+        contexts = {}
+        for text, pieces in cut.items():
+            said = [piece for piece in pieces if piece.text]
+            before, after = brief.neighbours.get(text, ("", ""))
+            row = [before, *(piece.text for piece in said), after]
+            for k, piece in enumerate(said):
+                contexts[piece.for_model] = row[k], row[k + 2]
+                if text in brief.rooms:
+                    frames = sum(len(own.before + own.after) + 1 for own in pieces) - 1
+                    share = len(piece.text) / sum(len(own.text) for own in said)
+                    wishes.limit(piece.for_model, int((brief.rooms[text] - frames) * share))
 
-    def _retried(self, sources: Sequence[str], model: Model) -> list[_Attempt]:
-        """Put another way, with repeats forbidden."""
-        cut = [rephrased(source, model.source) for source in sources]
-        texts = [piece.text for pieces in cut for piece in pieces]
-        attempts = iter(_attempts(texts, model, replace(self.search, no_repeat=6)))
-        results = []
-        for source, pieces in zip(sources, cut, strict=True):
-            own = [next(attempts) for _ in pieces]
+        done: dict[str, Attempt] = {}
+        scored: dict[str, Hypothesis] = {}
+        for batch in _rounds(list(contexts), model, job):
+            if isinstance(model, Instructable):
+                told = [Context(*contexts[s], wishes.terms_in(s), brief.address) for s in batch]
+                replies = zip(batch, model.in_context(batch, told, job), strict=True)
+                options = [attempts_of(source, own, model, self.search) for source, own in replies]
+            elif style:
+                options = style.ranked(searched(batch, model, style.search))
+            else:
+                options = searched(batch, model, self.search)
+            best = wishes.granted(self._sound_first(options, model), model, job)
+            done.update(zip(batch, best, strict=True))
+            if brief.confidence and isinstance(model, Scorer):
+                judged = model.score([readable(source, model) for source in batch], [a.text for a in best])
+                scored.update(zip(batch, judged, strict=True))
+
+        results = {}
+        for text, pieces in cut.items():
+            own = [done[piece.for_model] for piece in pieces if piece.text]
             parts = [
-                piece.dressed(attempt.text, model.target) for piece, attempt in zip(pieces, own, strict=True)
+                piece.dressed(
+                    done[piece.for_model].text if piece.text else "",
+                    model.target,
+                    style and style.conventions,
+                )
+                for piece in pieces
             ]
-            text = joined(parts, model.target)
-            results.append(_Attempt(text, [f for a in own for f in a.faults] or faults(source, text, model)))
+            flags = (*texts[text].flags, *(fault.message for attempt in own for fault in attempt.faults))
+            whole = joined(parts, model.target)
+            results[text] = Translated(
+                whole,
+                tuple(dict.fromkeys(flags)),
+                word_confidences(whole, (scored[attempt.source] for attempt in own)) if scored else (),
+                score=texts[text].score + sum(attempt.score for attempt in own),
+            )
         return results
 
-
-def _attempts(sources: Sequence[str], model: Model, search: Search) -> list[_Attempt]:
-    """For each sentence the likeliest of its least faulty translations."""
-    results = []
-    for source, hypotheses in zip(sources, model([readable(s, model) for s in sources], search), strict=True):
-        attempts = []
-        for hypothesis in hypotheses:
-            text = respelt(hypothesis.text, source, model)
-            found = faults(source, text, model, finished=hypothesis.finished)
-            attempts.append(_Attempt(text, found))
-            # Another hypothesis would avoid an unknown letter by misspelling the word or leaving it out.
-            if all(fault.kind is Kind.LETTERS for fault in found):
-                break
-        best = min(attempts, key=lambda attempt: attempt.harm)
-        lost = [
-            c
-            for c in readable(source, model)
-            if not c.isspace() and not model.knows(c) and c not in best.text
-        ]
-        if lost:
-            best.faults.append(
-                Fault(Kind.SYMBOLS, f"The model cannot read “{''.join(dict.fromkeys(lost))[:12]}”.")
-            )
-        results.append(best)
-    return results
+    def _sound_first(self, options: Sequence[Sequence[Attempt]], model: Model) -> list[list[Attempt]]:
+        """Each sentence's candidates, after its soundest. If all are faulty, that is a second try."""
+        best = [soundest(own) for own in options]
+        failed = [k for k, attempt in enumerate(best) if attempt.harm]
+        for k, again in zip(failed, retried([best[k] for k in failed], model, self.search), strict=True):
+            best[k] = again
+        return [[first, *own] for first, own in zip(best, options, strict=True)]
 
 
-def _repaired(source: str, attempt: _Attempt, language: str) -> _Attempt:
-    """The last resort, which leaves a flag standing."""
-    kinds = {fault.kind for fault in attempt.faults}
-    if Kind.EMPTY in kinds:
-        return replace(attempt, text=source)
-    if kinds == {Kind.NUMBERS} and (text := with_the_number(source, attempt.text, language)):
-        return _Attempt(
-            text, [Fault(Kind.NUMBERS, "Check the numbers: one was miscopied, and has been put right.")]
-        )
-    return replace(attempt, text=without_loops(attempt.text)) if Kind.LOOP in kinds else attempt
+def _rounds(sources: Sequence[str], model: Model, job: Job) -> Iterator[list[str]]:
+    """Sentences of like length, since a batch takes as long as its longest."""
+    stage = _("Translating into {language}").format(language=languages.name(model.target))
+    rounds: list[list[str]] = []
+    size = _ROUND_CHARS
+    for source in sorted(sources, key=lambda source: (len(source), source)):
+        if size >= _ROUND_CHARS:
+            rounds.append([])
+            size = 0
+        rounds[-1].append(source)
+        size += len(source) + 30
+    for number, batch in enumerate(rounds):
+        job.progress(stage, number / len(rounds))
+        yield batch

@@ -1,0 +1,23 @@
+"""The words that reverse a sentence."""
+
+from talkcue.text.words import parts
+
+_NEGATIONS = {
+    "en": "no not never none nor neither nobody nothing without cannot",
+    "de": "nicht nichts nie niemals niemand kein keine keinen keiner keinem ohne",
+    "es": "no ni nunca jamás nada nadie ningún ninguna sin",
+    "fr": "ne pas non ni jamais rien aucun aucune personne sans",
+    "it": "non no né mai niente nulla nessuno senza",
+    "nl": "niet niets nooit niemand geen zonder",
+    "pl": "nie nic nigdy nikt bez",
+    "pt": "não nem nunca nada ninguém nenhum sem",
+    "ro": "nu nici nimic nimeni niciodată fără",
+    "ru": "не нет ни никогда ничего никто без",
+}  # untranslated
+_NEGATING = {language: frozenset(words.split()) for language, words in _NEGATIONS.items()}
+
+
+def negates(text: str, language: str) -> bool:
+    words = [parts(word)[1] for word in text.lower().replace("’", "'").split()]
+    known = _NEGATING.get(language, ())
+    return any(word in known or word.endswith("n't") or word.startswith("n'") for word in words)

@@ -1,0 +1,80 @@
+"""Formal or informal address: vous or tu, Sie or du."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from talkcue.translate.attempts import Attempt, rescored, searched
+from talkcue.translate.model import Model, Search
+from talkcue.translate.wording import in_place_of, wording_of
+
+_YOU = re.compile(r"\byou", re.IGNORECASE)
+_LEADS = {"formal": "Sir, you know,", "informal": "Hey buddy, you know,"}
+_SEARCH = Search(beam=4, n_best=4)
+_MOST_SWAPS = 4
+
+
+def can_tell(language: str) -> bool:
+    return bool(wording_of(language).formal)
+
+
+def slips(source: str, text: str, language: str, address: str) -> list[re.Match[str]]:
+    """The words of a translation that address someone in the other way."""
+    wording = wording_of(language)
+    if not address or not wording.formal:
+        return []
+    found = re.finditer(rf"\b(?:{wording.informal if address == 'formal' else wording.formal})\b", text)
+    if not wording.third or _YOU.search(source):
+        return list(found)
+    return [match for match in found if not re.compile(wording.third).match(text, match.start())]
+
+
+def with_address(best: Sequence[Attempt], model: Model, address: str) -> list[list[Attempt]]:
+    """More candidates for each translation, by making the model start in the right way."""
+    wording = wording_of(model.target)
+    lead = wording.lead_formal if address == "formal" else wording.lead_informal
+    found: list[list[Attempt]] = [[] for _ in best]
+    if lead and model.source == "en":
+        sources = [f"{_LEADS[address]} {_uncapitalised(attempt.source)}" for attempt in best]
+        for k, attempts in enumerate(searched(sources, model, _SEARCH, [lead] * len(best))):
+            texts = [" ".join(attempt.text.split()[len(lead.split()) :]) for attempt in attempts]
+            if best[k].text[:1].isupper():
+                texts = [text[:1].upper() + text[1:] for text in texts]
+            found[k] = [
+                replace(a, source=best[k].source, text=text) for a, text in zip(attempts, texts, strict=True)
+            ]
+    for k, attempt in enumerate(best):
+        right = [a for a in found[k] if not slips(a.source, a.text, model.target, address)]
+        found[k] = rescored(right[:2]) + _swapped(attempt, address)
+    return found
+
+
+def _swapped(attempt: Attempt, address: str) -> list[Attempt]:
+    """Each wrong pronoun in turn is put right, and the model goes on from there."""
+    language = attempt.model.target
+    pairs = [
+        (formal, informal)
+        for formal, _, others in (swap.partition(">") for swap in wording_of(language).swaps)
+        for informal in others.split("|")
+    ]
+    for _ in range(_MOST_SWAPS):
+        wrong = slips(attempt.source, attempt.text, language, address)
+        if not wrong:
+            return [attempt]
+        slip = wrong[0]
+        if attempt.text[: slip.start()].endswith("-"):
+            break  # its verb has been written already
+        if address == "formal":
+            rights = {formal for formal, informal in pairs if informal.rstrip("'") == slip[0].lower()}
+        else:
+            rights = {informal for formal, informal in pairs if formal.lower() == slip[0].lower()}
+        starts = [in_place_of(attempt.text[: slip.end()], *slip.span(), right) for right in sorted(rights)]
+        found = searched([attempt.source] * len(starts), attempt.model, Search(beam=2), starts)
+        if not found:
+            break
+        attempt = max(rescored([own[0] for own in found]), key=lambda attempt: (-attempt.harm, attempt.score))
+    return []
+
+
+def _uncapitalised(text: str) -> str:
+    return text if re.match(r"I\b|.[A-Z]", text) else text[:1].lower() + text[1:]

@@ -1,0 +1,227 @@
+"""Giving translated sentences their cues."""
+
+import bisect
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from talkcue.document.model import Cue, Document, Sentence, Word, new_id, text_of
+from talkcue.subtitles.cutting import cut_cues, rebreak, share_out
+from talkcue.subtitles.rules import line_length, rules_for
+from talkcue.translate.emphasis import style_of, styled_like
+
+
+def counterparts(document: Document, language: str) -> dict[int, Cue]:
+    """For each source cue's id, the language's cue with the same times, where there is one."""
+
+    def keyed(cues: Sequence[Cue]) -> dict[tuple[int, int, int], Cue]:
+        seen: Counter[tuple[int, int]] = Counter()
+        result = {}
+        for cue in cues:
+            seen[cue.start_ms, cue.end_ms] += 1
+            result[cue.start_ms, cue.end_ms, seen[cue.start_ms, cue.end_ms]] = cue
+        return result
+
+    targets = keyed(document.cues(language))
+    sources = keyed(document.cues(document.settings.language))
+    return {cue.id: targets[key] for key, cue in sources.items() if key in targets}
+
+
+def room_for(document: Document, language: str, sentence: Sentence) -> int:
+    """The most characters that the sentence's translation can have, and be read in time."""
+    rules = rules_for(document.settings.profile, language)
+    parts = _parts(sentence)
+    return int(sum(p.end_ms - p.start_ms for p in parts) * rules.chars_per_second / 1000)
+
+
+def visible(words: Iterable[Word]) -> list[Word]:
+    return [word for word in words if not word.hidden]
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    """The words of a source sentence that one cue holds, and their share of its time."""
+
+    cue: Cue
+    words: list[Word]
+    start_ms: int
+    end_ms: int
+
+
+def _parts(sentence: Sentence) -> list[_Part]:
+    parts = []
+    for cue in sentence.cues:
+        shown = visible(cue.words)
+        own = [k for k, word in enumerate(shown) if word.sentence == sentence.id]
+        if own:
+            # Each sentence in a cue gets time by its length, since that is what reading takes.
+            start_ms, end_ms = (
+                cue.start_ms + (cue.end_ms - cue.start_ms) * _length(shown[:k]) // _length(shown)
+                for k in (own[0], own[-1] + 1)
+            )
+            parts.append(_Part(cue, [shown[k] for k in own], start_ms, end_ms))
+    return parts
+
+
+def _length(words: Iterable[Word]) -> int:
+    return sum(len(word.text) + 1 for word in words)
+
+
+def _spread(words: Sequence[Word], start_ms: int, end_ms: int) -> list[Word]:
+    """Times for cutting: the words as if read evenly."""
+    reached = [0, *itertools.accumulate(len(word.text) + 1 for word in words)]
+    times = [start_ms + (end_ms - start_ms) * length // max(1, reached[-1]) for length in reached]
+    return [
+        replace(word, start_ms=a, end_ms=b)
+        for word, (a, b) in zip(words, itertools.pairwise(times), strict=True)
+    ]
+
+
+class Column:
+    """One language's cues, while sentences are placed in them in order of time."""
+
+    def __init__(self, document: Document, language: str) -> None:
+        self._document, self._language = document, language
+        self._rules = replace(rules_for(document.settings.profile, language), lead_ms=0)
+        self._template = document.settings.template
+        self._existing = document.cues(language)
+        self._sources = document.cues(document.settings.language)
+        self._order = {i: k for k, i in enumerate(document.sentences(document.settings.language))}
+        self._changed: dict[int, Cue] = {}
+        self._runs: list[list[list[Word]]] = []  # of consecutive sentences that have no cues yet
+        self._anchors: set[int] = set()
+        self._partners = counterparts(document, language) if self._template else {}
+        if self._template:
+            # Made in the source's order, so that cues with equal times keep it.
+            for cue in self._sources:
+                if cue.id not in self._partners:
+                    self._partners[cue.id] = partner = Cue(
+                        language, cue.start_ms, cue.end_ms, place=cue.place
+                    )
+                    if not cue.text:
+                        self._changed[partner.id] = partner
+
+    def place(self, sentence: Sentence, words: Sequence[Word]) -> None:
+        parts = _parts(sentence)
+        existing = self._document.sentences(self._language).get(sentence.id)
+        for cue in existing.cues if existing else ():
+            self._put(cue, sentence.id, [])
+        if not words:
+            return
+        if self._template:
+            for part, run in zip(parts, self._shared(words, parts), strict=True):
+                self._put(self._partners[part.cue.id], sentence.id, run)
+        elif cues := existing.cues if existing else self._in_the_way(parts[0].start_ms, parts[-1].end_ms):
+            shares = [self._room_ms(cue, sentence.id) for cue in cues]
+            for cue, run in zip(cues, share_out(words, shares, self._language, self._rules), strict=True):
+                self._put(cue, sentence.id, run)
+        else:
+            self._queue(sentence, words, parts)
+
+    def finish(self) -> tuple[list[Cue], list[Cue]]:
+        """The cues to put, and those to remove."""
+        cues, emptied = [], []
+        for cue in self._changed.values():
+            cue = replace(cue, words=rebreak(cue.words, self._language, self._rules))
+            if self._template:
+                cues.append(cue)
+            elif not cue.words:
+                emptied.append(cue)
+            elif any(
+                line_length(line, self._rules) > self._rules.line_chars for line in cue.text.split("\n")
+            ):
+                cues += self._divided(cue)
+            else:
+                cues.append(cue)
+        for run in self._runs:
+            start_ms, end_ms = run[0][0].start_ms or 0, run[-1][-1].end_ms or 0
+            cues += self._cut(run, *self._free_around(start_ms, end_ms))
+        return cues, emptied
+
+    def _shared(self, words: Sequence[Word], parts: Sequence[_Part]) -> list[Sequence[Word]]:
+        """The words for each part, in its style if it has just one."""
+        runs = share_out(words, [_length(part.words) for part in parts], self._language, self._rules)
+        if self._template:
+            # With fewer words than cues, a word stays on for more than one.
+            for k in range(len(runs)):
+                runs[k] = runs[k] or [replace((runs[k - 1] if k else words)[-1 if k else 0], id=new_id())]
+        if all(len(set(map(style_of, part.words))) == 1 for part in parts):
+            return [styled_like(run, part.words[0]) for run, part in zip(runs, parts, strict=True)]
+        return runs
+
+    def _put(self, cue: Cue, sentence: int, words: Sequence[Word]) -> None:
+        """Make `words` the sentence's only ones in the cue, where the source's order puts them."""
+        cue = self._changed.get(cue.id, cue)
+        others = [word for word in cue.words if word.sentence != sentence]
+        later = (
+            k for k, word in enumerate(others) if self._order.get(word.sentence, -1) > self._order[sentence]
+        )
+        at = next(later, len(others))
+        self._changed[cue.id] = replace(cue, words=(*others[:at], *words, *others[at:]))
+
+    def _room_ms(self, cue: Cue, sentence: int) -> float:
+        """The cue's time, less what the other sentences in it take to read."""
+        others = text_of(word for word in cue.words if word.sentence != sentence)
+        duration_ms = cue.end_ms - cue.start_ms
+        return max(duration_ms / 4, duration_ms - 1000 * len(others) / self._rules.chars_per_second, 1)
+
+    def _overlapping(self, start_ms: int, end_ms: int) -> list[Cue]:
+        last = bisect.bisect_left(self._existing, end_ms, key=lambda cue: cue.start_ms)
+        before = (self._existing[k] for k in reversed(range(last)))
+        return list(itertools.takewhile(lambda cue: cue.end_ms > start_ms, before))[::-1]
+
+    def _in_the_way(self, start_ms: int, end_ms: int) -> list[Cue]:
+        """The cues to join, if those that exist already take the middle of the span, or most of it."""
+        cues = self._overlapping(start_ms, end_ms)
+        taken = {cue.id: min(cue.end_ms, end_ms) - max(cue.start_ms, start_ms) for cue in cues}
+        inside = any(start_ms < cue.start_ms and cue.end_ms < end_ms for cue in cues)
+        if not inside and 2 * sum(taken.values()) < end_ms - start_ms:
+            return []
+        return [c for c in cues if 2 * taken[c.id] >= min(c.end_ms - c.start_ms, end_ms - start_ms)] or cues
+
+    def _queue(self, sentence: Sentence, words: Sequence[Word], parts: Sequence[_Part]) -> None:
+        """Time the words by the source's cues, so that both languages tend to change cue together."""
+        timed: list[Word] = []
+        for part, run in zip(parts, self._shared(words, parts), strict=True):
+            timed += _spread(run, part.start_ms, part.end_ms)
+            self._anchors.update(word.id for word in run[:1])
+        last = self._runs[-1][-1][-1] if self._runs else None
+        follows = last and self._order[last.sentence] + 1 == self._order[sentence.id]
+        if not last or not follows or self._overlapping((last.end_ms or 0) - 1, parts[0].start_ms + 1):
+            self._runs.append([])
+        self._runs[-1].append(timed)
+
+    def _free_around(self, start_ms: int, end_ms: int) -> tuple[int, int]:
+        """From the last cue before the span's middle, until the next one or the next speech."""
+        k = bisect.bisect_left(self._existing, (start_ms + end_ms) // 2, key=lambda cue: cue.start_ms)
+        limits = [cue.start_ms for cue in self._existing[k : k + 1]]
+        following = bisect.bisect_left(self._sources, end_ms, key=lambda cue: cue.start_ms)
+        if end_ms not in {cue.end_ms for cue in self._sources[max(0, following - 1) : following]}:
+            limits.append(end_ms)  # the next sentence starts within the same source cue
+        elif following < len(self._sources):
+            limits.append(self._sources[following].start_ms)
+        else:
+            limits.append(max(end_ms, self._document.recognised.until_ms))
+        return self._existing[k - 1].end_ms if k else 0, min(limits)
+
+    def _cut(self, sentences: Sequence[Sequence[Word]], after_ms: int, until_ms: int) -> list[Cue]:
+        cues = cut_cues(
+            sentences,
+            self._language,
+            self._rules,
+            after_ms=after_ms,
+            until_ms=until_ms,
+            anchors=self._anchors,
+            linger_ms=0,
+        )
+        return [
+            replace(c, words=tuple(replace(w, start_ms=None, end_ms=None) for w in c.words)) for c in cues
+        ]
+
+    def _divided(self, cue: Cue) -> list[Cue]:
+        """A cue that has become too full, as several within its times. The first keeps its id."""
+        timed = _spread(cue.words, cue.start_ms, cue.end_ms)
+        sentences = [list(run) for _, run in itertools.groupby(timed, lambda word: word.sentence)]
+        first, *rest = self._cut(sentences, 0, cue.end_ms + self._rules.gap_ms)
+        return [replace(cue, end_ms=first.end_ms, words=first.words), *rest]

@@ -1,0 +1,34 @@
+"""How sure the model is of each word of a translation."""
+
+import math
+from collections.abc import Iterable
+
+from rapidfuzz.distance import Levenshtein
+
+from talkcue.text.words import split
+from talkcue.translate.model import Hypothesis
+
+
+def word_confidences(text: str, scored: Iterable[Hypothesis]) -> tuple[float | None, ...]:
+    """For each of `split(text)`, the probability of its tokens. `scored` are the text's parts.
+
+    Marks do not count, since typography has changed them. A word that the model did not write has none.
+    """
+    letters, scores = "", []
+    for hypothesis in scored:
+        for token, score in zip(hypothesis.tokens, hypothesis.token_scores, strict=True):
+            own = "" if token == "<unk>" else _letters(token)
+            letters += own
+            scores += [score / max(1, len(own))] * len(own)
+    words = [_letters(word) for _, word in split(text)]
+    owners = [k for k, word in enumerate(words) for _ in word]
+    sums: dict[int, float] = {}
+    for block in Levenshtein.opcodes(letters, "".join(words)).as_matching_blocks():
+        for step in range(block.size):
+            owner = owners[block.b + step]
+            sums[owner] = sums.get(owner, 0.0) + scores[block.a + step]
+    return tuple(round(math.exp(sums[k]), 3) if k in sums else None for k in range(len(words)))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))

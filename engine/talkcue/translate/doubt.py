@@ -1,0 +1,89 @@
+"""Carrying the recogniser's doubt into the translation.
+
+A sentence's likeliest other readings are translated too, and one is chosen by the recogniser's and the
+translator's scores together. The others are kept as rivals if they would mean something else.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from talkcue.document.model import Rival, Word, text_of
+from talkcue.i18n import _
+from talkcue.text.words import parts
+from talkcue.translate.translator import Translated
+from talkcue.translate.wording import gist
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    readings: int = 2  # other than the best, for each sentence
+    least: float = 0.15  # the probability of an alternative that is worth translating
+    weight: float = 0.1  # of the translator's score, against the recogniser's
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A sentence with one alternative in place of the words that were heard."""
+
+    text: str
+    heard: str
+    other: str
+    probability: float
+    odds: float  # against the best reading
+
+
+def readings_of(words: Sequence[Word], language: str, doubt: Doubt) -> list[Reading]:
+    """The likeliest that differ in meaning from the visible `words`, where nobody has settled them."""
+    said = gist(text_of(words), language)
+    found = {}
+    for k, word in enumerate(words):
+        for alternative in word.alternatives:
+            covered = words[k : k + alternative.span]
+            if alternative.probability < doubt.least or any(w.reviewed or w.edited for w in covered):
+                continue
+            new = [replace(word, text=alternative.text)] if alternative.text else []
+            text = text_of((*words[:k], *new, *words[k + alternative.span :]))
+            if not new and k + alternative.span >= len(words):
+                text = text.rstrip(",;:") + parts(covered[-1].text)[2]
+            if gist(text, language) != said and any(map(str.isalnum, text)):
+                rest = 1 - sum(other.probability for other in word.alternatives)
+                odds = alternative.probability / max(rest, alternative.probability)
+                found[text] = Reading(
+                    text,
+                    parts(text_of(covered))[1],
+                    parts(alternative.text)[1],
+                    alternative.probability,
+                    odds,
+                )
+    return sorted(found.values(), key=lambda reading: -reading.probability)[: doubt.readings]
+
+
+def settled(
+    source: str, first: Translated, others: Sequence[tuple[Reading, Translated]], language: str, doubt: Doubt
+) -> Translated:
+    """`first` translates the best reading, `source`. `language` is the translations'."""
+    meant = sorted(gist(first.text, language))
+    others = [(r, t) for r, t in others if sorted(gist(t.text, language)) != meant]
+    if first.remembered or not others:
+        return first
+
+    def joint(reading: Reading, result: Translated) -> float:
+        return math.log(reading.odds) + doubt.weight * (result.score - first.score)
+
+    rivals = [Rival(reading.text, result.text, reading.probability) for reading, result in others]
+    reading, result = max(others, key=lambda other: joint(*other))
+    if joint(reading, result) > 0 and not result.remembered and len(result.flags) <= len(first.flags):
+        own = Rival(source, first.text, reading.probability / reading.odds)
+        flag = _("This translates “{other}”, though the source has “{heard}”.")
+        rivals = [own, *(rival for rival in rivals if rival.source_text != reading.text)]
+    else:
+        reading, result = others[0][0], first
+        flag = _("If “{heard}” was “{other}”, the translation would differ.")
+    if not reading.other:
+        flag = _("If “{heard}” was not said, the translation would differ.")
+    return replace(
+        result,
+        flags=(*result.flags, flag.format(heard=reading.heard, other=reading.other)),
+        rivals=tuple(rivals),
+    )

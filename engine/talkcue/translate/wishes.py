@@ -1,0 +1,89 @@
+"""What a project asks of each translation: its terms, its form of address, and a length that can be read."""
+
+from collections.abc import Sequence
+
+from talkcue.i18n import _
+from talkcue.job import Job
+from talkcue.translate.address import slips, with_address
+from talkcue.translate.attempts import Attempt
+from talkcue.translate.model import Model, Scorer
+from talkcue.translate.shorter import shorter_ones
+from talkcue.translate.terminology import with_terms
+from talkcue.translate.terms import Term, Use, missed, uses_in
+
+
+class Wishes:
+    """Soundness comes first, then terms, then address, then length."""
+
+    def __init__(self, source: str, target: str, terms: Sequence[Term], address: str) -> None:
+        self._source, self._target, self._terms, self._address = source, target, terms, address
+        self._uses: dict[str, list[Use]] = {}
+        self._rooms: dict[str, int] = {}
+
+    def limit(self, source: str, characters: int) -> None:
+        self._rooms[source] = min(characters, self._rooms.get(source, characters))
+
+    def terms_in(self, source: str) -> tuple[Term, ...]:
+        return tuple(dict.fromkeys((use.term, use.text) for use in self._uses_in(source)))
+
+    def granted(self, options: Sequence[Sequence[Attempt]], model: Model, job: Job) -> list[Attempt]:
+        """For each sentence the first candidate that does best. The model is steered where none will do."""
+        best = [self._first_best(own) for own in options]
+        if isinstance(model, Scorer):
+            wrong = [k for k, attempt in enumerate(best) if self._slips(attempt)]
+            for k, more in zip(
+                wrong, with_address([best[k] for k in wrong], model, self._address), strict=True
+            ):
+                best[k] = self._first_best([best[k], *_likeliest_first(more)])
+            job.check()
+            wrong = [k for k, attempt in enumerate(best) if self._missed(attempt)]
+            found = with_terms([best[k] for k in wrong], self._uses, model, self._has_terms)
+            for k, more in zip(wrong, found, strict=True):
+                best[k] = self._first_best([best[k], *_likeliest_first(more)])
+        for k, attempt in enumerate(best):
+            room = self._rooms.get(attempt.source)
+            if room is not None and len(attempt.text) > room and not attempt.harm:
+                best[k] = self._first_best(shorter_ones(attempt, options[k], room))
+        return best
+
+    def flags(self, source: str, text: str) -> list[str]:
+        found = [
+            _("“{term}” should stay as it is.").format(term=use.term)
+            if use.kept
+            else _("The glossary translates “{term}” as “{text}”.").format(term=use.term, text=use.text)
+            for use in missed(self._uses_in(source), text, self._target)
+        ]
+        if wrong := slips(source, text, self._target, self._address):
+            message = (
+                _("The address should be formal: see “{word}”.")
+                if self._address == "formal"
+                else _("The address should be informal: see “{word}”.")
+            )
+            found.append(message.format(word=wrong[0][0]))
+        return list(dict.fromkeys(found))
+
+    def _first_best(self, attempts: Sequence[Attempt]) -> Attempt:
+        if not any(self._shortfall(attempts[0])):
+            return attempts[0]
+        return min(attempts, key=self._shortfall)
+
+    def _shortfall(self, attempt: Attempt) -> tuple[int, int, bool]:
+        return attempt.harm, len(self._missed(attempt)), self._slips(attempt)
+
+    def _has_terms(self, attempt: Attempt) -> bool:
+        return not attempt.harm and not self._missed(attempt)
+
+    def _missed(self, attempt: Attempt) -> list[Use]:
+        return missed(self._uses_in(attempt.source), attempt.text, self._target)
+
+    def _slips(self, attempt: Attempt) -> bool:
+        return bool(slips(attempt.source, attempt.text, self._target, self._address))
+
+    def _uses_in(self, source: str) -> list[Use]:
+        if source not in self._uses:
+            self._uses[source] = uses_in(source, self._terms, self._source, self._target)
+        return self._uses[source]
+
+
+def _likeliest_first(attempts: Sequence[Attempt]) -> list[Attempt]:
+    return sorted(attempts, key=lambda attempt: -attempt.score)

@@ -1,0 +1,67 @@
+"""Each language's quotation marks, inflections, forms of address and shorter phrases."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import talkcue_resources
+from talkcue.text.grammar import grammar_of
+from talkcue.text.negation import negates
+
+_WORD = re.compile(r"\w+'?")
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """`wording.toml` explains the entries."""
+
+    quotes: Sequence[str] = ()
+    endings: str = ""
+    articles: Sequence[str] = ()
+    formal: str = ""
+    informal: str = ""
+    third: str = ""
+    lead_formal: str = ""
+    lead_informal: str = ""
+    swaps: Sequence[str] = ()
+    shorter: Sequence[str] = ()
+
+
+def wording_of(language: str) -> Wording:
+    return _table().get(language, Wording())
+
+
+@cache
+def _table() -> dict[str, Wording]:
+    table = tomllib.loads(Path(talkcue_resources.__file__).with_name("wording.toml").read_text("utf-8"))
+    return {language: Wording(**entries) for language, entries in table.items()}
+
+
+def gist(text: str, language: str) -> list[str]:
+    """The stems of the words that carry the meaning, after "¬" if the text has a negation."""
+    grammar = grammar_of(language)
+    small = grammar.small_words | grammar.particles
+    plain = text.lower().replace("’", "'")
+    words = [_WORD.findall(word) for word in plain.split() if word.strip(".,;:!?") not in small]
+    stems = [
+        part if part.isdecimal() else part.removesuffix("s")[:5]
+        for parts in words
+        for part in parts
+        if part not in small and not negates(part, language)
+    ]
+    return ["¬"] * negates(plain, language) + stems
+
+
+def in_place_of(text: str, start: int, end: int, new: str) -> str:
+    """With `new` for a span. It takes the capital of a sentence's start, and the space of an elision."""
+    if text[start:end][:1].isupper() and not any(c.isalnum() for c in text[:start]):
+        new = new[:1].upper() + new[1:]
+    rest = text[end:]
+    if new.endswith("'"):
+        rest = rest.lstrip()
+    elif new[-1:].isalnum() and rest[:1].isalnum() and text[start:end].endswith(("'", "’")):
+        rest = " " + rest
+    return text[:start] + new + rest
