@@ -143,8 +143,9 @@ def engine() -> "Engine":
 @cache
 def _engine() -> "Engine":
     from talkcue.pipeline import Engine
+    from talkcue.translate.server import server_in_use
 
-    return Engine()
+    return Engine(server=server_in_use)
 
 
 def _serve(pipes: list[Connection], niceness: int) -> None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from talkcue.recognition.devices import Devices
     from talkcue.recognition.heard import Heard
     from talkcue.recognition.writing import Writer
+    from talkcue.translate.server import Server
     from talkcue.translate.translator import Translator
 
 
@@ -36,10 +37,16 @@ def spoken_languages() -> tuple[str, ...]:
 class Engine:
     """Owns the models, and loads each when it is first needed. Any thread may call it."""
 
-    def __init__(self, device: str = "auto", translator: str | None = None) -> None:
-        self._device, self._translator = device, translator
+    def __init__(
+        self,
+        device: str = "auto",
+        translator: str | None = None,
+        server: "Callable[[], Server | None]" = lambda: None,
+    ) -> None:
+        """`server` is asked before each translation, so that switching it off takes effect at once."""
+        self._device, self._translator, self._server = device, translator, server
         self._devices: Devices | None = None
-        self._translators: dict[tuple[str, str], Translator] = {}
+        self._translators: dict[tuple[str, str, Server | None], Translator] = {}
         self._text_models: dict[str, TextModel | None] = {}
         self._loading_text_model = threading.Lock()
         self._loading_recogniser, self._loading_translator = threading.Lock(), threading.Lock()
@@ -49,7 +56,7 @@ class Engine:
         from talkcue.translate.catalogue import route
 
         _check_spoken(settings.language)
-        for target in () if self._translator else settings.targets:
+        for target in () if self._translator or self._server() else settings.targets:
             route(settings.language, target)
 
     def subtitle(
@@ -136,13 +143,15 @@ class Engine:
             self._devices = self._devices or Devices(self._device)
             return self._devices
 
-    def translator(self, source: str, target: str, job: Job) -> "Translator":
+    def translator(self, source: str, target: str, job: Job, *, local: bool = False) -> "Translator":
+        """With `local`, a model on this machine even while a server is in use."""
         from talkcue.translate.loading import open_translator
 
+        key = (source, target, server := None if local else self._server())
         with self._loading_translator:
-            if (source, target) not in self._translators:
-                self._translators[source, target] = open_translator(source, target, job, self._translator)
-            return self._translators[source, target]
+            if key not in self._translators:
+                self._translators[key] = open_translator(source, target, job, server or self._translator)
+            return self._translators[key]
 
     def writer(self, settings: Settings, job: Job) -> "Writer":
         from talkcue.recognition.writing import Writer

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from talkcue.document.storage import save
+from talkcue_app import preferences
 from talkcue_app.editor.launch import application
 from talkcue_app.editor.window import EditorWindow
 
@@ -106,6 +107,9 @@ class Person:
 def person(qapp, qtbot, home, tmp_path):
     application()
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    preferences.remember(
+        "completion", "no"
+    )  # or what Tab does after typing would depend on the model's speed
     window = EditorWindow()
     window.showNormal()
     window.resize(1366, 740)

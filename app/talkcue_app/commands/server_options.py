@@ -20,13 +20,12 @@ def add_server(parser: ArgumentParser) -> None:
     )
 
 
-def translator_of(args: Namespace) -> str | Server | None:
-    """What `--translator` or `--server` names."""
+def server_of(args: Namespace) -> Server | None:
+    """Only ever the one that the command line names, and not the editor's."""
     if args.server is None:
         if args.server_model:
             raise TalkcueError(_("--server-model needs --server and the server's address."))
-        chosen: str | None = args.translator
-        return chosen
+        return None
     if args.translator:
         raise TalkcueError(_("Give either --translator or --server, not both."))
     return Server.named(args.server, args.server_model, os.environ.get(KEY_VARIABLE, ""), args.server_timeout)

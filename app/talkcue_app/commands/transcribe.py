@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from talkcue_app.commands.options import add_encoding, add_models
 from talkcue_app.commands.recordings import add_recording_options, run_queue
+from talkcue_app.commands.server_options import add_server, server_of
 
 if TYPE_CHECKING:
     from talkcue.document.model import Settings
@@ -27,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     add_encoding(parser)
     add("--verbatim", action="store_true", help="keep fillers, stutters and restarts")
     add_models(parser)
+    add_server(parser)
     add_recording_options(parser)
 
 
@@ -35,7 +37,8 @@ def run(args: Namespace) -> int:
     from talkcue.batch.running import Batch, Order
     from talkcue.pipeline import Engine
 
-    settings, engine = _settings(args), Engine(args.device, args.translator)
+    server = server_of(args)
+    settings, engine = _settings(args), Engine(args.device, args.translator, lambda: server)
     engine.check(settings)
     order = Order(settings, formats_in(args.format), args.bom, args.force, (args.translator or "",))
     return run_queue(Batch(engine, order), args.media, args.output)

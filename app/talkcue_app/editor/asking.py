@@ -83,7 +83,7 @@ def _answer(job: Job, languages: tuple[str, str], question: Question, fetch: boo
     from talkcue.translate.suggesting import suggester_for
 
     if fetch or languages in _opened or _is_here(*languages):
-        suggester = suggester_for(engine().translator(*languages, job))
+        suggester = suggester_for(engine().translator(*languages, job, local=True))
         _opened.add(languages)
         yield question(suggester)
     else:

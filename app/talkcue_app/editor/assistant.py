@@ -7,7 +7,7 @@ from operator import methodcaller
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from talkcue.document.model import Cue, Document, text_of
+from talkcue.document.model import Cue, Document, Settings, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.rewording import passage_of, reread, reworded
 from talkcue.editing.stops import MOST_CHOICES
@@ -102,8 +102,9 @@ class Assistant(QObject):
 
     def other_translations(self) -> None:
         subject = self._at_caret()
-        renderings = self._session.document.settings.renderings
-        question = methodcaller("alternatives", subject.source, subject.text, renderings)
+        own = self._session.document.settings
+        settings = Settings(own.language, renderings=own.renderings, address=own.address)
+        question = methodcaller("alternatives", subject.source, subject.text, settings)
         self._ask(subject, question, Suggestion(_("Other translations"), subject.sentence, ""), asked=True)
 
     def other_words(self, *, asked: bool = True) -> None:

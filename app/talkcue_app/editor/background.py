@@ -15,6 +15,7 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.languages import name
 from talkcue.translate.catalogue import targets_from
+from talkcue.translate.server import server_in_use
 from talkcue_app.editor import tasks
 from talkcue_app.editor.session import Session
 from talkcue_app.engine_process import EngineProcess, Lane
@@ -32,6 +33,7 @@ class Background(QObject):
     def __init__(self, parent: QObject, session: Session, process: EngineProcess) -> None:
         super().__init__(parent)
         self.peaks = bytearray()
+        self.server = server_in_use()
         self._session, self._process = session, process
         self._workers = {lane: Worker(self) for lane in Lane}
         self._recognition_halted = False
@@ -68,7 +70,9 @@ class Background(QObject):
     def translates(self, language: str) -> bool:
         """Whether the language's missing sentences are on their way."""
         source = self._session.document.settings.language
-        return language not in self._halted_languages and language in targets_from(source)
+        return language not in self._halted_languages and bool(
+            self.server or language in targets_from(source)
+        )
 
     def status(self) -> tuple[str, float | None] | None:
         """The foremost work in hand, and how much of it is done."""
@@ -144,6 +148,14 @@ class Background(QObject):
         self._recognition_halted = False
         self._halted_languages.clear()
         self._start_what_is_needed()
+        self.changed.emit()
+
+    def follow_server(self) -> None:
+        """After the person chose another server, or none. Nothing more goes to the old one."""
+        self.server = server_in_use()
+        self._workers[Lane.TRANSLATION].cancel()
+        self._halted_languages.clear()
+        self._timer.start()
         self.changed.emit()
 
     def close(self) -> None:

@@ -298,4 +298,5 @@ def _summary(bench: "Workbench") -> str:
         else ngettext("{count} cue", "{count} cues", total).format(count=i18n.number(total))
     )
     rules = _("{profile} rules").format(profile=profile_title(document.settings.profile))
-    return "   ·   ".join([place, rules, *[_("Template locked")] * document.settings.template])
+    servers = [server.title for server in [bench.background.server] if server]
+    return "   ·   ".join([place, rules, *[_("Template locked")] * document.settings.template, *servers])

@@ -67,6 +67,11 @@ class Server:
             return name == "localhost"
 
     @property
+    def title(self) -> str:
+        text = _("Server {host}") if self.is_local else _("Server {host}, not this machine")
+        return text.format(host=self.host)
+
+    @property
     def whereabouts(self) -> str:
         """Where the text goes, for the user."""
         if self.is_local:
@@ -89,6 +94,11 @@ def saved_server() -> tuple[Server | None, bool]:
         return server, saved["on"] is True and saved["version"] == _VERSION
     except (OSError, ValueError, LookupError, TypeError, AttributeError, TalkcueError):
         return None, False
+
+
+def server_in_use() -> Server | None:
+    server, on = saved_server()
+    return server if on else None
 
 
 def save_server(server: Server | None, *, on: bool) -> None:

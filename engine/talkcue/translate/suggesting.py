@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-from talkcue.document.model import Rendering
+from talkcue.document.model import Settings
 from talkcue.job import Job
 from talkcue.text.sentences import CLOSERS, STOPS
 from talkcue.text.words import DASH, is_wide, parts, split
@@ -15,7 +15,9 @@ from talkcue.translate.letters import readable, respelt
 from talkcue.translate.model import UNKNOWN, ConvertedModel, Hypothesis, Search
 from talkcue.translate.pieces import Piece, joined, pieces_of
 from talkcue.translate.steering import Steering
+from talkcue.translate.terms import terms_for
 from talkcue.translate.translator import Translator
+from talkcue.translate.wishes import Wishes
 
 MOST_WORDINGS = 5
 MOST_WORDS = 6
@@ -38,8 +40,11 @@ class Suggester:
         self._pivot = Translator(tuple(models[:-1]))
         self._pieces, self._best = lru_cache(64)(self._cut), lru_cache(64)(self._greedy)
 
-    def alternatives(self, source: str, current: str = "", renderings: Sequence[Rendering] = ()) -> list[str]:
-        """Sound translations that differ from `current` and from each other, the likelier first."""
+    def alternatives(self, source: str, current: str, settings: Settings) -> list[str]:
+        """Sound translations that differ from `current` and from each other.
+
+        Those that keep to the glossary and the form of address come first, and then the likelier.
+        """
         pieces = self._pieces(source)
         # A sound label beside a sentence stays as it is.
         each = [
@@ -50,12 +55,9 @@ class Suggester:
         texts = [
             joined([own[k if k < len(own) else 0] for own in each], self._model.target) for k in range(count)
         ]
-        terms = [
-            r.text.casefold()
-            for r in renderings
-            if r.language in ("", self._model.target) and r.term.casefold() in source.casefold()
-        ]
-        texts.sort(key=lambda text: sum(term not in text.casefold() for term in terms))
+        target = self._model.target
+        wishes = Wishes(settings.language, target, terms_for(settings.renderings, target), settings.address)
+        texts.sort(key=lambda text: len(tuple(wishes.flags(source, text))))
         chosen = [current]
         for least in (2, 1):  # those that differ by more than one word first
             for text in texts:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from talkcue.editing import columns
@@ -13,7 +14,7 @@ from talkcue.translate.catalogue import targets_from
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.new_project import offer_targets
 from talkcue_app.registry import Commands
-from talkcue_app.widgets import choice
+from talkcue_app.widgets import ask, choice
 
 if TYPE_CHECKING:
     from talkcue_app.editor.window import EditorWindow
@@ -60,7 +61,7 @@ def _remove(bench: Workbench) -> None:
 )
 def _again(bench: Workbench) -> None:
     language = bench.table.target or ""
-    if language not in targets_from(bench.document.settings.language):
+    if not (bench.background.server or language in targets_from(bench.document.settings.language)):
         raise TalkcueError(_("There is no translation model for {language}.").format(language=name(language)))
     bench.background.translate_again(language, sorted({word.sentence for word in bench.cue().words}))
 
@@ -95,6 +96,30 @@ _add_address("formal", _("Formal (vous, Sie)"))
 _add_address("informal", _("Informal (tu, du)"))
 
 
+@commands.add(
+    "translation.cut",
+    _("Cut cues for each language"),
+    enabled=_has_translation,
+    checked=lambda bench: not bench.document.settings.template,
+)
+def _cut(bench: Workbench) -> None:
+    """Otherwise translations take the source's cues, which are then a locked template."""
+    from talkcue.translate.recutting import cut_afresh
+
+    template = not bench.document.settings.template
+    if template:
+        question = _("Translations will take the source's cues and times, which will be locked.")
+        afresh = _("Move every translation")
+    else:
+        question = _("Each language will get cues and times of its own, which fit its sentences.")
+        afresh = _("Cut every translation afresh")
+    answer = ask(bench, question, afresh, _("Only new sentences"))
+    if answer == afresh:
+        bench.edit(_("Cut cues"), lambda d: cut_afresh(d, template=template))
+    elif answer:
+        bench.edit(_("Cut cues"), lambda d: columns.with_settings(d, replace(d.settings, template=template)))
+
+
 @without_project.add("translation.memory", _("Memory…"), starts_group=True)
 def _memory(window: EditorWindow) -> None:
     from talkcue_app.editor.dialogs.memory import MemoryDialog
@@ -105,3 +130,11 @@ def _memory(window: EditorWindow) -> None:
     MemoryDialog(window, bench.document if bench else None, bench.table.target if bench else None).run()
     if bench:
         bench.assistant.look_up()
+
+
+@without_project.add("translation.server", _("Server…"))
+def _server(window: EditorWindow) -> None:
+    from talkcue_app.editor.dialogs.server import ServerDialog
+
+    if ServerDialog(window).run() and window.bench:
+        window.bench.background.follow_server()

@@ -1,0 +1,30 @@
+"""Moving a project's translations between the source's cue times and cues of their own."""
+
+from dataclasses import replace
+
+from talkcue.document.model import Document
+from talkcue.document.patch import Patch
+from talkcue.translate.column import Column, visible
+
+
+def cut_afresh(document: Document, *, template: bool) -> Patch:
+    """Change the setting, and give every translation the cues that it calls for. No word changes."""
+    patch = Patch.of(document, [replace(document.settings, template=template)])
+    spoken = document.sentences(document.settings.language)
+    for language in document.settings.targets:
+        translated = document.sentences(language)
+        movable = {i for i in translated if i in spoken and spoken[i].text}
+        # A person's words whose source is gone have nothing to be timed by, so they stay where they are.
+        left = [
+            replace(cue, words=tuple(word for word in cue.words if word.sentence not in movable))
+            for cue in document.cues(language)
+        ]
+        patch = patch.then(Patch.of(document, (c for c in left if c.words), (c for c in left if not c.words)))
+        cleared = patch.applied_to(document)
+        column = Column(cleared, language)
+        for sentence in spoken.values():
+            if sentence.id in movable:
+                words = visible(translated[sentence.id].words)
+                column.place(sentence, [replace(w, spacing=w.spacing and " ") for w in words])
+        patch = patch.then(Patch.of(cleared, *column.finish()))
+    return patch
