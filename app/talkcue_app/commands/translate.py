@@ -5,6 +5,7 @@ from pathlib import Path
 
 from talkcue.errors import TalkcueError
 from talkcue_app.commands.options import add_encoding, add_output
+from talkcue_app.commands.server_options import add_server, server_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,6 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     add_output(parser)
     add_encoding(parser)
     parser.add_argument("--translator", metavar="ID|DIR", help="a Marian or T5 model: a hub id or a folder")
+    add_server(parser)
     parser.add_argument("--recut", action="store_true", help="cut new cues, and do not keep the file's")
     parser.add_argument("--profile", default="ted", help="the house rules: ted, netflix, or one of your own")
     parser.add_argument("--threads", type=int, default=0, metavar="N", help="cores to use (default: up to 4)")
@@ -44,11 +46,15 @@ def run(args: Namespace) -> int:
         text = read_text(args.input, args.encoding)
         if not text.strip():
             raise TalkcueError(f"{args.input} is empty.")
-        translator = open_translator(source, target, job, args.translator, max(0, args.threads))
+        translator = open_translator(
+            source, target, job, server_of(args) or args.translator, max(0, args.threads)
+        )
         text = translate_lines(text, Settings(source), target, translator, job)
     else:
         sheet = read_sheet(args.input, args.encoding, job.notice, repair=True)
-        translator = open_translator(source, target, job, args.translator, max(0, args.threads))
+        translator = open_translator(
+            source, target, job, server_of(args) or args.translator, max(0, args.threads)
+        )
         settings = Settings(source, profile=args.profile, template=not args.recut)
         text = render_sheet(translate_sheet(sheet, settings, target, translator, job), format)
     write_files({args.output: text}, bom=args.bom)

@@ -16,6 +16,7 @@ from talkcue.translate import catalogue
 from talkcue.translate.catalogue import Listing
 from talkcue.translate.conversion import family_of
 from talkcue.translate.model import ConvertedModel, Search
+from talkcue.translate.server import Server
 from talkcue.translate.translator import Translator
 
 _LAYOUT = 1  # of a converted folder
@@ -28,9 +29,9 @@ class Unsound(TalkcueError):
 
 
 def open_translator(
-    source: str, target: str, job: Job, model: str | None = None, threads: int = 0
+    source: str, target: str, job: Job, model: str | Server | None = None, threads: int = 0
 ) -> Translator:
-    """The catalogue's best that can be had, or `model`, a hub id or a folder.
+    """The catalogue's best that can be had, or `model`, a hub id, a folder or a server.
 
     A model gives way to the next only if the hub refuses it for good or it fails the known-answer
     check. Both are remembered, so the choice is quick and works offline afterwards. `threads` is how
@@ -38,6 +39,10 @@ def open_translator(
     """
     if model is None or source == target:
         return Translator(tuple(_best(*pair, job, threads) for pair in catalogue.route(source, target)))
+    if isinstance(model, Server):
+        from talkcue.translate.server_model import ServerModel
+
+        return Translator((ServerModel(model, source, target, job),))
     token = next(
         (listing.token for listing in catalogue.models_for(source, target) if listing.id == model), ""
     )
