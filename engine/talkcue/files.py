@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
-from talkcue.i18n import _
+from talkcue.i18n import _, pgettext
 from talkcue.limits import MAX_TEXT_BYTES, refusal
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")  # padding and end-of-file marks, at which players stop
@@ -85,4 +85,4 @@ def unreadable(path: Path | str, error: Exception) -> TalkcueError:
 def cause(error: Exception) -> str:
     """The system's own words for a failure, fit to end a sentence."""
     text = str(getattr(error, "strerror", None) or error).rstrip(".")
-    return text[:1].lower() + text[1:]
+    return pgettext("system", text[:1].lower() + text[1:])

@@ -16,12 +16,14 @@ from talkcue.editing.columns import import_cues
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.subtitles.formats import SUFFIXES, read_cues, read_sheet
+from talkcue.media.kinds import MEDIA_SUFFIXES
+from talkcue.subtitles.formats import SUFFIXES, cues_of, read_sheet
 from talkcue_app import preferences
 from talkcue_app.editor import tasks
-from talkcue_app.editor.dialogs.choosers import file_to_save
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.new_project import RecordingDialog, SubtitlesDialog, without_language
+from talkcue_app.editor.importing import repair_if_automatic
+from talkcue_app.editor.saving import Saver
 from talkcue_app.engine_process import Lane
 from talkcue_app.widgets import ask, choice, named
 from talkcue_app.workers import Task, Worker
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from talkcue_app.editor.window import EditorWindow
     from talkcue_app.editor.workbench import Workbench
     from talkcue_app.live.window import LiveWindow
+    from talkcue_app.queue.window import QueueWindow
 
 
 class Files(QObject):
@@ -38,14 +41,18 @@ class Files(QObject):
         super().__init__(window)
         self._window = window
         self._inspector = Worker(self)
+        self._saver = Saver(window)
+        self._queue: QueueWindow | None = None
         self.live: LiveWindow | None = None
         self._inspector.failed.connect(window.warn)
 
     def open(self, path: Path) -> None:
-        """A project, a subtitle file or a recording. The open project stays if this one cannot be opened."""
+        """A project, subtitles, a recording, or a folder to queue. On failure the open project stays."""
         path = path.absolute()
         with self._reporting():
-            if path.suffix.lower() == storage.SUFFIX:
+            if path.is_dir():
+                self.queue().add([path])
+            elif path.suffix.lower() == storage.SUFFIX:
                 self._open_project(path)
             elif path.suffix.lower() in SUFFIXES:
                 self._open_subtitles(path)
@@ -91,7 +98,10 @@ class Files(QObject):
         subtitles = [path for path in paths if path.suffix.lower() in SUFFIXES]
         others = [path for path in paths if path not in subtitles]
         with self._reporting():
-            if subtitles and not others and self._window.bench:
+            recordings = [p for p in others if p.suffix.lower() in MEDIA_SUFFIXES or p.is_dir()]
+            if len(recordings) > 1 or any(map(Path.is_dir, recordings)):
+                self.queue().add(recordings)
+            elif subtitles and not others and self._window.bench:
                 for path in subtitles:
                     self.import_subtitles(self._window.bench, path)
             elif subtitles:
@@ -108,7 +118,8 @@ class Files(QObject):
         dialog.note(_("They replace what the project has in that language. Undo brings it back."))
         if dialog.run():
             code = language.currentData()
-            cues = read_cues(path, code, on_notice=self._window.warn)
+            sheet = read_sheet(path, on_notice=self._window.warn)
+            cues = cues_of(sheet, code)
             if code == bench.document.settings.language:
                 bench.background.stop_recognising()
             elif not bench.document.recognised.finished:
@@ -116,6 +127,7 @@ class Files(QObject):
                     _("A translation is matched to the source's sentences, so let recognition finish first.")
                 )
             bench.edit(_("Import subtitles"), lambda document: import_cues(document, code, cues))
+            repair_if_automatic(bench, path, sheet, code)
             bench.table.show_translation(code)
 
     def inspect(self, path: Path, then: Callable[[tasks.Source], object]) -> None:
@@ -130,27 +142,29 @@ class Files(QObject):
         self._inspector.cancel()
         self._inspector.start(task)
 
-    def save(self, *, choose: bool = False) -> bool:
-        """False if the person cancelled."""
-        assert self._window.bench
-        session = self._window.bench.session
-        path = session.path
-        if choose or path is None:
-            suggested = session.folder / (session.name + storage.SUFFIX)
-            path = file_to_save(
-                self._window,
-                _("Save project"),
-                suggested,
-                _("Talkcue projects (*{suffix})").format(suffix=storage.SUFFIX),
-            )
-        if path:
-            try:
-                session.save(path)
-            except TalkcueError as error:
-                self._window.warn(str(error))
-                return False
-            self._window.tell(_("Saved {path}").format(path=path))
-        return path is not None
+    def save(self, *, choose: bool = False, wait: bool = False) -> bool:
+        return self._saver.save(choose=choose, wait=wait)
+
+    def queue(self) -> "QueueWindow":
+        from talkcue_app.queue.window import QueueWindow
+
+        self._queue = self._queue or QueueWindow(self._window)
+        return self._queue
+
+    def offer_queue(self) -> None:
+        """One that an earlier run left unfinished."""
+        from talkcue.batch.ledger import stored_queues
+
+        if stored_queues() and self.queue().runner.ledger.waiting:
+            self._window.offer(_("Recordings are still waiting in the queue."), "file.queue")
+
+    def may_quit(self) -> bool:
+        return (self._queue is None or self._queue.may_stop()) and self.may_close()
+
+    def release(self) -> None:
+        """The open project is being closed."""
+        self._saver.finish()
+        self._saver.claim(None)
 
     def may_close(self) -> bool:
         """Offer to save what would be lost."""
@@ -158,6 +172,7 @@ class Files(QObject):
         if bench is None:
             return True
         bench.player.pause()
+        self._saver.finish()
         status = bench.background.status() if bench.background.writing else None
         if status and not ask(
             self._window, _("{work} has not finished.").format(work=status[0]), _("Stop it")
@@ -171,11 +186,13 @@ class Files(QObject):
             _("&Save"),
             _("&Don't save"),
         )
-        return answer is not None and (answer != _("&Save") or self.save())
+        return answer is not None and (answer != _("&Save") or self.save(wait=True))
 
     def recover(self, recovery: Recovery) -> None:
         with self._reporting():
             bench = self._window.show_project(self._window.autosave.adopt(recovery), recovery.project)
+            bench.session.stamp = recovery.stamp
+            self._saver.claim(recovery.project)
             bench.session.mark_unsaved()
             bench.state_changed.emit()
             self._check_media(bench)
@@ -190,6 +207,8 @@ class Files(QObject):
             self._window.welcome.refresh()
 
     def close(self) -> None:
+        if self._queue:
+            self._queue.runner.close()
         self._inspector.cancel()
         self._window.process.close()
         self._inspector.close()
@@ -202,9 +221,7 @@ class Files(QObject):
             self._window.warn(str(error))
 
     def _open_project(self, path: Path) -> None:
-        bench = self._window.bench
-        document = storage.load(path)
-        reopening = bench and bench.session.path == path and bench.session.unsaved
+        stamp, document = storage.stamp_of(path), storage.load(path)
         if not self.may_close():
             return
         if recovery := next((each for each in recoverable() if each.project == path), None):
@@ -216,7 +233,12 @@ class Files(QObject):
                 self._window.show_welcome()
                 self.recover(recovery)
                 return
-        self._check_media(self._start(storage.load(path) if reopening else document, path))
+        if stamp != storage.stamp_of(path):  # saved while the questions were being asked
+            stamp, document = storage.stamp_of(path), storage.load(path)
+        bench = self._start(document, path)
+        bench.session.stamp = stamp
+        self._saver.claim(path)
+        self._check_media(bench)
         preferences.note_recent(path)
 
     def _open_recording(self, path: Path, source: tasks.Source) -> None:
@@ -226,15 +248,14 @@ class Files(QObject):
             self._start(Document.of(dialog.settings), None)
 
     def _open_subtitles(self, path: Path, media: Path | None = None) -> None:
-        read_sheet(path)  # refuse a bad file before asking anything about it
+        notices: list[str] = []
+        sheet = read_sheet(path, on_notice=notices.append)  # a bad file is refused before any question
         dialog = SubtitlesDialog(self._window, path, media)
         if dialog.run() and self.may_close():
-            notices: list[str] = []
-            cues = read_cues(path, dialog.settings.language, on_notice=notices.append)
-            session = self._start(
-                Document.of(dialog.settings, (*cues, Recognised(finished=True))), None
-            ).session
-            session.name, session.folder = without_language(path), path.parent
+            cues = cues_of(sheet, dialog.settings.language)
+            bench = self._start(Document.of(dialog.settings, (*cues, Recognised(finished=True))), None)
+            bench.session.name, bench.session.folder = without_language(path), path.parent
+            repair_if_automatic(bench, path, sheet, dialog.settings.language)
             for notice in notices:
                 self._window.warn(notice)
 

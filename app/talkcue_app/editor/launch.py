@@ -12,6 +12,7 @@ from talkcue import i18n
 from talkcue_app.editor.window import EditorWindow
 
 _LEAST_POINT_SIZE = 10
+_SETTLED_MS = 300  # the window is painted first
 
 
 def application() -> QApplication:
@@ -46,4 +47,5 @@ def main(path: Path | None) -> int:
     window.show()
     if path:
         QTimer.singleShot(0, window, lambda: window.files.open(path))
+    QTimer.singleShot(_SETTLED_MS, window, window.files.offer_queue)
     return app.exec()

@@ -34,6 +34,7 @@ class Session(QObject):
         super().__init__(parent)
         self.history = History(document)
         self.path = path
+        self.stamp = storage.stamp_of(path) if path else None  # of the file that the work started from
         self.name = (path or Path(document.settings.media or _("Untitled"))).stem
         self.folder = (path or Path(document.settings.media or Path.home() / _("Untitled"))).parent
         if self.folder == sample_talk().parent:
@@ -90,15 +91,18 @@ class Session(QObject):
 
     def mark_unsaved(self) -> None:
         self.unsaved = True
-        self._autosave.changed(self.document, self.path)
+        self._autosave.changed(self.document, self.path, self.stamp)
 
-    def save(self, path: Path) -> None:
-        self.finish()
-        storage.save(self.document, path)
-        self.path, self.name, self.folder, self.unsaved = path, path.stem, path.parent, False
-        self._autosave.clear()
+    def saved(self, document: Document, path: Path, stamp: storage.Stamp) -> None:
+        """`document` is in the file. What was changed while it was being written is still unsaved."""
+        self.path, self.name, self.folder, self.stamp = path, path.stem, path.parent, stamp
+        if document is self.document:
+            self.unsaved = False
+            self._autosave.clear()
+        else:
+            self.mark_unsaved()
         preferences.note_recent(path)
-        self.settled.emit()
+        self._announce()
 
     def current_queue(self) -> ReviewQueue:
         """The queue, with no change left out of it."""

@@ -173,7 +173,7 @@ class EditorWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.files.dropped(paths))  # a dialog would hold the drag's source
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_close():
+        if not self.files.may_quit():
             event.ignore()
             return
         preferences.remember("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
@@ -195,6 +195,7 @@ class EditorWindow(QMainWindow):
 
     def _close_bench(self) -> None:
         if bench := self.bench:
+            self.files.release()
             bench.close_project()
             self.bench = None
             self._pages.removeWidget(bench)

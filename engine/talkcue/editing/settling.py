@@ -26,8 +26,8 @@ def regrouped(document: Document, edit: Patch) -> Patch:
     for sentence_id in sorted({after[i].sentence for i in written} | unended):
         steps = [_joined] * (sentence_id in unended) + [lambda d, s: _divided(d, s, written)]
         for step in steps:
-            if sentence := document.sentences(language).get(sentence_id):
-                patch = step(document, sentence)
+            sentence = document.sentences(language).get(sentence_id)
+            if sentence and (patch := step(document, sentence)):
                 document, result = patch.applied_to(document), result.then(patch)
     return result
 

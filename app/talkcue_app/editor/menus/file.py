@@ -27,6 +27,13 @@ def _open(window: EditorWindow) -> None:
         window.files.open(path)
 
 
+@commands.add("file.queue", _("Queue of recordings…"))
+def _queue(window: EditorWindow) -> None:
+    if window.offered.objectName() == "file.queue":
+        window.dismiss()
+    window.files.queue().present()
+
+
 @commands.add("file.live", _("Live captions…"))
 def _live(window: EditorWindow) -> None:
     window.files.go_live(captions=True)

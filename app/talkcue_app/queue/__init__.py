@@ -1,0 +1,1 @@
+"""The window in which many recordings wait their turn."""
