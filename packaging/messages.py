@@ -19,7 +19,7 @@ _PROSE = re.compile(
 )
 _NOT_PROSE = re.compile(
     r"\b(SELECT|INSERT|CREATE|PRAGMA|DELETE|UPDATE)\b|\(\?|\\[bswd]|\dpx"
-    r"|^(Talkcue|Library|Preferences|Spelling|Darwin)$|Sans|^\s+talkcue "
+    r"|^(Talkcue|Library|Preferences|Spelling|Darwin) ?$|Sans|^\s+talkcue "
     r"|^(Return|Enter|Space|Tab|Del|Delete|Insert|Backspace|Esc|Up|Down|Left|Right|Home|End)$"
 )
 # Their text is for programmers, or is the command line's help, which stays in English like its options.
@@ -66,6 +66,7 @@ def messages() -> Iterator[Message]:
     models = "resources/talkcue_resources/models.toml"
     for fields in tomllib.loads((ROOT / models).read_text("utf-8")).values():
         yield Message(fields["purpose"], None, models)
+    yield Message("English", "the name of your language", "engine/talkcue/i18n.py")
     for text in _SYSTEM_ERRORS:
         yield Message(text, "system", "engine/talkcue/files.py")
     for code in languages.codes():

@@ -32,7 +32,8 @@ def updated(old: Catalog, added: Catalog) -> Catalog:
     new = Catalog(old.locale, header_comment=old.header_comment, fuzzy=False)
     new.mime_headers = old.mime_headers
     for text, context, file in messages.messages():
-        known = (catalogue.get(text, context) for catalogue in (added, old))
+        places = ((added, context), (old, context), (old, None))  # a message may have gained a context
+        known = (catalogue.get(text, where) for catalogue, where in places)
         same = next((each for each in known if each and each.id == text and all(_forms(each.string))), None)
         flags = ["fuzzy"] if same and same.fuzzy else []
         message = new.add(text, same and same.string, [(file, 0)], flags, context=context)

@@ -105,6 +105,4 @@ def _about(window: EditorWindow) -> None:
     from importlib import metadata
 
     summary = _("Offline subtitling and translation of talks, with the recogniser's doubts kept for review.")
-    QMessageBox.about(
-        window, _("About Talkcue"), _("Talkcue ") + metadata.version("talkcue") + "\n\n" + summary
-    )
+    QMessageBox.about(window, _("About Talkcue"), "Talkcue " + metadata.version("talkcue") + "\n\n" + summary)
