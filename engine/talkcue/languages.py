@@ -28,12 +28,33 @@ vi Vietnamese vie; cy Welsh cym wel; yi Yiddish yid; yo Yoruba yor; zu Zulu zul
 _ROWS = [row.split() for row in _TABLE.split(";")]
 _NAMES = {row[0]: row[1] for row in _ROWS}
 _SPELLINGS = {spelling.casefold(): row[0] for row in _ROWS for spelling in row}
+_ALIKE = (
+    ("bg", "mk"),
+    ("bs", "hr", "sr", "sl"),
+    ("cs", "sk"),
+    ("da", "no"),
+    ("es", "gl"),
+    ("gl", "pt"),
+    ("hi", "ur"),
+    ("id", "ms"),
+    ("no", "sv"),
+)
 _REGION = re.compile(r"(?<=^[a-z]{2})([-_]([a-z]{2}|[a-z]{4}|\d{3}))+$")
 
 
 def codes() -> tuple[str, ...]:
     """In the order of their names."""
     return tuple(_NAMES)
+
+
+def recognised() -> tuple[str, ...]:
+    """Those whose speech some model recognises."""
+    return tuple(code for code in _NAMES if code not in ("eo", "ga", "ku", "zu"))
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether they are the same, or so close that a few seconds of one are often taken for the other."""
+    return one == other or any(one in group and other in group for group in _ALIKE)
 
 
 def english_name(code: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from talkcue import languages
-from talkcue.document.model import Document, Gap, Item, Recognised, Settings, Word
+from talkcue.document.model import Cue, Document, Gap, Item, Recognised, Settings, Word
 from talkcue.document.patch import Patch
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
@@ -22,13 +22,15 @@ if TYPE_CHECKING:
     from talkcue.punctuation.model import TextModel
     from talkcue.recognition.devices import Devices
     from talkcue.recognition.heard import Heard
+    from talkcue.recognition.listening import Listening
     from talkcue.recognition.writing import Writer
+    from talkcue.speech_translation import SpeechTranslator
     from talkcue.translate.server import Server
     from talkcue.translate.translator import Translator
 
 
 def spoken_languages() -> tuple[str, ...]:
-    """Those that can be recognised, in the order of their names."""
+    """Those that the default model recognises, which live captions need, in the order of their names."""
     from talkcue.acoustic.vocabulary import SCRIPTS
 
     return tuple(code for code in languages.codes() if code in SCRIPTS)
@@ -46,6 +48,7 @@ class Engine:
         """`server` is asked before each translation, so that switching it off takes effect at once."""
         self._device, self._translator, self._server = device, translator, server
         self._devices: Devices | None = None
+        self._listening: Listening | None = None
         self._translators: dict[tuple[str, str, Server | None], Translator] = {}
         self._text_models: dict[str, TextModel | None] = {}
         self._loading_text_model = threading.Lock()
@@ -53,11 +56,18 @@ class Engine:
 
     def check(self, settings: Settings) -> None:
         """Refuse languages that cannot be recognised or translated, before any time is spent on them."""
-        from talkcue.translate.catalogue import route
+        from talkcue.translate.catalogue import PIVOT, route
 
-        _check_spoken(settings.language)
-        for target in () if self._translator or self._server() else settings.targets:
-            route(settings.language, target)
+        if settings.language:
+            _check_spoken(settings.language)
+        # Whisper can turn any speech into English, so only the way on from there has to exist.
+        for target in () if self._translator or self._server() else set(settings.targets) - {PIVOT}:
+            route(PIVOT, target)
+
+    def detect_language(self, settings: Settings, job: Job) -> str:
+        """The language of `settings.media`. A recording without speech counts as English."""
+        _duration_ms(replace(settings, language="en"))
+        return self.listening().language(settings, job) or "en"
 
     def subtitle(
         self,
@@ -71,13 +81,16 @@ class Engine:
         `keep` is shown the document as it grows; given one of those as `begun`, the work goes on from it.
         """
         from talkcue.editing.columns import wants_translation
+        from talkcue.editing.spoken import spoken_in
 
+        if not settings.language:
+            settings = spoken_in(settings, self.detect_language(settings, job))
         self.check(settings)
         document = begun or Document.of(settings)
         for patch in self.transcribe(document, job):
             keep(document := patch.applied_to(document))
             for language in settings.targets:  # early, so that a failed download does not waste the wait
-                self.translator(settings.language, language, job)
+                self._text_or_speech_translator(settings, language, job)
         for language in settings.targets:
             spoken = document.sentences(settings.language)
             if sentences := [i for i in spoken if wants_translation(document, language, i)]:
@@ -95,10 +108,12 @@ class Engine:
             before = after
 
     def recognise_span(self, document: Document, start_ms: int, end_ms: int, job: Job) -> Patch:
-        """Recognise one passage, which has no cues yet."""
-        return Patch.of(
-            None, [i for items, _ in self._recognise(document.settings, start_ms, end_ms, job) for i in items]
-        )
+        """Recognise one passage, which has no cues yet. One that is flagged as foreign is heard as that."""
+        own = document.settings.language
+        flagged = (gap.language for gap in document.gaps if (gap.start_ms, gap.end_ms) == (start_ms, end_ms))
+        settings = replace(document.settings, language=next(filter(None, flagged), own))
+        found = [i for items, _ in self._recognise(settings, start_ms, end_ms, job) for i in items]
+        return Patch.of(None, [replace(i, language=own) if isinstance(i, Cue) else i for i in found])
 
     def align(
         self,
@@ -117,7 +132,7 @@ class Engine:
         # A phrase that the model cannot spell is timed all the same, and is not the user's glossary term.
         quiet = replace(job, on_notice=lambda text: None if "glossary" in text else job.notice(text))
         heard: list[Heard] = []
-        with closing(self.devices().passages(expected, 0, None, quiet)) as passages:
+        with closing(self.listening().passages(expected, 0, None, quiet)) as passages:
             for passage in passages:
                 heard += passage.words
                 job.progress(_("Listening"), min(passage.until_ms / duration_ms, 1) if duration_ms else None)
@@ -132,8 +147,18 @@ class Engine:
     def translate(self, document: Document, language: str, sentence_ids: Iterable[int], job: Job) -> Patch:
         from talkcue.translate.document import translate_sentences
 
-        translator = self.translator(document.settings.language, language, job)
+        translator = self._text_or_speech_translator(document.settings, language, job)
+        if callable(translator):
+            return translator(document, language, sentence_ids, job)
         return translate_sentences(document, language, sentence_ids, translator, job)
+
+    def listening(self) -> "Listening":
+        """What chooses between the speech models."""
+        from talkcue.recognition.listening import Listening
+
+        with self._loading_recogniser:
+            self._listening = self._listening or Listening(self.devices, self._device)
+            return self._listening
 
     def devices(self) -> "Devices":
         """What holds the speech model."""
@@ -173,6 +198,22 @@ class Engine:
                 self._text_models[language] = model
             return self._text_models[language]
 
+    def _text_or_speech_translator(
+        self, settings: Settings, target: str, job: Job
+    ) -> "Translator | SpeechTranslator":
+        from talkcue.translate.catalogue import PIVOT, NoModel
+
+        try:
+            return self.translator(settings.language, target, job)
+        except NoModel:
+            heard = settings.language in languages.recognised() and Path(settings.media or "").is_file()
+            if settings.language == PIVOT or not heard:
+                raise
+        from talkcue.speech_translation import SpeechTranslator
+
+        onward = None if target == PIVOT else self.translator(PIVOT, target, job)
+        return SpeechTranslator(self.listening().translating(settings.language, job), onward)
+
     def _recognise(
         self, settings: Settings, start_ms: int, end_ms: int | None, job: Job
     ) -> Iterator[tuple[list[Item], Recognised]]:
@@ -180,15 +221,12 @@ class Engine:
         whole_ms = _duration_ms(settings)
         duration_ms = end_ms or whole_ms
         job.progress(_("Loading the speech model"))
-        from talkcue.acoustic.loading import MODEL
-
+        model = self.listening().model_name(settings.language, job)
         writer, after_ms, heard_ms = self.writer(settings, job), start_ms, start_ms
         gaps: list[Gap] = []
-        with closing(self.devices().passages(settings, start_ms, end_ms, job)) as passages:
-            for passage in itertools.chain(passages, [None]):
-                if passage:
-                    heard_ms = passage.until_ms
-                    gaps += [Gap(*span) for span in passage.gaps]
+        with closing(self.listening().watched(settings, start_ms, end_ms, job)) as passages:
+            for passage, flags in itertools.chain(passages, [(None, [])]):
+                heard_ms, gaps = passage.until_ms if passage else heard_ms, gaps + flags
                 sentences = (
                     writer.sentences(passage.words, heard_ms) if passage else writer.sentences((), None)
                 )
@@ -199,7 +237,7 @@ class Engine:
                 # Recognition resumes at `free_ms`, so nothing after it may have been given out.
                 given = [gap for gap in gaps if gap.start_ms < free_ms or not passage]
                 gaps = gaps[len(given) :]
-                yield [*cues, *given], Recognised(free_ms, passage is None, MODEL)
+                yield [*cues, *given], Recognised(free_ms, passage is None, model)
                 job.progress(_("Recognising speech"), min(heard_ms / duration_ms, 1) if duration_ms else None)
 
 
@@ -214,8 +252,10 @@ def _duration_ms(settings: Settings) -> int:
 
 
 def _check_spoken(language: str) -> None:
-    if language not in spoken_languages():
-        known = ", ".join(sorted(spoken_languages()))
+    if not language:
+        raise TalkcueError(_("The language of the recording has not been found yet."))
+    if language not in languages.recognised():
+        known = ", ".join(sorted(languages.recognised()))
         raise TalkcueError(
             _("Speech in {language} cannot be recognised: choose from {known}.").format(
                 language=languages.name(language), known=known

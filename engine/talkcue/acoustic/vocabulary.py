@@ -23,9 +23,13 @@ class Vocabulary:
         ]
 
     def allowed(self, language: str) -> list[int]:
-        """The tokens in the language's script or in Latin letters, which every language uses for names."""
+        """The tokens in the language's script or in Latin letters, which every language uses for names.
+
+        An empty `language` allows every script.
+        """
+        scripts = ("LATIN", SCRIPTS[language]) if language else tuple(SCRIPTS.values())
         letters = {letter for piece in self.pieces for letter in piece if letter.isalpha()}
-        foreign = {c for c in letters if not unicodedata.name(c).startswith(("LATIN", SCRIPTS[language]))}
+        foreign = {c for c in letters if not unicodedata.name(c).startswith(scripts)}
         return [token for token, piece in enumerate(self.pieces) if piece and foreign.isdisjoint(piece)]
 
     def continuations(self) -> set[int]:

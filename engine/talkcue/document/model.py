@@ -129,6 +129,13 @@ class Gap:
     reviewed: bool = False
     id: int = field(default_factory=new_id)
     recut: bool = False  # instead, a passage in which a new cut of the video differs from the old
+    language: str = ""  # instead, a passage in this language, which is not the project's
+    worded: bool = False  # that passage has its words
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether words are missing here."""
+        return not (self.recut or self.worded)
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +167,7 @@ class Context:
 class Settings:
     """What holds for the whole project."""
 
-    language: str = "en"
+    language: str = "en"  # empty until it has been detected
     targets: tuple[str, ...] = ()
     media: str | None = None
     track: int | None = None  # counts audio tracks from 1; None is the file's default

@@ -15,7 +15,7 @@ from talkcue.search.confusion import Slot, spelling
 FRAME_MS = 1000 * FRAME_SAMPLES // RATE
 _OVERHANG_MS = 100  # how far a word's end may reach into a shortened pause
 _LONGEST_RIVAL = 4  # words; a longer one is no help as a choice
-_MARKS = re.compile(r"(.*?)([,.?!:;]*)", re.DOTALL)
+_MARKS = re.compile(r"(.*?)([,.?!:;，。？！：；、،؟؛۔।]*)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from talkcue.recognition.heard import Heard
 from talkcue.recognition.marks import Boundary, Table, mark_scores
 from talkcue.recognition.units import Unit, alternatives, boundary, is_abbreviation, units_of
 from talkcue.text.grammar import grammar_of
-from talkcue.text.words import parts
+from talkcue.text.words import parts, spacing_between
 
 _LAST_WORD_MS = 4000  # a silence after which a sentence is not waited for
 _LEAD_IN_MS = 100
@@ -41,6 +41,7 @@ class Writer:
     _waiting: list[Heard] = field(default_factory=list)
     _after_stop: bool = True
     _written_ms: int = 0
+    _last_text: str = ""
 
     def written_until_ms(self, heard_until_ms: int) -> int:
         """A time just before the first word that is still to be written, and after the last that was."""
@@ -75,7 +76,9 @@ class Writer:
         for at, word in enumerate(words):
             others = alternatives(units[at:], words[at:], opens, self.language, self.verbatim)
             text = word.text if word.hidden else next(texts)
-            result.append(replace(word, text=text, sentence=sentence, alternatives=others))
+            spacing = spacing_between(self._last_text, text, self.language)
+            result.append(replace(word, text=text, spacing=spacing, sentence=sentence, alternatives=others))
+            self._last_text = self._last_text if word.hidden else text
             opens &= word.hidden
         return result
 

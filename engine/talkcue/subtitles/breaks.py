@@ -7,6 +7,8 @@ between two words of which nothing is known, and 10 or more one inside a phrase.
 import itertools
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 from talkcue.document.model import Word
 from talkcue.subtitles.rules import Rules, line_length
@@ -18,6 +20,8 @@ NEVER = 1000.0
 _OVERFLOW = 60.0  # for a line that is too long, and a tenth of it again for each character
 _UNBALANCED = 9.0
 _UNEVEN = 2.5  # times the difference between the lines, as a share of the longer
+_SIGN_COST = 2.5  # the most that a break costs at punctuation or a space, in Chinese and Japanese
+_PHRASE_GAIN, _INSIDE_PHRASE = 2.0, 7.0
 _PAUSES = tuple(",;:–—-，、；：،؛…")
 _HIRAGANA = re.compile("[\u3041-\u309f]")
 _KATAKANA = re.compile("[\u30a0-\u30ff]")
@@ -48,6 +52,27 @@ def break_cost(word: Word, following: Word, language: str) -> float:
     if left[0].isupper() and right[0].isupper() and right[:2] not in ("I", "I'") and language != "de":
         cost += 6  # a name
     return cost
+
+
+def _between_phrases(words: Sequence[Word], language: str) -> dict[int, bool]:
+    """Where each character counts as a word: whether a phrase starts at word i, by BudouX's model."""
+    if language not in ("ja", "zh"):
+        return {}
+    starts = set(itertools.accumulate(map(len, _parser(language).parse("".join(w.text for w in words)))))
+    places = itertools.accumulate(len(word.text) for word in words[:-1])
+    return {i: place in starts for i, place in enumerate(places, 1)}
+
+
+@cache
+def _parser(language: str) -> Any:
+    import budoux
+
+    load = (
+        budoux.load_default_japanese_parser
+        if language == "ja"
+        else budoux.load_default_simplified_chinese_parser
+    )
+    return load()
 
 
 def _plain(text: str) -> str:
@@ -105,6 +130,9 @@ class Text:
         self.rules = rules
         # costs[i] is that of a break before word i.
         self.costs = [0.0, *(break_cost(a, b, language) for a, b in itertools.pairwise(words)), 0.0]
+        for i, between in _between_phrases(words, language).items():
+            if self.costs[i] > _SIGN_COST:
+                self.costs[i] += -min(self.costs[i] - _SIGN_COST, _PHRASE_GAIN) if between else _INSIDE_PHRASE
         self._spaces = [line_length(" ", rules) if word.spacing else 0 for word in words]
         widths = (line_length(word.text, rules) + s for word, s in zip(words, self._spaces, strict=True))
         self._ends = [0.0, *itertools.accumulate(widths)]

@@ -1,8 +1,9 @@
 """Plain text to words."""
 
+import itertools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from talkcue.document.model import Origin, Word
@@ -20,6 +21,11 @@ _PIECE = re.compile(
 _TOKEN = re.compile(r"([^\S\u00a0\u202f]*)([\S\u00a0\u202f]+)")
 _LEADS = re.compile(r"[«‹(\[¿¡“„]+")
 _TRAILS = re.compile(r"[»›)\]”?!:;,.…%]+|[-–—]+[,.]?")
+_SIGNS = {
+    **dict.fromkeys(("ar", "fa", "ps", "ur"), str.maketrans(",;?", "،؛؟")),
+    "ja": str.maketrans(",.?!:;，", "、。？！：；、"),
+    "zh": str.maketrans(",.?!:;", "，。？！：；"),
+}
 DASH = re.compile(r"(?:[-–—‐](?![-\d])|>>+)\s*")
 
 
@@ -35,6 +41,22 @@ def parts(text: str) -> tuple[str, str, str]:
 def is_wide(text: str) -> bool:
     """Whether the text holds a script that is written without spaces between words."""
     return bool(_HAS_WIDE.search(text))
+
+
+def spacing_between(left: str, right: str, language: str) -> Spacing:
+    """Chinese and Japanese put a space only between two words of a script that has spaces."""
+    unspaced = language in ("zh", "ja") and (is_wide(left + right) or not left or left[-1] in _CLOSES)
+    return "" if unspaced else " "
+
+
+def written(texts: Sequence[str], language: str) -> str:
+    """Words as running text."""
+    return "".join(spacing_between(a, b, language) + b for a, b in itertools.pairwise(["", *texts])).lstrip()
+
+
+def in_own_signs(marks: str, language: str) -> str:
+    """Punctuation in the forms that the language's script has for it."""
+    return marks.translate(_SIGNS.get(language, {})) if len(marks) == 1 else marks
 
 
 def split(text: str) -> Iterator[tuple[Spacing, str]]:

@@ -29,7 +29,7 @@ def translate_sentences(
     """Translate the source sentences, except those whose translation a person wrote or edited."""
     settings, wanted, doubt = document.settings, set(sentence_ids), doubt or Doubt()
     spoken = list(document.sentences(settings.language).values())
-    sentences = [s for s in spoken if s.id in wanted and not _is_a_persons(document, language, s.id)]
+    sentences = [s for s in spoken if s.id in wanted and not is_a_persons(document, language, s.id)]
     readings = {s.id: readings_of(visible(s.words), settings.language, doubt) for s in sentences}
     phrases = {phrase for sentence in sentences for phrase in stressed_phrases(visible(sentence.words))}
     rooms, neighbours = {}, {}
@@ -90,7 +90,7 @@ def placed(
     return Patch.of(document, put=[*cues, *records], remove=emptied, read=read.values())
 
 
-def _is_a_persons(document: Document, language: str, sentence: int) -> bool:
+def is_a_persons(document: Document, language: str, sentence: int) -> bool:
     if record := document.translation(language, sentence):
         return record.edited
     existing = document.sentences(language).get(sentence)

@@ -17,7 +17,7 @@ TURBO, SMALL, BASE = "openai/whisper-large-v3-turbo", "openai/whisper-small", "o
 # For each job, the best first. Turbo was not trained to translate, and is too slow for a passing question.
 RECOGNISING = (TURBO, SMALL, BASE)
 TRANSLATING = (SMALL, BASE)
-DETECTING = (BASE, SMALL)
+DETECTING = (SMALL, BASE)
 VARIABLE = "TALKCUE_WHISPER"
 _KEPT = ("preprocessor_config.json", "tokenizer.json")
 _LAYOUT = "ct2-1"

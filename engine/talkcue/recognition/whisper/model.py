@@ -24,6 +24,7 @@ _MOST_PROMPT_TOKENS = 100
 _TOKENS_A_SECOND = 20  # more than anyone says; scripts that are spelt in bytes come nearest
 _LOOP_RATIO = 2.4  # Whisper's own test: text that compresses this well repeats itself
 _CORES_A_WORKER = 4
+_WIDER = {"<|yue|>": "zh", "<|nn|>": "no"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,11 @@ class Whisper:
             self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text("utf-8"))
             bins = json.loads((folder / "preprocessor_config.json").read_bytes())["feature_size"]
             self._network = ctranslate2.models.Whisper(
-                str(folder), device, inter_threads=self.workers, intra_threads=cores // self.workers
+                str(folder),
+                device,
+                compute_type="int8" if device == "cpu" else "auto",
+                inter_threads=self.workers,
+                intra_threads=cores // self.workers,
             )
         except (OSError, RuntimeError, ValueError, LookupError) as error:
             if device != "cpu" and isinstance(error, RuntimeError):
@@ -85,7 +90,7 @@ class Whisper:
         """The probability of each language that a project may hold."""
         found: dict[str, float] = {}
         for token, probability in self._network.detect_language(sound.states)[0]:
-            if code := languages.find(token[2:-2].replace("yue", "zh").replace("nn", "no")):
+            if code := languages.find(_WIDER.get(token, token[2:-2])):
                 found[code] = found.get(code, 0.0) + probability
         return found
 

@@ -1,11 +1,16 @@
 """Whisper in the recogniser's place: the same windows, seams and second searches of gaps."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
+from talkcue import languages
+from talkcue.acoustic.scorer import AcousticModel
 from talkcue.media.speech import STEP, Samples
 from talkcue.media.windows import Window, WindowOptions
 from talkcue.recognition.gaps import GapOptions, without_strays
@@ -27,8 +32,13 @@ _OPTIONS = Options(
 _LEAST_SPEECH_STEPS = 8
 _SURE_SPEECH = 0.8  # what the detector says of clear speech; music stays under it
 _MOST_TERMS_CHARS = 200
-# Left to itself, Whisper writes Chinese in either script, and often without punctuation.
-_OPENINGS = {"zh": "大家好，欢迎来听这场演讲。", "ja": "皆さん、こんにちは。それでは、始めます。"}
+_LIKELY, _LIKELY_ENGLISH = 0.8, 0.5  # an accent moves much of English's share to the speaker's own language
+# Left to itself, Whisper often writes these without punctuation, and Chinese in either script.
+_OPENINGS = {
+    "ar": "مرحبا بكم، سنبدأ الآن.",
+    "ja": "皆さん、こんにちは。それでは、始めます。",
+    "zh": "大家好，欢迎来听这场演讲。",
+}  # untranslated
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,21 +47,23 @@ class _Pace:
     batch_size: int = 1
 
 
-class WhisperRecogniser(Recogniser):
-    """The first terms of `glossary` are shown to the model as text that came before."""
-
-    def __init__(self, whisper: Whisper, language: str, glossary: Sequence[str] = ()) -> None:
-        super().__init__(_Pace(whisper.workers), (), flatten([]), _OPTIONS)  # type: ignore[arg-type]
-        terms = ", ".join(glossary[:_MOST_TERMS_CHARS]) + ","
-        terms = terms[:_MOST_TERMS_CHARS].rpartition(",")[0]
-        self._whisper, self._language = whisper, language
-        self._prompt = " ".join(filter(None, (terms and terms + ".", _OPENINGS.get(language))))
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _WhisperRecogniser(Recogniser):
+    hear: Callable[[Window], list[Heard]]
 
     def search(self, batch: Sequence[Window]) -> list[list[Heard]]:
-        return [
-            without_strays(heard_by(self._whisper, window, self._language, self._prompt), _OPTIONS.gaps)
-            for window in batch
-        ]
+        return [without_strays(self.hear(window), self.options.gaps) for window in batch]
+
+
+def recogniser_of(whisper: Whisper, language: str, glossary: Sequence[str] = ()) -> Recogniser:
+    """The first terms of `glossary` are shown to the model as text that came before."""
+    terms = (", ".join(glossary[:_MOST_TERMS_CHARS]) + ",")[:_MOST_TERMS_CHARS].rpartition(",")[0]
+    prompt = " ".join(filter(None, (terms and terms + ".", _OPENINGS.get(language))))
+    hear = partial(heard_by, whisper, language=language, prompt=prompt)
+    # Of its model, a recogniser that does not search a lattice asks only how many windows to run at once.
+    return _WhisperRecogniser(
+        cast(AcousticModel, _Pace(whisper.workers)), (), flatten([]), _OPTIONS, hear=hear
+    )
 
 
 def heard_by(whisper: Whisper, window: Window, language: str, prompt: str = "") -> list[Heard]:
@@ -62,8 +74,24 @@ def heard_by(whisper: Whisper, window: Window, language: str, prompt: str = "") 
         if holds_speech(part):
             sound = whisper.encode(part.samples(1))
             if (found := whisper.hypotheses(sound, language, prompt)) and found[0].tokens:
-                words += words_in(part, whisper.timed(sound, language, found[0].tokens), found)
+                timed = whisper.timed(sound, language, found[0].tokens)
+                spoken = likely_language(whisper.languages(sound))
+                words += (replace(word, language=spoken) for word in words_in(part, timed, found, language))
     return in_order(words)
+
+
+def in_english(whisper: Whisper, window: Window, language: str) -> str:
+    """Empty if nothing could be made of it."""
+    sounds = (whisper.encode(replace(window, kept=kept).samples(1)) for kept in _parts(window) if len(kept))
+    best = (found for sound in sounds for found in whisper.hypotheses(sound, language, translate=True)[:1])
+    return " ".join(found.text.strip() for found in best).strip()
+
+
+def likely_language(probabilities: dict[str, float]) -> str:
+    """Empty if Whisper is in doubt. It may well be torn between two that are alike."""
+    best = max(probabilities, key=probabilities.__getitem__)
+    share = sum(probability for code, probability in probabilities.items() if languages.alike(code, best))
+    return best if share >= (_LIKELY_ENGLISH if best == "en" else _LIKELY) else ""
 
 
 def holds_speech(window: Window) -> bool:
@@ -74,7 +102,7 @@ def _speech(window: Window) -> Samples:
     return window.speech[window.kept - window.first]
 
 
-def _parts(window: Window) -> list[np.ndarray]:
+def _parts(window: Window) -> list[NDArray[np.int64]]:
     """The kept steps in runs that the model can take, parted at pauses."""
     count = len(window.kept)
     if count <= MOST_STEPS:

@@ -4,7 +4,7 @@ import bisect
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -13,14 +13,14 @@ from talkcue.media.speech import STEP_MS
 from talkcue.media.windows import Window
 from talkcue.recognition.confidence import Evidence
 from talkcue.recognition.heard import Heard, Reading, without_marks
-from talkcue.recognition.seams import in_order
 from talkcue.recognition.whisper.model import Hypothesis, Timed
 from talkcue.search.confusion import spelling
-from talkcue.text.words import parts, split
+from talkcue.text.words import in_own_signs, parts, split
 
 _LONGEST_RIVAL = 4  # words
 _PAUSE_STEPS = 4  # without speech, that no word holds
 _SHORTEST_MS = 40
+_COMMA_MS, _STOP_MS = 350, 800
 # Intercept, then the weights of `signs`. `benchmarks/languages.py calibrate` fits them.
 _WEIGHTS = (0.5, 0.6, -0.2)
 
@@ -30,6 +30,7 @@ class WhisperWord(Heard):
     """Its evidence is of another kind than a lattice's, and has a calibration of its own."""
 
     probability: float = 1.0  # of its tokens
+    language: str = ""  # that Whisper heard in its window, if it was sure
 
     @property
     def signs(self) -> tuple[float, float]:
@@ -42,25 +43,27 @@ class WhisperWord(Heard):
         return 1 / (1 + math.exp(-float(np.dot(_WEIGHTS, (1, *self.signs)))))
 
 
-def words_in(window: Window, timed: Sequence[Timed], hypotheses: Sequence[Hypothesis]) -> list[Heard]:
+def words_in(
+    window: Window, timed: Sequence[Timed], hypotheses: Sequence[Hypothesis], language: str
+) -> list[WhisperWord]:
     """`timed` spells the first of `hypotheses`, which were heard in `window.samples`."""
     text = "".join(run.text for run in timed)
     edges = [0, *itertools.accumulate(len(run.text) for run in timed)]
     written = _words(text)
     readings, doubts = _rivals([spelling(word) for word in written], hypotheses)
-    words: list[Heard] = []
+
+    def time_ms(run: int, offset: int) -> int:
+        """One token may spell several Chinese words, which share its time."""
+        share = (offset - edges[run]) / max(len(timed[run].text), 1)
+        return round(timed[run].start_ms + share * (timed[run].end_ms - timed[run].start_ms))
+
+    words = []
     place = 0
     for word, rivals, doubt in zip(written, readings, doubts, strict=True):
         core = (parts(word)[1] or word).split()[0]
         low = text.index(core, place)
         place = low + len(core)
         first, last = bisect.bisect_right(edges, low) - 1, bisect.bisect_left(edges, place) - 1
-
-        def time_ms(run: int, offset: int) -> int:
-            """One token may spell several Chinese words, which share its time."""
-            share = (offset - edges[run]) / max(len(timed[run].text), 1)
-            return round(timed[run].start_ms + share * (timed[run].end_ms - timed[run].start_ms))
-
         begins = low if text[edges[first] : low].strip() else edges[first]
         start_ms, end_ms = _spoken(window, time_ms(first, begins), time_ms(last, place))
         probability = math.prod(run.probability for run in timed[first : last + 1])
@@ -68,9 +71,18 @@ def words_in(window: Window, timed: Sequence[Timed], hypotheses: Sequence[Hypoth
         evidence = Evidence._make(0.0 for _ in Evidence._fields)._replace(
             doubt=math.log(max(1 - probability, 0) + 1e-4), rival=math.log(doubt + 1e-2)
         )
-        forms = ((case.rstrip(), 1.0),), ((mark, 1.0),)
+        forms = ((case.rstrip(), 1.0),), ((in_own_signs(mark, language), 1.0),)
         words.append(WhisperWord(spelling(word), start_ms, end_ms, *forms, rivals, evidence, probability))
-    return in_order(words)
+    return words if any(word.marks[0][0] for word in words[:-1]) else _marked_at_pauses(words, language)
+
+
+def _marked_at_pauses(words: list[WhisperWord], language: str) -> list[WhisperWord]:
+    """For a window that Whisper wrote with no punctuation."""
+    for at, (word, following) in enumerate(itertools.pairwise(words[:])):
+        if (pause_ms := following.start_ms - word.end_ms) >= _COMMA_MS:
+            sign, share = (".", 0.6) if pause_ms >= _STOP_MS else (",", 0.5)
+            words[at] = replace(word, marks=((in_own_signs(sign, language), share), ("", 1 - share)))
+    return words
 
 
 def _words(text: str) -> list[str]:

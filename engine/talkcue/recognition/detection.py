@@ -1,0 +1,68 @@
+"""Which language a recording is in.
+
+Parakeet is sure of its words only in a language that it knows, and then its text tells which, even through
+an accent that makes Whisper name the speaker's native language. So Whisper is asked only about the rest.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from talkcue.acoustic.vocabulary import SCRIPTS
+from talkcue.media.speech import STEP_MS
+from talkcue.media.windows import Window
+from talkcue.recognition.heard import Heard
+from talkcue.recognition.whisper.recogniser import MOST_STEPS, holds_speech
+from talkcue.text.fluency import is_filler
+from talkcue.text.identify import language_of
+
+# Parakeet's mean confidence in ten seconds is 0.83 to 1 in its own languages, and under 0.4 in others.
+SURE, NONSENSE = 0.78, 0.55
+_FEWEST_WORDS = 8  # from which a text is trusted alone
+_LEAST_WORDS_A_SECOND = 1.2  # of speech; with fewer, the model has passed over much of it
+_MOST_WINDOWS = 4
+_DECISIVE_LEAD = 0.85  # where a window casts one vote
+
+
+def mean_confidence(words: Sequence[Heard]) -> float:
+    return float(np.mean([word.confidence for word in words])) if words else 0.0
+
+
+def written_in(words: Sequence[Heard], *, guess: bool = False) -> str | None:
+    """The language of the words' text. English fillers are words in Portuguese."""
+    texts = [word.cases[0][0] for word in words]
+    meant = [text for text in texts if not is_filler(text, "en")]
+    return language_of(meant, guess=guess)
+
+
+def spoken_language(
+    windows: Iterable[Window],
+    search: Callable[[Window], Sequence[Heard]],
+    ask_whisper: Callable[[Window], dict[str, float]],
+) -> str | None:
+    """The language of the first speech, from as few windows as settle it. None if there is no speech."""
+    votes: dict[str, float] = Counter()
+    for window in itertools.islice(filter(holds_speech, windows), _MOST_WINDOWS):
+        words = search(window)
+        speech_s = np.count_nonzero(window.speech[window.kept - window.first] > 0.5) * STEP_MS / 1000
+        if not words and speech_s < 2:
+            continue
+        covered = min(len(words) / (speech_s * _LEAST_WORDS_A_SECOND), 1)
+        trust = float(np.interp(mean_confidence(words), (NONSENSE, SURE), (0, 1))) * covered
+        written = written_in(words) if len(words) >= _FEWEST_WORDS else None
+        if written is None:
+            written, trust = written_in(words, guess=True), trust * 0.7
+        trust = trust if written in SCRIPTS else 0.0
+        weight = min(speech_s / 4, 1)  # a word of greeting says little about the talk
+        if written:
+            votes[written] += weight * trust
+        if trust < 0.7:
+            for code, probability in ask_whisper(replace(window, kept=window.kept[:MOST_STEPS])).items():
+                votes[code] += weight * (1 - trust) * probability
+        best, second, *_ = [*sorted(votes.values(), reverse=True), 0.0, 0.0]
+        if best - second >= _DECISIVE_LEAD:
+            break
+    return max(votes, key=votes.__getitem__, default=None)

@@ -1,0 +1,102 @@
+"""Gives each language to the model that knows it, and watches for other languages."""
+
+from collections.abc import Callable, Generator
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from talkcue import languages
+from talkcue.acoustic.vocabulary import SCRIPTS
+from talkcue.document.model import Gap, Settings
+from talkcue.errors import TalkcueError
+from talkcue.i18n import _
+from talkcue.job import Job
+from talkcue.media.speech import STEP, STEP_MS
+from talkcue.media.windows import Window, windows
+from talkcue.recognition.detection import spoken_language
+from talkcue.recognition.foreign import Watch
+from talkcue.recognition.heard import Heard
+from talkcue.recognition.recogniser import Options, Passage
+from talkcue.recognition.sound import Tape, sound_of
+from talkcue.recognition.whisper.loading import DETECTING, RECOGNISING, TRANSLATING, Whispers
+from talkcue.recognition.whisper.model import Whisper
+from talkcue.recognition.whisper.recogniser import recogniser_of
+
+if TYPE_CHECKING:
+    from talkcue.recognition.devices import Devices
+
+
+class Listening:
+    """`devices` gives what holds Parakeet, and is not called for a language that Whisper recognises."""
+
+    def __init__(self, devices: Callable[[], "Devices"], device: str) -> None:
+        self._devices = devices
+        self.whispers = Whispers(device)
+        self._translated: set[str] = set()
+
+    def language(self, settings: Settings, job: Job) -> str | None:
+        """The one that is spoken, or None if there is no speech.
+
+        The windows are those of a recognition, which therefore finds their encoding in the cache.
+        """
+        unbiased = Settings("", media=settings.media, track=settings.track, channel=settings.channel)
+
+        def search(window: Window) -> list[Heard]:
+            recogniser = self._devices().recogniser(unbiased, job)
+            job.progress(_("Finding the language"))
+            try:
+                return recogniser.search([window])[0]
+            except RuntimeError as error:
+                if not self._devices().fall_back(error, job):
+                    raise
+                return search(window)
+
+        def ask_whisper(window: Window) -> dict[str, float]:
+            try:
+                whisper = self.whispers.best(DETECTING, job)
+            except TalkcueError as error:
+                message = _("The language of {path} is in doubt, so say which it is. {cause}")
+                raise TalkcueError(message.format(path=settings.media, cause=error)) from error
+            job.progress(_("Finding the language"))
+            return whisper.languages(whisper.encode(window.samples(1)))
+
+        with closing(sound_of(settings, 0, None, job)) as sound:
+            return spoken_language(windows(sound, 0, Options().windows), search, ask_whisper)
+
+    def translating(self, language: str, job: Job) -> Whisper:
+        """The model that stands in for a text translator. The person is told of that once."""
+        whisper = self.whispers.best(TRANSLATING, job)
+        if language not in self._translated:
+            self._translated.add(language)
+            message = _("No text model can be had for {language}, so {model} translates the speech itself.")
+            job.notice(message.format(language=languages.name(language), model=whisper.name))
+        return whisper
+
+    def model_name(self, language: str, job: Job) -> str:
+        if language not in SCRIPTS:
+            return self.whispers.best(RECOGNISING, job).name
+        from talkcue.acoustic.loading import MODEL
+
+        return MODEL
+
+    def passages(self, settings: Settings, start_ms: int, end_ms: int | None, job: Job) -> Generator[Passage]:
+        if settings.language in SCRIPTS:
+            yield from self._devices().passages(settings, start_ms, end_ms, job)
+            return
+        whisper = self.whispers.best(RECOGNISING, job)
+        recogniser = recogniser_of(whisper, settings.language, settings.glossary)
+        first, end = -(-start_ms // STEP_MS), None if end_ms is None else end_ms // STEP_MS * STEP
+        job.progress(_("Recognising speech"))
+        yield from recogniser.passages(sound_of(settings, first * STEP, end, job), first, job)
+
+    def watched(
+        self, settings: Settings, start_ms: int, end_ms: int | None, job: Job
+    ) -> Generator[tuple[Passage, list[Gap]]]:
+        """Each passage, with its gaps and foreign stretches in order of time."""
+        with (
+            closing(Tape(settings, job)) as tape,
+            closing(self.passages(settings, start_ms, end_ms, job)) as passages,
+        ):
+            watch = Watch(settings.language, tape, lambda: self.whispers.best(DETECTING, job), job)
+            for passage, flags in map(watch.checked, passages):
+                flags += [Gap(*span) for span in passage.gaps]
+                yield passage, sorted(flags, key=lambda gap: gap.start_ms)
