@@ -13,12 +13,14 @@ from talkcue.editing.rewording import passage_of, reread, reworded
 from talkcue.editing.stops import MOST_CHOICES
 from talkcue.editing.words import offsets, visible
 from talkcue.errors import TalkcueError
-from talkcue.i18n import _
+from talkcue.i18n import _, shown
 from talkcue.job import Job
 from talkcue.languages import name
 from talkcue.translate.catalogue import targets_from
 from talkcue.translate.differences import Stretch, differences
 from talkcue.translate.memory import users_memory
+from talkcue.translate.terms import terms_for
+from talkcue.translate.wishes import Wishes
 from talkcue_app.editor.asking import Asker, Question
 from talkcue_app.editor.completer import Completer
 from talkcue_app.editor.keeper import Keeper
@@ -73,6 +75,7 @@ class Assistant(QObject):
         self._asked: tuple[_Subject, Question] | None = None
         self._answer: list[Suggestion] = []
         self._answer_note = ""
+        self._wishes: tuple[object, Wishes] = (None, Wishes("", "", (), ""))
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._go_on)
         self.keeper.failed.connect(self.failed)
@@ -116,7 +119,7 @@ class Assistant(QObject):
         words = visible(sentence.words) if sentence else []
         if word in words:
             start = text_of(words[: words.index(word)])
-            question = methodcaller("other_words", subject.source, start, word.text)
+            question = methodcaller("other_words", subject.source, start, subject.text[len(start) :])
             heading = _("In place of “{word}”").format(
                 word=word.text.rstrip(",.;:!?\u00a0\u202f ") or word.text
             )
@@ -179,7 +182,8 @@ class Assistant(QObject):
         word = next((word for start, _end, word in reversed(offsets(cue)) if start < at), None)
         if word and (subject := next((s for s in self._here if s.sentence == word.sentence), None)):
             words = visible(self._session.document.sentences(cue.language)[word.sentence].words)
-            question = methodcaller("endings", subject.source, text_of(words[: words.index(word) + 1]))
+            start = text_of(words[: words.index(word) + 1])
+            question = methodcaller("endings", subject.source, start, subject.text[len(start) :])
             like = Suggestion(_("Going on from there"), subject.sentence, "", continues=True)
             self._ask(subject, question, like, asked=False)
 
@@ -234,6 +238,18 @@ class Assistant(QObject):
                         heading, subject.sentence, rival.text, source, rival.probability, rival.source_text
                     )
 
+    def _reminders(self) -> Iterator[str]:
+        """Where a person's own wording departs from the glossary or the form of address."""
+        document, settings = self._session.document, self._session.document.settings
+        for subject in self._here if settings.renderings or settings.address else ():
+            record = document.translation(subject.language, subject.sentence)
+            if record is None or (record.edited and not record.flags):
+                if self._wishes[0] != (settings, subject.language):
+                    terms = terms_for(settings.renderings, subject.language)
+                    wishes = Wishes(settings.language, subject.language, terms, settings.address)
+                    self._wishes = ((settings, subject.language), wishes)
+                yield from map(shown, self._wishes[1].flags(subject.source, subject.text))
+
     def _publish(self) -> None:
         found = self._answer if self._asked else []
         note = (self._answer_note and (self.asker.stage or self._answer_note)) if self._asked else ""
@@ -244,6 +260,7 @@ class Assistant(QObject):
             ]
             found = [s for s in found if s not in same]
             note = _("This is the translation in your memory.") * any(not s.reading for s in same)
+        note = " ".join(filter(None, (*self._reminders(), note)))
         if (found[:MOST_CHOICES], note) != (self.suggestions, self.note):
             self.suggestions, self.note = found[:MOST_CHOICES], note
             self.changed.emit()

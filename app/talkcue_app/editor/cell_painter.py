@@ -20,6 +20,7 @@ from talkcue_app.typesetting import style_spans, text_option, typeset, utf16
 from talkcue_app.widgets import scaled
 
 PADDING = 6
+CAP_SCALE = 0.82
 _MOST_KEPT = 2000
 _SHOWN_AS_FIGURES = {Kind.LINE_LENGTH, Kind.READING_SPEED}
 
@@ -123,6 +124,17 @@ class CellPainter:
         painter.setFont(self._strong if over else self.small)
         painter.setPen(QColor(colours.breach if over else colours.muted))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, figure)
+
+
+def draw_cap(painter: QPainter, box: QRectF, text: str, *, is_key: bool = True) -> None:
+    """The key that chooses a line, as a key's cap."""
+    colours = theme.current()
+    if is_key and text.strip():
+        painter.setPen(QColor(colours.line))
+        painter.setBrush(QColor(colours.window))
+        painter.drawRoundedRect(box, 4, 4)
+    painter.setPen(QColor(colours.muted))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 _STATE_NOTES = {

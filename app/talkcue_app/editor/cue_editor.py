@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QKeyEvent,
@@ -21,10 +21,13 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 from talkcue.document.model import Cue, Word
 from talkcue.editing.words import offsets
 from talkcue.i18n import _
+from talkcue.languages import is_right_to_left
 from talkcue.text.words import is_wide, split
 from talkcue_app import theme
+from talkcue_app.editor.cell_painter import CAP_SCALE, draw_cap
 from talkcue_app.editor.marks import Marks
 from talkcue_app.typesetting import Span, from_utf16, located, style_spans, text_option, typeset, utf16
+from talkcue_app.widgets import scaled
 
 _Move = QTextCursor.MoveOperation
 _PAGE = 8
@@ -172,7 +175,15 @@ class CueEditor(QTextEdit):
         if self.completion and not self.textCursor().block().layout().preeditAreaText():
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(theme.current().faint).darker(115))
-                self._completed(self.completion).draw(painter, QPointF())
+                layout = self._completed(self.completion)
+                layout.draw(painter, QPointF())
+                painter.setFont(scaled(self.font(), 0.9 * CAP_SCALE))
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                line = layout.lineAt(layout.lineCount() - 1).naturalTextRect().adjusted(0, 2.5, 0, -1.5)
+                width = painter.fontMetrics().horizontalAdvance(_("Tab")) + 10
+                left = line.left() - width - 8 if is_right_to_left(self._language) else line.right() + 8
+                if 0 <= left < self.width() - width:
+                    draw_cap(painter, QRectF(left, line.top(), width, line.height()), _("Tab"))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from talkcue.spelling import Speller
 
 GRAVE_DOUBT = 0.35
-# A translator's doubt is also that between good wordings, so it takes more of it to earn a mark.
-_TRANSLATED_DOUBT, _GRAVE_TRANSLATED_DOUBT = 0.5, 0.8
+# A translator's doubt is also that between good wordings, so it takes more of it to earn a mark:
+# at one in two, t5-small has a fifth of its words marked.
+_TRANSLATED_DOUBT, _GRAVE_TRANSLATED_DOUBT = 0.65, 0.88
 _Line = QTextCharFormat.UnderlineStyle
 
 

@@ -29,9 +29,10 @@ from talkcue.i18n import _, ngettext, number, percent
 from talkcue.languages import name, title
 from talkcue_app import theme
 from talkcue_app.editor.assistant import Assistant
+from talkcue_app.editor.cell_painter import CAP_SCALE, draw_cap
 from talkcue_app.editor.reviewer import Reviewer
 from talkcue_app.editor.session import Session
-from talkcue_app.editor.suggestion_list import CAP_SCALE, SuggestionList, draw_cap, draw_ground
+from talkcue_app.editor.suggestion_list import SuggestionList, draw_ground
 from talkcue_app.registry import Registry
 from talkcue_app.widgets import STRETCH, button, clock, column, configured, label, row, scaled
 
@@ -229,7 +230,7 @@ class ReviewPanel(QFrame):
             text = _("Type to correct  ·  Space replays  ·  {keys} skips  ·  Esc leaves")
             return text.format(keys=keys("review.next"))
         if self._assistant.has_model:
-            text = _("Click a word for others  ·  {keys} for other translations  ·  Tab takes grey words")
+            text = _("Click a word for others  ·  {keys} for other translations")
             return text.format(keys=keys("translation.others"))
         return ""
 

@@ -21,10 +21,10 @@ from talkcue.i18n import _, percent
 from talkcue.translate.differences import Stretch, differences, shortened
 from talkcue_app import theme
 from talkcue_app.editor.assistant import Suggestion
+from talkcue_app.editor.cell_painter import CAP_SCALE, draw_cap
 from talkcue_app.typesetting import Span, text_option, typeset
 from talkcue_app.widgets import configured, scaled
 
-CAP_SCALE = 0.82
 _PADDING = 4
 _CONTINUED_CHARS = 64
 _Index = QModelIndex | QPersistentModelIndex
@@ -92,21 +92,10 @@ def _shown(suggestion: Suggestion, current: str) -> list[Stretch]:
     room, kept = _CONTINUED_CHARS, []
     for stretch in stretches:
         if len(stretch.text) > room:
-            return [*kept, stretch._replace(text=stretch.text[:room].rpartition(" ")[0] + " …")]
+            return [*kept, stretch._replace(text=stretch.text[:room].rpartition(" ")[0] + "\u00a0…")]
         kept.append(stretch)
         room -= min(len(stretch.text) + 1, room)
     return kept
-
-
-def draw_cap(painter: QPainter, box: QRectF, text: str, *, is_key: bool = True) -> None:
-    """The key that chooses a line, as a key's cap."""
-    colours = theme.current()
-    if is_key and text.strip():
-        painter.setPen(QColor(colours.line))
-        painter.setBrush(QColor(colours.window))
-        painter.drawRoundedRect(box, 4, 4)
-    painter.setPen(QColor(colours.muted))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def draw_ground(painter: QPainter, option: QStyleOptionViewItem) -> QRectF:

@@ -77,24 +77,24 @@ def within_cue(completion: str, later: str, *, finished: bool) -> str:
 def reworded(document: Document, language: str, sentence: int, text: str, rules: Rules) -> Patch:
     """Make `text` the sentence's translation, as a person's edit.
 
-    Its cues keep their times, and those before the first changed word are left alone. A sentence with
+    Its cues keep their times, and those with no changed word are left alone. A sentence with
     no cue yet takes the times of the source's.
     """
     old = document.sentences(language).get(sentence)
     cues = list(old.cues) if old else _vacant(document, language, sentence)
     shown = visible(old.words) if old else []
     new = words_from(text, language, sentence=sentence, origin=Origin.TRANSLATED)
-    kept = [was for was, _now in takewhile(lambda p: p[0].text == p[1].text, zip(shown, new, strict=False))]
-    gone = shown[len(kept) :]
+    first = _alike(shown, new)
+    last = _alike(shown[first:][::-1], new[first:][::-1])
+    gone = shown[first : len(shown) - last]
     styles = {s: bool(gone) and all(getattr(w, s) for w in gone) for s in ("italic", "bold", "underline")}
-    words = [*kept, *(replace(word, **styles) for word in new[len(kept) :])]  # type: ignore[arg-type]
-    ids = {word.id for word in kept}
-    while len(cues) > 1 and all(
-        word.id in ids for word in visible(cues[0].words) if word.sentence == sentence
-    ):
-        if not (count := sum(word.id in ids for word in cues[0].words)):
-            break
-        words, cues = words[count:], cues[1:]
+    come = [replace(word, **styles) for word in new[first : len(new) - last]]  # type: ignore[arg-type]
+    words = [*shown[:first], *come, *shown[len(shown) - last :]]
+    counts = [sum(word.sentence == sentence for word in visible(cue.words)) for cue in cues]
+    while len(cues) > 1 and 0 < counts[0] <= first and counts[0] < len(words):
+        first, words, cues = first - counts[0], words[counts.pop(0) :], cues[1:]
+    while len(cues) > 1 and 0 < counts[-1] <= last and counts[-1] < len(words):
+        last, words, cues = last - counts[-1], words[: -counts.pop()], cues[:-1]
     shares = [max(len(text_of(w for w in cue.words if w.sentence == sentence)), 1) for cue in cues]
     runs = share_out(words, shares if old else [c.end_ms - c.start_ms + 1 for c in cues], language, rules)
     filled = [_with_run(document, cue, sentence, run, rules) for cue, run in zip(cues, runs, strict=True)]
@@ -157,6 +157,11 @@ def with_address(document: Document, address: str) -> Patch:
     ]
     settings = replace(document.settings, address=address)  # type: ignore[arg-type]
     return with_settings(document, settings).then(Patch.of(document, records))
+
+
+def _alike(old: Sequence[Word], new: Sequence[Word]) -> int:
+    """How many words they begin with in common."""
+    return len(list(takewhile(lambda pair: pair[0].text == pair[1].text, zip(old, new, strict=False))))
 
 
 def _text(document: Document, language: str, sentence: int) -> str:

@@ -46,5 +46,5 @@ def shortened(stretches: Sequence[Stretch], words: int) -> list[Stretch]:
         own = stretch.text.split(" ")
         head, tail = own[:words] * (k > 0), own[-words:] * (k < len(found) - 1)
         if stretch.kind == "same" and len(own) > len(head) + len(tail) + 2:
-            found[k] = stretch._replace(text=" ".join([*head, "…", *tail]))
+            found[k] = stretch._replace(text=" ".join([*head, "…", *tail]).replace(" …", "\u00a0…"))
     return found

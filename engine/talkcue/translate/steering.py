@@ -22,6 +22,8 @@ _LEAST_PROBABILITY = 2e-4  # of another word; rarer ones are seldom even of the 
 
 
 class Steering:
+    """The interactive half of `ConvertedModel`, whose tokenisers and network it shares."""
+
     def __init__(self, model: ConvertedModel) -> None:
         self._model = model
 
@@ -31,8 +33,8 @@ class Steering:
         A slow model or a busy machine gives fewer words, not later ones.
         """
         deadline, steps = time.monotonic() + within_s, itertools.count(1)
-        given = self._model.source_tokens(source)
-        tokens = self._model.target_tokens(typed) + [SPACE] * typed[-1:].isspace()
+        given = self._model._sources([source])[0]
+        tokens = self._model._decoder.encode(typed, out_type=str) + [SPACE] * typed[-1:].isspace()
         if len(tokens) + most_tokens > _MOST_POSITIONS:
             return "", False
         start = self._healed(given, tokens)
@@ -43,22 +45,25 @@ class Steering:
             most_tokens,
             callback=lambda step: next(steps) >= _LEAST_TOKENS and time.monotonic() > deadline,
         )
-        best = self._model.hypothesis(result.hypotheses[0], 0.0)
+        best = self._model._hypothesis(result.hypotheses[0], 0.0)
         text = _spelt(["".join(start)[len("".join(tokens)) :], *best.tokens[len(start) :]])
         if not best.finished:
             text = text.rpartition(" ")[0] or text
         return text if tokens else text.lstrip(), best.finished
 
     def branches(self, source: str, start: str, count: int) -> list[tuple[Hypothesis, str]]:
-        """Sentences that go on from the words `start`, each with another token, and what each adds."""
-        given, tokens = self._model.source_tokens(source), self._model.target_tokens(start)
+        """Sentences that go on from the words `start`, each with another token, and what each adds.
+
+        The likeliest come first.
+        """
+        given, tokens = self._model._sources([source])[0], self._model._decoder.encode(start, out_type=str)
         if len(tokens) >= _MOST_POSITIONS:
             return []
         room = min(max(2 * len(given) - len(tokens), 0) + 12, _MOST_POSITIONS - len(tokens))
         result = self._decode(
             given, tokens, count, room, return_scores=True, min_alternative_expansion_prob=_LEAST_PROBABILITY
         )
-        found = map(self._model.hypothesis, result.hypotheses, result.scores)
+        found = sorted(map(self._model._hypothesis, result.hypotheses, result.scores), key=lambda h: -h.score)
         return [(each, _spelt(each.tokens[len(tokens) :])) for each in found]
 
     def _healed(self, given: list[str], tokens: list[str]) -> list[str]:
@@ -94,7 +99,7 @@ class Steering:
     def _decode(
         self, given: list[str], start: Sequence[str], count: int, more: int, **options: object
     ) -> Any:
-        [result] = self._model.network.translate_batch(
+        [result] = self._model._network.translate_batch(
             [given],
             [list(start)] if start else None,
             beam_size=1,

@@ -24,6 +24,7 @@ MOST_WORDS = 6
 _COMPLETED_TOKENS = 16  # about a line
 _COMPLETING_S = 0.22
 _BEAM = 8
+_REJOINING_WORDS = 4
 _BEAM_WIDTH = 1.0  # below the best score, which is divided by length
 _BRANCH_WIDTH = 7.0  # below the best log probability
 _PIECE_END = re.compile(
@@ -65,10 +66,11 @@ class Suggester:
                     chosen.append(text)
         return sorted(chosen[1:], key=texts.index)
 
-    def other_words(self, source: str, start: str, word: str) -> list[str]:
-        """Whole translations that have another word than `word` after `start`, and go on from there."""
+    def other_words(self, source: str, start: str, rest: str) -> list[str]:
+        """Whole translations that go on from `start` with another word than `rest` does."""
+        word = next((token for _spacing, token in split(rest)), "")
         found: dict[str, str] = {}
-        for text in self._branches(source, start, MOST_WORDS + 4):
+        for text in self._branches(source, start, rest, MOST_WORDS + 4):
             first = next((token for _spacing, token in split(text[len(start) :])), "")
             if text[len(start) :][:1].isspace() or not start or is_wide(first):
                 found.setdefault(parts(first)[1].casefold(), text)
@@ -76,9 +78,9 @@ class Suggester:
             :MOST_WORDS
         ]
 
-    def endings(self, source: str, start: str) -> list[str]:
-        """Whole translations that begin with the words `start`."""
-        return self._branches(source, start, 2)
+    def endings(self, source: str, start: str, rest: str) -> list[str]:
+        """The likeliest translation that begins with the words `start`, where `rest` now follows."""
+        return self._branches(source, start, rest, 2)[:1]
 
     def completion(self, source: str, typed: str) -> tuple[str, bool]:
         """About a line of what would follow, even within a word, and whether nothing more would."""
@@ -144,19 +146,20 @@ class Suggester:
             )
         ]
 
-    def _branches(self, source: str, start: str, count: int) -> list[str]:
+    def _branches(self, source: str, start: str, rest: str, count: int) -> list[str]:
         piece, begun, later = self._place(source, start)
         if not piece.text:
             return []
         given = self._for_model(piece, begun).rstrip()
         branches = self._steering.branches(readable(piece.for_model, self._model), given, count)
-        rest = [self._dressed(each, self._best(each)) for each in later]
+        following = [self._dressed(each, self._best(each)) for each in later]
         texts = []
         for hypothesis, more in self._faithful(branches, self._best(piece)):
             if self._is_sound(piece, hypothesis):
                 more = self._added(piece, begun.rstrip(), more, finished=True)
                 text = start + (more if begun.strip() else _opening(piece, start, more))
-                texts.append(joined([text, *rest], self._model.target))
+                text = joined([text, *following], self._model.target)
+                texts.append(start + _rejoined(text[len(start) :], rest))
         return [text for text in dict.fromkeys(texts) if UNKNOWN not in text[len(start) :]]
 
     def _place(self, source: str, start: str) -> tuple[Piece, str, list[Piece]]:
@@ -221,6 +224,21 @@ def _opening(piece: Piece, start: str, more: str) -> str:
     if piece.before and start.rstrip().endswith(piece.before.rstrip()):
         return " " * (piece.before[-1] == " " != start[-1]) + more.lstrip()
     return " " * bool(start[-1:].strip() and not is_wide(more)) + piece.before + more.lstrip()
+
+
+def _rejoined(new: str, old: str) -> str:
+    """`new` until it runs into `old` again. From there `old` stays, with any edits and terms in it."""
+    ours, theirs = (list(re.finditer(r"[^ ]+", text)) for text in (new, old))
+    runs = {
+        tuple(word[0] for word in theirs[k : k + _REJOINING_WORDS]): theirs[k].start()
+        for k in reversed(range(len(theirs) - _REJOINING_WORDS + 1))
+    }
+    for k, first in enumerate(ours):
+        at = runs.get(tuple(word[0] for word in ours[k : k + _REJOINING_WORDS]))
+        # The same words may come twice in a sentence.
+        if at is not None and abs(at - first.start()) < 40:
+            return new[: first.start()] + old[at:]
+    return new
 
 
 def _stems(text: str) -> set[str]:

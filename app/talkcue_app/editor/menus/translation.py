@@ -10,6 +10,7 @@ from talkcue.editing.rewording import with_address
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.languages import name
+from talkcue.translate.address import can_tell
 from talkcue.translate.catalogue import targets_from
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.new_project import offer_targets
@@ -88,7 +89,15 @@ def _add_address(address: str, title: str) -> None:
     def choose(bench: Workbench) -> None:
         if address != bench.document.settings.address:
             bench.edit(_("Form of address"), lambda d: with_address(d, address))
-            bench.told.emit(_("Sentences that you have not edited or checked are being translated again."))
+            if deaf := [
+                name(code) for code in bench.document.settings.targets if address and not can_tell(code)
+            ]:
+                text = _("Talkcue cannot tell formal from informal in {languages}.")
+                bench.warned.emit(text.format(languages=", ".join(deaf)))
+            else:
+                bench.told.emit(
+                    _("Sentences that you have not edited or checked are being translated again.")
+                )
 
 
 _add_address("", _("Either"))
