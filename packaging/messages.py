@@ -19,7 +19,7 @@ _PROSE = re.compile(
 )
 _NOT_PROSE = re.compile(
     r"\b(SELECT|INSERT|CREATE|PRAGMA|DELETE|UPDATE)\b|\(\?|\\[bswd]|\dpx"
-    r"|^(Talkcue|Library|Preferences|Spelling|Darwin) ?$|Sans|^\s+talkcue "
+    r"|^(Talkcue|Library|Preferences|Spelling|Darwin|Fusion|Range|The) ?$|^\w\w$|Sans|^\s+talkcue "
     r"|^(Return|Enter|Space|Tab|Del|Delete|Insert|Backspace|Esc|Up|Down|Left|Right|Home|End)$"
 )
 # Their text is for programmers, or is the command line's help, which stays in English like its options.
@@ -77,7 +77,11 @@ def misuses(source: str) -> Iterator[tuple[int, str]]:
     """What would fail, or could never be translated, with its line."""
     tree = ast.parse(source)
     for name, texts, call in _calls(tree):
-        if len(texts) < _LITERALS[name] and not isinstance(call.args[len(texts)], ast.Attribute | ast.Call):
+        if (
+            len(texts) < _LITERALS[name]
+            and name != "pgettext"
+            and not isinstance(call.args[len(texts)], ast.Attribute | ast.Call)
+        ):
             yield call.lineno, f"{name}() needs literal text"
         if any(re.search(r"(?<!\{)\{\d*[:}]", text) for text in texts):
             yield call.lineno, "a placeholder needs a name"

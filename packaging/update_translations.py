@@ -34,7 +34,7 @@ def updated(old: Catalog, added: Catalog) -> Catalog:
     for text, context, file in messages.messages():
         places = ((added, context), (old, context), (old, None))  # a message may have gained a context
         known = (catalogue.get(text, where) for catalogue, where in places)
-        same = next((each for each in known if each and each.id == text and all(_forms(each.string))), None)
+        same = next((m for m in known if m and _forms(m.id) == _forms(text) and any(_forms(m.string))), None)
         flags = ["fuzzy"] if same and same.fuzzy else []
         message = new.add(text, same and same.string, [(file, 0)], flags, context=context)
         message.flags -= {"python-format", "python-brace-format"}

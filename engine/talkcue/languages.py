@@ -79,7 +79,7 @@ def find(text: str) -> str | None:
 
 def parse(text: str) -> str:
     """Like `find`, for a language that the user asked for."""
-    code = find(text)
+    code = find(text) or next((each for each in _NAMES if name(each).casefold() == text.casefold()), None)
     if code is None:
         raise TalkcueError(
             _("“{text}” is not a known language: give a code such as fr or a name such as French.").format(
