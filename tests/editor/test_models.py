@@ -2,10 +2,11 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from editor_talk import talk
 from mock_hub import WEIGHTS, hub  # noqa: F401
+from talkcue import i18n
 from talkcue_app.editor.dialogs.new_project import RecordingDialog
 from talkcue_app.editor.tasks import Source, Track
 
@@ -85,3 +86,21 @@ def test_a_first_run_is_told_what_it_will_download(manager, person, tmp_path):
     dialog.target.setCurrentIndex(dialog.target.findData("fr"))
     assert "3.1 GB" in dialog.downloads.text()
     assert not manager.hub.requests
+
+
+def test_diagnostics_can_be_copied(person):
+    def copy(dialog):
+        person.until(dialog.copy_button.isEnabled, 120)
+        dialog.copy_button.click()
+        dialog.reject()
+
+    person.in_dialogs(person.window.registry["help.doctor"].trigger, copy)
+    assert all(part in QApplication.clipboard().text() for part in ("Devices", "Sound inputs", "talkcue.log"))
+
+
+def test_the_language_is_chosen_in_the_menu(person):
+    registry = person.window.registry
+    registry["view.language_fr"].trigger()
+    assert i18n.chosen() == "fr" and "next started" in person.window.warning.text()
+    assert registry["view.language_fr"].text() == "Français"
+    assert registry["view.language_fr"].isChecked() and not registry["view.language_system"].isChecked()

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTi
 from talkcue import languages
 from talkcue.document.model import Cue
 from talkcue.editing.words import retype
-from talkcue.i18n import _
+from talkcue.i18n import _, pgettext
 from talkcue.languages import name
 from talkcue_app import theme
 from talkcue_app.editor.cell_painter import PADDING, CellPainter, Look
@@ -366,7 +366,9 @@ class CueTable(QAbstractScrollArea):
                 painter.setFont(self._painter.small)
                 painter.setPen(QColor(colours.muted))
                 width = self._painter.figure_width
-                for number, title in enumerate(("len", "c/s")):
+                for number, title in enumerate(
+                    (pgettext("longest line, in 4 letters", "len"), pgettext("characters a second", "c/s"))
+                ):
                     painter.drawText(
                         QRect(area.right() + 2 + number * width, 0, width, height), _Align.AlignCenter, title
                     )

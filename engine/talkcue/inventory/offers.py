@@ -80,7 +80,7 @@ def _translator(name: str, pairs: list[tuple[str, str]]) -> Entry:
     return Entry(
         name,
         _("Translation: {sources} → {targets}").format(sources=sources, targets=targets),
-        listing.licence,
+        listing.licence.replace(" or ", " / "),
         translators.SMALL_FILES,
         megabytes,
         listing.revision,

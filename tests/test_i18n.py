@@ -1,0 +1,116 @@
+"""The interface in French. Other tests run in English, so each case here is a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import messages
+import pytest
+import update_translations as catalogues
+from babel.messages import Message
+
+from talkcue import i18n
+
+CATALOGUES = sorted(i18n.CATALOGUES.glob("*.po"))
+
+
+def run(*arguments, **variables):
+    unset = ("TALKCUE_LANGUAGE", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+    env = {name: value for name, value in os.environ.items() if name not in unset}
+    env |= {"PYTHONUTF8": "1", **variables}
+    done = subprocess.run([sys.executable, *arguments], env=env, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+@pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.name)
+def test_placeholders_and_mnemonics_agree_and_the_catalogue_is_compiled(path):
+    catalogue = catalogues.read(path)
+    assert len(catalogue) > 500
+    assert [(m.id, fault) for m in catalogue if m.id for fault in catalogues.faults(m)] == []
+    assert path.with_suffix(".mo").read_bytes() == catalogues.compiled(catalogue), "run ./dev translations"
+
+
+@pytest.mark.parametrize("french", ["Écrit", "{chemin} écrit", "{path écrit", "{path} &écrit"])
+def test_a_faulty_translation_is_found(french):
+    assert list(catalogues.faults(Message("Wrote {path}", french)))
+
+
+def test_the_source_uses_the_functions_rightly():
+    assert [
+        (p.name, *each) for p in messages.sources() for each in messages.misuses(p.read_text("utf-8"))
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "complaints"),
+    [
+        ("for _ in range(3): pass", 1),
+        ("def f(*_): pass", 1),
+        ("[_('Cue') for _, b in pairs]", 1),
+        ("[b for _, b in pairs]", 0),
+        ("_(f'Wrote {path}')", 1),
+        ("_('Wrote {}')", 1),
+        ("say(f'Wrote {path}')", 1),
+        ("say(f'Wrote {path}')  # untranslated", 0),
+        ("say(_('Wrote {path}').format(path=path))", 0),
+    ],
+)
+def test_misuse_and_unwrapped_text_are_found(code, complaints):
+    source = f"from talkcue.i18n import _\n{code}\n"
+    assert len([*messages.misuses(source), *messages.unwrapped(source)]) == complaints
+
+
+@pytest.mark.parametrize(
+    ("variables", "choice", "spoken"),
+    [
+        ({}, "", "en"),
+        ({"LANG": "fr_CA.UTF-8"}, "", "fr"),
+        ({"LANG": "fr_FR.UTF-8", "LC_ALL": "C"}, "", "en"),
+        ({"LANGUAGE": "br:fr:en"}, "", "fr"),
+        ({"LANG": "de_DE.UTF-8"}, "", "en"),
+        ({"LANG": "fr_FR.UTF-8"}, "en", "en"),
+        ({"LANG": "en_GB.UTF-8"}, "fr", "fr"),
+        ({"LANG": "fr_FR.UTF-8"}, "../gone", "fr"),
+        ({"TALKCUE_LANGUAGE": "en"}, "fr", "en"),
+    ],
+)
+def test_the_language_follows_the_choice_and_else_the_system(variables, choice, spoken):
+    i18n.choose(choice)
+    assert run("-c", "from talkcue import i18n; print(i18n.language())", **variables) == spoken
+
+
+def test_flags_are_stored_in_english_and_shown_in_french():
+    script = (
+        "from talkcue.i18n import number, shown, stored\n"
+        "flag = stored('The model cannot spell “{word}”.').format(word='{cœur}')\n"
+        "print(flag, shown(flag), shown('Of a later version.'), number(1234.5, 1), sep='|')"
+    )
+    assert run("-c", script, TALKCUE_LANGUAGE="fr").replace("\xa0", " ").split("|") == [
+        "The model cannot spell “{cœur}”.",
+        "Le modèle ne sait pas écrire « {cœur} ».",
+        "Of a later version.",
+        "1 234,5",
+    ]
+
+
+def test_the_interfaces_language_does_not_reach_the_translator(tmp_path):
+    (tmp_path / "in.txt").write_text("The house is small.\n")
+    arguments = ("translate", tmp_path / "in.txt", "--from", "anglais", "--to", "allemand")
+    run("-m", "talkcue_app.cli", *arguments, "-o", tmp_path / "out.txt", TALKCUE_LANGUAGE="fr")
+    assert "Haus ist klein" in (tmp_path / "out.txt").read_text("utf-8")
+
+
+def test_the_french_windows_fit_their_text_and_keep_their_keys(tmp_path):
+    i18n.choose("fr")
+    apart = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path), "TALKCUE_CACHE": str(tmp_path)}
+    seen = json.loads(run(Path(__file__).with_name("french_window.py"), **apart))
+    assert {"&Fichier", "&Télécharger", "Annuler"} <= set(seen["texts"])
+    assert "Cancel" not in {text.replace("&", "") for text in seen["texts"]}  # Qt's own
+    assert seen["from_the_engine"].startswith("Impossible de lire absent.mp4")
+    assert seen["keys"]["cue.delete"] == "Ctrl+Shift+Del"
+    assert seen["cut_off"] == []
+    french = {m.string for m in catalogues.read(i18n.CATALOGUES / "fr.po") if not m.pluralizable}
+    assert [clash for clash in seen["clashes"] if len(french.intersection(clash)) > 1] == []
