@@ -44,7 +44,7 @@ def test_an_existing_file_is_replaced_only_by_force(talk, capsys):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["gone.mp4"], "gone.mp4: no such file"),
+        (["--profile", "mine"], "mine"),
         (["--language", "zh"], "Chinese cannot be recognised"),
         (["--to", "klingon"], "klingon"),
         (["--format", "doc"], "not a format"),

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from dataclasses import fields, replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from talkcue.document.media_link import MediaLink, find_media
 from talkcue.document.model import (
     Alternative,
     Cue,
@@ -23,6 +25,7 @@ from talkcue.document.model import (
 )
 from talkcue.document.storage import VERSION, load, save, save_previous_cut
 from talkcue.errors import TalkcueError
+from talkcue.subtitles.export import render
 
 VERSION_1 = Path(__file__).with_name("version-1.talkcue")
 
@@ -178,3 +181,65 @@ def test_saving_while_the_media_is_away_does_not_forget_it(project):
 def test_media_is_always_a_file_and_never_an_address(tmp_path):
     save(Document.of(Settings(media="scheme://name/talk.mp4")), tmp_path / "a.talkcue")
     assert Path(load(tmp_path / "a.talkcue").settings.media).is_absolute()
+
+
+@pytest.mark.parametrize(
+    "stored", ["//host/share/talk.mp4", r"\\host\share\talk.mp4", r"\\?\UNC\host\share\talk.mp4"]
+)
+def test_a_project_does_not_lead_to_a_strangers_network_share(tmp_path, stored):
+    assert find_media(stored, MediaLink(stored), tmp_path) == tmp_path / "talk.mp4"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="writes a local path as if it were a share")
+def test_a_share_that_was_chosen_here_is_followed(tmp_path):
+    (tmp_path / "talk.mp4").write_bytes(b"video")
+    save(Document.of(Settings(media=f"/{tmp_path}/talk.mp4")), tmp_path / "far/off/a.talkcue")
+    assert load(tmp_path / "far/off/a.talkcue").settings.media == f"/{tmp_path}/talk.mp4"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+def test_a_pipe_named_as_media_does_not_hang_a_save(tmp_path):
+    os.mkfifo(tmp_path / "talk.mp4")
+    save(Document.of(Settings(media=str(tmp_path / "talk.mp4"))), tmp_path / "a.talkcue")
+    assert load(tmp_path / "a.talkcue").settings.media == str(tmp_path / "talk.mp4")
+
+
+ODD_VALUES = [
+    None,
+    -1,
+    0,
+    99,
+    10**12,
+    10**30,
+    1e308,
+    "nan",
+    "",
+    "\0",
+    "../x",
+    "en",
+    [],
+    ["fr", "fr"],
+    {},
+    True,
+]
+
+
+@settings(max_examples=200)
+@given(st.randoms(use_true_random=False), st.sampled_from(ODD_VALUES))
+def test_a_project_with_any_value_changed_is_refused_or_can_be_used(tmp_path_factory, chance, value):
+    data = json.loads(VERSION_1.read_bytes())
+    holder = chance.choice(data["items"])[1]
+    while True:
+        key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (isinstance(holder[key], dict | list) and holder[key] and chance.random() < 0.9):
+            break
+        holder = holder[key]
+    holder[key] = value
+    path = tmp_path_factory.getbasetemp() / "odd.talkcue"
+    path.write_text(json.dumps(data))
+    try:
+        document = load(path)
+    except TalkcueError as error:
+        assert str(path) in str(error) and "\n" not in str(error)
+        return
+    assert all(isinstance(render(document, "en", format), str) for format in ("srt", "vtt", "txt", "json"))

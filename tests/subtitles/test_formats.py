@@ -49,6 +49,11 @@ def plain(sheet):
         SRT.replace("good\n", "good\n\n"),
         SRT.replace("1\n", "").replace("\n2\n", "\n"),
         SRT.replace(",", ".").replace(" --> ", "-->").replace("00:00:", "0:00:"),
+        SRT.replace("\n\n2\n", "\n1\n"),
+        SRT.replace("1\n", "41\n").replace("\n\n2\n", "\n42\n"),
+        SRT.replace(":", ": ").replace(" --> ", " -> ").replace(",000", ""),
+        SRT.replace(":", "：").replace(",", "，"),
+        "WEBVTT\n\n" + SRT.replace(",", ".").replace("\n2\n", "\n2\n\n").replace("\n", "\r\r\n"),
         SRT.replace("02,500", "02,5  X1:10 X2:20"),
         "\ufeff\n\n" + SRT.replace("\n2\n", "\n\ufeff2\n").rstrip(),
     ],
@@ -67,6 +72,9 @@ def test_subrip_as_people_save_it(read, text):
         ("WEBVTT\n\n00:01.000 --> 00:02.000\nOne\n\nTwo\n", "line 6: “Two” has no times"),
         ("0:00:01.000,0:00:02.000\nOne\n\n0:00:0x.000,0:00:04.000\nTwo", "line 4"),
         (ASS + "Dialogue: 0,0:00:0x.00,0:00:02.00,Thought,,0,0,0,,Hm\n", "line 12"),
+        (ASS + "and a stray line\n", "line 12: “and a stray line” has no times"),
+        (SRT.replace("00:00:04", "999:00:04"), "cue 2, at 00:00:03,000, goes past the limit of 100 hours"),
+        pytest.param(SRT * 50_001, "limit of 100000 cues", id="too many"),
         ("{10}{20}Hello", "no frame rate"),
         ("Dear diary", "holds no subtitles"),
         ("\n", "is empty"),
@@ -123,7 +131,16 @@ AWKWARD = [
     "7",
     "é",
 ]
-AWKWARD += ["00:00:01,000 --> 00:00:02,000", "00:00:01,000", "NOTE", "<br>"]
+AWKWARD += [
+    "00:00:01,000 --> 00:00:02,000",
+    "00:00:01,000",
+    "NOTE",
+    "<br>",
+    "00:01 → 00:02",
+    "\n\n",
+    "\n7\n",
+    "[Events]",
+]
 
 
 @pytest.mark.parametrize("format", ["srt", "vtt", "ass"])

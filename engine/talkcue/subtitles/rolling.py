@@ -14,19 +14,16 @@ _FEWEST = 2
 
 def scrolls(sheet: Sheet) -> bool:
     """Whether the file as a whole is of that kind."""
-    pairs = list(pairwise(_shown(sheet)))
-    count = sum(bool(_repeated(*pair)) or _overlap(*pair) for pair in pairs)
-    return count >= max(_FEWEST, _SHARE * len(pairs))
+    shown = _shown(sheet)
+    overlaps = sum(_overlap(*pair) for pair in pairwise(shown))
+    return max(overlaps, sum(map(bool, _repeats(shown)))) >= max(_FEWEST, _SHARE * (len(shown) - 1))
 
 
 def repaired(sheet: Sheet) -> Sheet:
     """Each line once, at the time when it first appears, and each cue over when the next begins."""
     shown = _shown(sheet)
-    repeats = [0, *(_repeated(*pair) for pair in pairwise(shown))][: len(shown)]
-    if sum(map(bool, repeats)) < _SHARE * (len(shown) - 1):
-        repeats = [0] * len(shown)
     entries: list[Entry] = []
-    for entry, repeated in zip(shown, repeats, strict=True):
+    for entry, repeated in zip(shown, _repeats(shown), strict=True):
         new = _without(entry, repeated) if repeated else entry
         if not new.runs:
             entries[-1] = replace(entries[-1], end_ms=max(entries[-1].end_ms, entry.end_ms))
@@ -53,6 +50,13 @@ def _overlap(entry: Entry, following: Entry) -> bool:
 
 def _lines(entry: Entry) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in entry.text.split("\n"))))
+
+
+def _repeats(shown: Sequence[Entry]) -> list[int]:
+    """What each cue repeats. Nothing, unless most do and some add to it: a refrain does not scroll."""
+    repeats = [_repeated(*pair) for pair in pairwise(shown)]
+    adds = any(0 < count < len(_lines(entry)) for count, entry in zip(repeats, shown[1:], strict=True))
+    return [0, *repeats] if adds and sum(map(bool, repeats)) >= _SHARE * len(repeats) else [0] * len(shown)
 
 
 def _repeated(entry: Entry, following: Entry) -> int:

@@ -1,0 +1,113 @@
+"""Saving when things go wrong, other windows, and what a project may make the player open."""
+
+import errno
+import os
+import socket
+import threading
+
+import pytest
+from PySide6.QtMultimedia import QMediaPlayer
+
+from editor_talk import talk, texts
+from rolling_captions import YOUTUBE
+from talkcue.document import storage
+from talkcue.document.autosave import Autosave, recoverable
+from talkcue_app.editor import saving
+from talkcue_app.editor.window import EditorWindow
+
+
+def test_a_second_window_is_warned_and_its_save_is_never_replaced_unasked(person):
+    person.open(talk("lo"))
+    path, other = person.folder / "talk.talkcue", EditorWindow()
+    try:
+        other.files.open(path)
+        assert "also open in another window" in other.warning.text()
+        other.bench.editor.insertPlainText(" Theirs.")
+        assert other.files.save()
+    finally:
+        other.shut_down(keep_unsaved=False)
+        other.deleteLater()
+    person.type(" Mine.")
+    person.in_dialogs("Ctrl+S", lambda dialog: person.press("Escape"))
+    assert person.bench.session.unsaved
+    person.in_dialogs("Ctrl+S", person.entering(), person.entering())
+    assert "Theirs." in texts(storage.load(path))[0]
+    assert texts(storage.load(person.folder / "talk (copy).talkcue"))[0] == "Good evening. Mine."
+
+
+def test_recovered_work_does_not_replace_a_later_save_unasked(person):
+    path, crashed = person.folder / "talk.talkcue", Autosave()
+    storage.save(talk("lo"), path)
+    crashed.changed(talk("yi"), path, storage.stamp_of(path))
+    crashed.close()
+    storage.save(talk(None), path)
+    person.window.files.recover(recoverable()[0])
+    person.in_dialogs("Ctrl+S", lambda dialog: person.press("Escape"))
+    assert storage.load(path).languages == ("en",)
+
+
+def test_a_save_that_fails_keeps_the_project_open_and_the_old_file_whole(person, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    person.open(talk("lo"))
+    before = (person.folder / "talk.talkcue").read_bytes()
+    person.type(" Hi.")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        person.in_dialogs("Ctrl+W", person.entering())
+    assert person.bench.session.unsaved and "no space left" in person.window.warning.text()
+    assert [path.read_bytes() for path in person.folder.iterdir()] == [before]
+    person.press("Ctrl+S")
+    assert not person.bench.session.unsaved and not person.window.warning.text()
+
+
+def test_what_is_typed_during_a_long_save_stays_unsaved(person, monkeypatch):
+    person.open(talk("lo"))
+    go_on, save = threading.Event(), storage.save
+    monkeypatch.setattr(saving, "AT_ONCE_ITEMS", 0)
+    monkeypatch.setattr(storage, "save", lambda *arguments: go_on.wait(20) and save(*arguments))
+    person.type(" One.")
+    person.press("Ctrl+S")
+    person.type(" Two.")
+    go_on.set()
+    person.until(lambda: person.window.statusBar().currentMessage().startswith("Saved"))
+    assert texts(storage.load(person.folder / "talk.talkcue"))[0] == "Good evening. One."
+    assert person.bench.session.unsaved
+    person.press("Ctrl+S", "Ctrl+W")
+    assert person.bench is None
+    assert texts(storage.load(person.folder / "talk.talkcue"))[0] == "Good evening. One. Two."
+
+
+def test_rolling_captions_are_repaired_and_undo_brings_them_back(person):
+    (person.folder / "auto.en.vtt").write_text(YOUTUBE)
+    person.in_dialogs(lambda: person.window.files.open(person.folder / "auto.en.vtt"), person.entering())
+    repaired = ["so today we", "talk about rivers", "and boats"]
+    assert texts(person.document) == repaired and "Undo" in person.window.warning.text()
+    person.press("Ctrl+Z")
+    assert len(texts(person.document)) == 5 and texts(person.document)[2] == "so today we\ntalk about rivers"
+    person.window.registry["edit.redo"].trigger()
+    assert texts(person.document) == repaired
+
+
+HLS = "#EXTM3U\n#EXT-X-TARGETDURATION:5\n#EXT-X-MEDIA-SEQUENCE:0\n#EXTINF:5,\n{}\n#EXT-X-ENDLIST\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("talk.m3u8", HLS), ("talk.mp4", HLS), ("talk.mkv", "ffconcat version 1.0\nfile '{}'\n"), ("", "")],
+)
+def test_a_projects_media_never_opens_an_address(person, name, content):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        media = address = f"http://127.0.0.1:{server.getsockname()[1]}/talk.ts"
+        if name:
+            media = person.folder / name
+            media.write_text(content.format(address))
+        person.open(talk(None, media=str(media)))
+        person.until(person.window.warning.text)
+        person.until(
+            lambda: person.bench.player.media.mediaStatus() is not QMediaPlayer.MediaStatus.LoadingMedia
+        )
+        with pytest.raises(BlockingIOError):
+            server.accept()

@@ -1,0 +1,75 @@
+import os
+import stat
+import subprocess
+import sys
+
+import pytest
+
+from talkcue.errors import TalkcueError
+from talkcue.files import read_bytes, read_text, replacing
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and limits")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "C’est très près d’ici, à côté du château.\nNous y sommes allés après le dîner."),
+        ("cp1252", "El niño pequeño llegó mañana.\n¿Cuántos años tiene, señora?"),
+        ("cp1250", "Příliš žluťoučký kůň běžel přes řeku.\nČekáme na něj už tři týdny."),
+        ("cp1251", "Добрый вечер, сегодня мы поговорим о реках."),
+        ("cp1254", "İyi akşamlar, bugün ırmaklar üzerine konuşacağız."),
+        ("cp1256", "مساء الخير، سنتحدث اليوم عن الأنهار."),
+        ("gbk", "晚上好，今天我们来谈谈河流和船。"),
+        ("utf-16-le", "Très bien, merci beaucoup."),
+        ("utf-8-sig", "♪"),
+    ],
+)
+def test_text_in_a_code_page_is_read_as_it_was_written(tmp_path, encoding, text):
+    text = f"1\n00:00:01,000 --> 00:00:04,000\n{text}\n"
+    (tmp_path / "a.srt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert read_text(tmp_path / "a.srt") == text
+
+
+def test_what_is_not_text_or_is_too_large_is_refused(tmp_path):
+    (tmp_path / "a").write_bytes(bytes(range(256)) * 9)
+    with pytest.raises(TalkcueError, match="not text"):
+        read_text(tmp_path / "a")
+    os.truncate(tmp_path / "a", 2_000_001)
+    with pytest.raises(TalkcueError, match="limit of 2 MB"):
+        read_bytes(tmp_path / "a", 2_000_000)
+
+
+@posix
+def test_replacing_follows_a_link_keeps_permissions_and_bears_the_longest_name(tmp_path):
+    real, link = tmp_path / ("é" * 125 + ".srt"), tmp_path / "link.srt"
+    real.touch(0o600)
+    link.symlink_to(real)
+    with replacing(link) as aside:
+        aside.write_text("new")
+    assert link.is_symlink() and real.read_text() == "new" and stat.S_IMODE(real.stat().st_mode) == 0o600
+
+
+def test_a_read_only_file_or_folder_is_left_as_it_is(tmp_path):
+    (path := tmp_path / "a.srt").write_text("final")
+    path.chmod(0o400)
+    if os.access(path, os.W_OK):
+        pytest.skip("this user may write to anything")
+    with pytest.raises(TalkcueError, match="permission denied"), replacing(path) as aside:
+        aside.write_text("new")
+    assert path.read_text() == "final"
+
+
+@posix
+def test_a_disk_that_fills_in_mid_write_changes_nothing(tmp_path):
+    cues = (f"{n}\n00:00:{n:02},000 --> 00:00:{n:02},900\nSome words\n\n" for n in range(60))
+    (tmp_path / "a.srt").write_text("".join(cues))
+    (tmp_path / "a.vtt").write_text("old")
+    script = (
+        "import resource, sys; from talkcue_app.cli import main;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); sys.exit(main())"
+    )
+    command = [sys.executable, "-B", "-c", script, "convert", "a.srt", "-o", "a.vtt", "--force"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (1, "Cannot write a.vtt: file too large.\n")
+    assert (tmp_path / "a.vtt").read_text() == "old" and len(list(tmp_path.iterdir())) == 2
