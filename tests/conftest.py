@@ -13,6 +13,8 @@ if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
 
 os.environ["TALKCUE_LANGUAGE"] = "en"  # before any module translates its constants
 
+os.environ.setdefault("TALKCUE_WHISPER", "openai/whisper-tiny")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
 from talkcue.editing.columns import handed_back, wants_translation
+from talkcue.editing.spoken import main_language, with_spoken_language
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.languages import name
@@ -29,6 +30,7 @@ class Background(QObject):
     noticed = Signal(str)
     failed = Signal(str)
     peaks_changed = Signal()
+    other_language_found = Signal(str)  # most of the talk is in it
 
     def __init__(self, parent: QObject, session: Session, process: EngineProcess) -> None:
         super().__init__(parent)
@@ -176,8 +178,21 @@ class Background(QObject):
         document = self._session.document
         self._draw_waveform(document)
         if self._unrecognised() and not (self.recognising or self._recognition_halted):
-            work = self.remote(Lane.RECOGNITION, tasks.transcribe, document)
-            task = Task(_("Recognising"), work, self._recognised, on_error=self._recognition_failed)
+            known = document.settings.language
+            work = self.remote(
+                Lane.RECOGNITION, tasks.transcribe if known else tasks.detect_language, document
+            )
+            task = (
+                Task(_("Recognising"), work, self._recognised, self._check_language, self._recognition_failed)
+                if known
+                else Task(
+                    _("Finding the language"),
+                    work,
+                    self._detected,
+                    self._timer.start,
+                    self._recognition_failed,
+                )
+            )
             self.start(Lane.RECOGNITION, task)
         if not (self._workers[Lane.TRANSLATION].tasks or self._session.history.in_gesture):
             self._translate_next(document)
@@ -202,6 +217,15 @@ class Background(QObject):
         if not self._session.receive(patch):
             self._workers[Lane.RECOGNITION].cancel()
             self._timer.start()
+
+    def _detected(self, language: str) -> None:
+        self._session.finish()
+        self._session.receive(with_spoken_language(self._session.document, language))
+
+    def _check_language(self) -> None:
+        document = self._session.document
+        if (main := main_language(document)) != document.settings.language:
+            self.other_language_found.emit(main)
 
     def _recognition_failed(self, message: str) -> None:
         self._recognition_halted = True

@@ -13,6 +13,7 @@ from talkcue.document import storage
 from talkcue.document.autosave import Recovery, recoverable
 from talkcue.document.model import Document, Recognised, Settings
 from talkcue.editing.columns import import_cues
+from talkcue.editing.spoken import spoken_in
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
@@ -83,11 +84,16 @@ class Files(QObject):
                 _("These words were recognised live, with less to go on than a file gives."), "file.again"
             )
 
-    def recognise_again(self) -> None:
+    def offer_language(self, language: str) -> None:
+        message = _("Most of this recording is in {language}.").format(language=languages.name(language))
+        self._window.offer(message, "file.main_language")
+
+    def recognise_again(self, language: str = "") -> None:
         """As a new project, so that the open one stays as it was saved."""
         if (bench := self._window.bench) and self.may_close():
             name = _("{name} (recognised again)").format(name=bench.session.name)
-            self._start(Document.of(bench.document.settings), None).session.name = name
+            settings = spoken_in(bench.document.settings, language or bench.document.settings.language)
+            self._start(Document.of(settings), None).session.name = name
 
     def open_sample(self) -> None:
         if self.may_close():

@@ -267,9 +267,14 @@ class ReviewPanel(QFrame):
                 self.list.addItem(QListWidgetItem(f"{line.cap} {line.text} {line.aside}"))
 
 
-_ACCEPTING = {Reason.GAP: _("Nothing is missing"), Reason.WORDS: _("Done: go on")}
+_ACCEPTING = {
+    Reason.UNWRITTEN: _("Leave it out"),
+    Reason.GAP: _("Nothing is missing"),
+    Reason.WORDS: _("Done: go on"),
+}
 _HELPFUL = {
     Reason.GAP: ("review.recognise",),
+    Reason.UNWRITTEN: ("review.recognise",),
     Reason.STALE: ("translation.again",),
     Reason.FLAGGED: ("translation.others",),
     Reason.RULE: ("cue.break", "cue.split", "cue.merge", "timing.fit"),

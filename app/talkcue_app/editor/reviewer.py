@@ -127,7 +127,7 @@ class Reviewer(QObject):
         """Hand the keyboard to the text. Where sound has no words, that is the text of a new cue."""
         stop = self.stop
         gap = next((g for g in self._session.document.gaps if stop and g.id == stop.subject), None)
-        if stop and gap and not gap.recut and not self._session.document.settings.template:
+        if stop and gap and gap.is_blank and not self._session.document.settings.template:
             with self._moving():
                 self._session.edit(
                     _("Insert cue"),

@@ -362,7 +362,7 @@ class CueTable(QAbstractScrollArea):
                 area = self._painter.text_area(self._rect(0, height, column))
                 painter.setFont(scaled(self.font(), 1, bold=True))
                 painter.setPen(QColor(colours.text))
-                painter.drawText(area, _Align.AlignVCenter, languages.title(language))
+                painter.drawText(area, _Align.AlignVCenter, languages.title(language) or "…")
                 painter.setFont(self._painter.small)
                 painter.setPen(QColor(colours.muted))
                 width = self._painter.figure_width

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
+from talkcue import languages
 from talkcue.document.model import Document
 from talkcue.document.patch import Patch
 from talkcue.i18n import _
@@ -36,13 +37,12 @@ class Source:
 
 def inspect(job: Job, path: Path) -> Iterator[Source]:
     from talkcue.media.decode import probe
-    from talkcue.pipeline import spoken_languages
 
     info = probe(path)
     tracks = (
         Track(t.number, t.channels, ", ".join(filter(None, (t.title, t.language)))) for t in info.tracks
     )
-    yield Source(info.duration_ms or 0, info.has_video, tuple(tracks), spoken_languages())
+    yield Source(info.duration_ms or 0, info.has_video, tuple(tracks), languages.recognised())
 
 
 def peaks(job: Job, path: Path, track: int | None, channel: int | None) -> Iterator[bytes]:
@@ -69,6 +69,11 @@ def peaks(job: Job, path: Path, track: int | None, channel: int | None) -> Itera
 def amplitude(level: int) -> float:
     """Undo the scale of `peaks`."""
     return float(10 ** ((1 - level / 255) * _QUIETEST_DB / 20))
+
+
+def detect_language(job: Job, document: Document) -> Iterator[str]:
+    job.progress(_("Starting the recogniser"))
+    yield engine().detect_language(document.settings, job)
 
 
 def transcribe(job: Job, document: Document) -> Iterator[Patch]:

@@ -110,6 +110,7 @@ class EditorWindow(QMainWindow):
         bench.told.connect(self.tell)
         bench.warned.connect(self.warn)
         bench.background.noticed.connect(self.warn_briefly)
+        bench.background.other_language_found.connect(self.files.offer_language)
         bench.state_changed.connect(self._refresh_soon)
         bench.session.settled.connect(self._refresh_soon)
         self._pages.addWidget(bench)

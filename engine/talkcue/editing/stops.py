@@ -10,6 +10,7 @@ from talkcue.editing.columns import is_stale
 from talkcue.editing.harm import doubt, stakes
 from talkcue.editing.words import choose, covered_by, mark_reviewed
 from talkcue.i18n import _, number, shown
+from talkcue.languages import name
 from talkcue.subtitles.rules import Kind, Rules, breaches
 
 # Harm is counted in wrong words. A word stops the review from this much, which benchmarks/review.py
@@ -32,6 +33,8 @@ _LESSER_BREACH_HARM = 0.1
 class Reason(Enum):
     WORDS = auto()
     GAP = auto()
+    FOREIGN = auto()
+    UNWRITTEN = auto()
     RECUT = auto()
     STALE = auto()
     FLAGGED = auto()
@@ -41,6 +44,8 @@ class Reason(Enum):
 _TITLES = {
     Reason.WORDS: _("Doubtful words"),
     Reason.GAP: _("Sound with no words"),
+    Reason.FOREIGN: _("Another language"),
+    Reason.UNWRITTEN: _("Another language, not written"),
     Reason.RECUT: _("Changed in the new cut"),
     Reason.STALE: _("Stale translation"),
     Reason.FLAGGED: _("Flagged translation"),
@@ -118,6 +123,13 @@ def gap_stop(gap: Gap, language: str) -> Stop:
             5 + seconds,
             _("Check the cues in this passage against the new cut."),
         )
+    elif gap.language:
+        reason, harm = Reason.FOREIGN if gap.worded else Reason.UNWRITTEN, _WORDS_A_SECOND * min(seconds, 4)
+        note = (
+            _("This seems to be in {language}. Check its words and their translation.")
+            if gap.worded
+            else _("This seems to be in {language}. Have it recognised as that, or type what it should say.")
+        ).format(language=name(gap.language))
     else:
         reason, harm = Reason.GAP, _GAP_IS_SPEECH * _WORDS_A_SECOND * min(seconds, 4)
         note = _("{seconds} s that may be speech. Type what you hear, or accept it as it is.")

@@ -11,7 +11,7 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext
 from talkcue.recognition.glossary import read_glossary
 from talkcue.subtitles.rules import profile_names
-from talkcue.translate.catalogue import targets_from
+from talkcue.translate.catalogue import PIVOT, targets_from
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.choosers import GLOSSARIES, MEDIA, MEDIA_SUFFIXES, PathField, file_to_open
 from talkcue_app.editor.dialogs.form import FormDialog
@@ -31,7 +31,7 @@ def profile_title(profile: str) -> str:
 
 def offer_targets(box: QComboBox, source: str, leaving_out: tuple[str, ...] = ()) -> None:
     """Every language can be a column; one that no model translates into starts empty."""
-    modelled = targets_from(source)
+    modelled = targets_from(source) if source else (PIVOT, *targets_from(PIVOT))
     for title, code in named(set(languages.codes()) - {source, *leaving_out}):
         box.addItem(
             title if code in modelled else _("{language} (no model: starts empty)").format(language=title),
@@ -64,7 +64,7 @@ class _ProjectDialog(FormDialog):
     def _common(self) -> Settings:
         target, profile = self.target.currentData(), self.profile.currentData()
         for key, value in (
-            ("language", self.language.currentData()),
+            ("language", self.language.currentData() or preferences.text("language", "en")),
             ("target", target),
             ("profile", profile),
         ):
@@ -81,12 +81,7 @@ class _ProjectDialog(FormDialog):
 
 class RecordingDialog(_ProjectDialog):
     def __init__(self, parent: QWidget, path: Path, source: Source) -> None:
-        usual = preferences.text("language")
-        spoken = choice(
-            _("Spoken in"),
-            named(source.spoken_languages),
-            usual if usual in source.spoken_languages else "en",
-        )
+        spoken = choice(_("Spoken in"), [(_("Detect the language"), ""), *named(source.spoken_languages)])
         heading = f"{path.name}   ·   {clock(source.duration_ms)}" if source.duration_ms else path.name
         super().__init__(parent, _("Subtitle a recording"), _("Start"), heading, spoken)
         self._path, self._source = path, source
@@ -112,7 +107,7 @@ class RecordingDialog(_ProjectDialog):
         self.commit = self._commit
 
     def _state_downloads(self) -> None:
-        self.downloads.setText(to_download(self.language.currentData(), [self.target.currentData()]))
+        self.downloads.setText(to_download(self.language.currentData() or "en", [self.target.currentData()]))
         self.downloads.setVisible(bool(self.downloads.text()))
 
     def _offer_channels(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from talkcue.editing.columns import with_settings
+from talkcue.editing.spoken import main_language
 from talkcue.i18n import _
 from talkcue_app.editor import exporting, recutting
 from talkcue_app.editor.dialogs import choosers
@@ -90,6 +91,16 @@ def _locate(window: EditorWindow) -> None:
 @commands.add("file.again", _("Recognise again at file quality"), enabled=lambda w: w.bench and w.bench.media)
 def _again(window: EditorWindow) -> None:
     window.files.recognise_again()
+
+
+def _has_foreign_passages(window: EditorWindow) -> bool:
+    return bool(window.bench and window.bench.media and any(g.language for g in window.bench.document.gaps))
+
+
+@commands.add("file.main_language", _("Recognise again in the main language"), enabled=_has_foreign_passages)
+def _again_in_main_language(window: EditorWindow) -> None:
+    if window.bench:
+        window.files.recognise_again(main_language(window.bench.document))
 
 
 @commands.add("file.recut", _("Replace video with a new cut…"), enabled=_has_project)

@@ -73,7 +73,7 @@ def _everywhere(bench: Workbench) -> None:
 def _recognise(bench: Workbench) -> None:
     stop, document = bench.reviewer.stop, bench.document
     gap = next((gap for gap in document.gaps if stop and gap.id == stop.subject), None)
-    if gap and not gap.recut:
+    if gap and gap.is_blank:
         span = gap.start_ms, gap.end_ms
     else:
         span = timing.silence_around(document, bench.player.position_ms, bench.player.duration_ms)
