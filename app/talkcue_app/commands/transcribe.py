@@ -22,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="LANG",
         help="translate into this language; may be repeated",
     )
-    add("--language", default="en", metavar="LANG", help="the language that is spoken (default: en)")
+    add("--language", metavar="LANG", help="the language that is spoken (default: detected)")
     add("--quality", choices=["fast"], default="fast", help="how much work to spend (default: fast)")
     add("--glossary", type=Path, metavar="FILE", help="names and jargon to expect, one a line")
     add_encoding(parser)
@@ -51,7 +51,7 @@ def _settings(args: Namespace) -> "Settings":
     from talkcue.recognition.glossary import read_glossary
     from talkcue.subtitles.rules import rules_for
 
-    language = languages.parse(args.language)
+    language = "" if args.language in (None, "auto") else languages.parse(args.language)
     targets = dict.fromkeys(languages.parse(code) for codes in args.to for code in codes.split(","))
     rules_for(args.profile, language or "en")  # refuses an unknown profile once, not for each recording
     return Settings(

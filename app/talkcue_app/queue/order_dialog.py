@@ -12,7 +12,7 @@ from talkcue.batch.running import Order
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext
-from talkcue.pipeline import spoken_languages
+from talkcue.languages import recognised
 from talkcue.recognition.glossary import Glossary
 from talkcue.subtitles.rules import profile_names
 from talkcue.translate.catalogue import targets_from
@@ -37,7 +37,7 @@ class OrderDialog(FormDialog):
         self._paths = paths
         self.recordings: list[Recording] = []
         self.order = Order(Settings())
-        spoken = [(_("Detect for each recording"), ""), *named(spoken_languages())]
+        spoken = [(_("Detect for each recording"), ""), *named(recognised())]
         self.language = choice(_("Spoken in"), spoken, preferences.text("queue/language"))
         self.targets = configured(QListWidget(), accessibleName=_("Translate into"))
         profiles = ((profile_title(profile), profile) for profile in profile_names())

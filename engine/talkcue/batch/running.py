@@ -16,7 +16,8 @@ from talkcue.batch.outputs import (
     write_outputs,
 )
 from talkcue.document import storage
-from talkcue.document.model import Document, Settings, Translation
+from talkcue.document.model import Document, Gap, Settings, Translation
+from talkcue.editing.spoken import main_language, spoken_in
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue.files import unreadable
 from talkcue.i18n import _
@@ -82,7 +83,7 @@ class Batch:
             problem = message.format(path=media, error=f"{type(error).__name__}: {error}")
         return Outcome(media, problem=problem)
 
-    def _subtitle(self, recording: Recording, job: Job) -> Outcome:
+    def _subtitle(self, recording: Recording, job: Job, *, again: bool = False) -> Outcome:
         order, media = self._order, recording.media
         settings = replace(order.settings, media=str(media.absolute()))
         checkpoint = Checkpoint(media, (settings, order.models))
@@ -101,6 +102,11 @@ class Batch:
             message = _("Resuming {path} at {time}.")
             job.notice(message.format(path=media, time=clock(begun.recognised.until_ms)))
         document = self._engine.subtitle(settings, job, begun, checkpoint.keep)
+        detected = not (again or order.settings.language or self._project_among(outputs, settings))
+        if detected and (main := main_language(document)) != settings.language:
+            checkpoint.drop()  # only its opening was in that language
+            checkpoint.note_language(settings.track, settings.channel, main)
+            return self._subtitle(recording, job, again=True)
         missing = self._missing(outputs)  # again, for a person may have saved one meanwhile
         write_outputs(document, missing, order.bom)
         if order.force:  # files do not then show what is done, so a run that is killed needs it again
@@ -119,8 +125,7 @@ class Batch:
             checkpoint.note_language(settings.track, settings.channel, language)
         if not settings.language:
             job.notice(_("{path} is in {language}.").format(path=media, language=languages.name(language)))
-        targets = tuple(target for target in settings.targets if target != language)
-        return replace(settings, language=language, targets=targets)
+        return spoken_in(settings, language)
 
     def _missing(self, outputs: Outputs) -> Outputs:
         for path in outputs:
@@ -165,9 +170,18 @@ def with_clashes(recordings: Sequence[Recording]) -> Iterator[Recording]:
 
 
 def _remarks(media: Path, document: Document) -> Iterator[str]:
-    if not document.cues(document.settings.language):
+    if not (document.cues(document.settings.language) or any(gap.language for gap in document.gaps)):
         yield _("No speech was found in {path}.").format(path=media)
-    if gaps := [gap for gap in document.gaps if not gap.reviewed]:
+    kinds: dict[tuple[str, bool], list[Gap]] = {}
+    for gap in document.gaps:
+        if not gap.reviewed:
+            kinds.setdefault((gap.language, gap.worded), []).append(gap)
+    for (language, worded), gaps in kinds.items():
         times = [clock(gap.start_ms) for gap in gaps[:_GAPS_LISTED]] + ["…"] * (len(gaps) > _GAPS_LISTED)
-        message = _("{path} may have speech that was not recognised at {times}.")
-        yield message.format(path=media, times=", ".join(times))
+        if not language:
+            message = _("{path} may have speech that was not recognised at {times}.")
+        elif worded:
+            message = _("{path} has speech in {language} at {times}.")
+        else:
+            message = _("{path} has speech in {language} at {times}, which was not subtitled.")
+        yield message.format(path=media, language=languages.name(language), times=", ".join(times))
