@@ -10,6 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+# A timing must include the encoder, however often the same recording has been heard.
+os.environ.setdefault("TALKCUE_SPEECH_CACHE_MB", "0")
+
 TALKCUE = [sys.executable, "-m", "talkcue_app.cli"]
 
 

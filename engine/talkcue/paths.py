@@ -16,6 +16,11 @@ def cache_dir() -> Path:
     return _chosen("TALKCUE_CACHE") or _SYSTEM.user_cache_path
 
 
+def speech_cache_dir() -> Path:
+    """What the speech model made of recordings. Unlike the models, it is never shared between homes."""
+    return (_chosen("TALKCUE_HOME") or _SYSTEM.user_cache_path) / "speech"
+
+
 def config_dir() -> Path:
     """Preferences, rule profiles and word lists."""
     home = _chosen("TALKCUE_HOME")

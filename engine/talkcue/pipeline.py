@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from talkcue import languages
 from talkcue.document.model import Cue, Document, Gap, Item, Recognised, Settings, Word
 from talkcue.document.patch import Patch
+from talkcue.document.suggestion import Lesson, Suggestion
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from talkcue.recognition.devices import Devices
     from talkcue.recognition.heard import Heard
     from talkcue.recognition.listening import Listening
+    from talkcue.recognition.respelling import Respeller
     from talkcue.recognition.writing import Writer
     from talkcue.speech_translation import SpeechTranslator
     from talkcue.translate.server import Server
@@ -115,6 +117,19 @@ class Engine:
         found = [i for items, _ in self._recognise(settings, start_ms, end_ms, job) for i in items]
         return Patch.of(None, [replace(i, language=own) if isinstance(i, Cue) else i for i in found])
 
+    def suggest(self, document: Document, lessons: Sequence[Lesson] | None, job: Job) -> list[Suggestion]:
+        """Where `lessons` apply to words that nobody has touched. None stands for all the project's terms."""
+        from talkcue.recognition.suggesting import suggestions
+
+        return suggestions(document, lessons, self.devices, job)
+
+    def reconsider(self, document: Document, job: Job) -> list[Suggestion]:
+        """Recognise the talk again with its present settings, and suggest what comes out differently."""
+        from talkcue.recognition.suggesting import differences
+
+        items = (item for some, _ in self._recognise(document.settings, 0, None, job) for item in some)
+        return differences(document, [word for cue in items if isinstance(cue, Cue) for word in cue.words])
+
     def align(
         self,
         document: Document,
@@ -128,11 +143,8 @@ class Engine:
 
         settings, words = document.settings, script or script_of(document)
         duration_ms = _duration_ms(settings)
-        expected = replace(settings, glossary=(*settings.glossary, *phrases(words)))
-        # A phrase that the model cannot spell is timed all the same, and is not the user's glossary term.
-        quiet = replace(job, on_notice=lambda text: None if "glossary" in text else job.notice(text))
         heard: list[Heard] = []
-        with closing(self.listening().passages(expected, 0, None, quiet)) as passages:
+        with closing(self.listening().passages(settings, 0, None, job, script=phrases(words))) as passages:
             for passage in passages:
                 heard += passage.words
                 job.progress(_("Listening"), min(passage.until_ms / duration_ms, 1) if duration_ms else None)
@@ -214,6 +226,14 @@ class Engine:
         onward = None if target == PIVOT else self.translator(PIVOT, target, job)
         return SpeechTranslator(self.listening().translating(settings.language, job), onward)
 
+    def _respeller(self, settings: Settings, job: Job) -> "Respeller | None":
+        if not (settings.glossary or settings.context):
+            return None
+        from talkcue.recognition.respelling import Respeller
+
+        has_ear = settings.language in spoken_languages()
+        return Respeller(settings, lambda replay: self.devices().ear(replay, job) if has_ear else None)
+
     def _recognise(
         self, settings: Settings, start_ms: int, end_ms: int | None, job: Job
     ) -> Iterator[tuple[list[Item], Recognised]]:
@@ -224,12 +244,16 @@ class Engine:
         model = self.listening().model_name(settings.language, job)
         writer, after_ms, heard_ms = self.writer(settings, job), start_ms, start_ms
         gaps: list[Gap] = []
-        with closing(self.listening().watched(settings, start_ms, end_ms, job)) as passages:
+        respeller = self._respeller(settings, job)
+        with closing(
+            self.listening().watched(settings, start_ms, end_ms, job, respeller and respeller.replay)
+        ) as passages:
             for passage, flags in itertools.chain(passages, [(None, [])]):
                 heard_ms, gaps = passage.until_ms if passage else heard_ms, gaps + flags
                 sentences = (
                     writer.sentences(passage.words, heard_ms) if passage else writer.sentences((), None)
                 )
+                sentences = respeller.respelt(sentences, job) if respeller else sentences
                 free_ms = writer.written_until_ms(heard_ms)
                 limit_ms = free_ms if passage else end_ms
                 cues = cut_cues(sentences, settings.language, rules, after_ms=after_ms, until_ms=limit_ms)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Literal
 
+from talkcue.document.alternatives import without_broken_alternatives
 from talkcue.document.model import (
     Alternative,
     Cue,
@@ -102,7 +103,7 @@ def retyped(document: Document, cue: Cue, text: str) -> Cue:
     words += hidden_before.get(None, ())
     if words and cue.words and not words[0].hidden:
         words[0] = replace(words[0], spacing=cue.words[0].spacing)
-    return replace(cue, words=_without_broken_alternatives(cue.words, words))
+    return replace(cue, words=without_broken_alternatives(cue.words, words))
 
 
 def choose(document: Document, language: str, word: Word, alternative: Alternative) -> Patch:
@@ -127,7 +128,7 @@ def choose(document: Document, language: str, word: Word, alternative: Alternati
         words = [w for old in cue.words for w in (new if old.id == word.id else [old] * (old.id not in gone))]
         if not new:
             words = _closed_up(cue.words, words, covered, _opens_sentence(document, language, word))
-        cues.append(replace(cue, words=_without_broken_alternatives(cue.words, words)))
+        cues.append(replace(cue, words=without_broken_alternatives(cue.words, words)))
     return by_hand(document, cues)
 
 
@@ -233,15 +234,3 @@ def _closed_up(before: Sequence[Word], words: list[Word], gone: Sequence[Word], 
         word = words[earlier[-1]]
         words[earlier[-1]] = replace(word, text=(word.text.rstrip(",;:") or word.text) + closing)
     return words
-
-
-def _without_broken_alternatives(old: Sequence[Word], words: Sequence[Word]) -> tuple[Word, ...]:
-    """Drop the readings of phrases that are no longer there."""
-    old_ids, ids = [word.id for word in old], [word.id for word in words]
-    result = list(words)
-    for i, word in enumerate(words):
-        if word.id in old_ids and any(reading.span > 1 for reading in word.alternatives):
-            was = old_ids.index(word.id)
-            whole = (a for a in word.alternatives if ids[i : i + a.span] == old_ids[was : was + a.span])
-            result[i] = replace(word, alternatives=tuple(whole))
-    return tuple(result)

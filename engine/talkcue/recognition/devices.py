@@ -1,34 +1,54 @@
 """Recognises a project's recording on the best device, and on the CPU if that one fails."""
 
 import threading
-from collections.abc import Generator, Iterator
-from pathlib import Path
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
 
 import torch
 
+from talkcue.acoustic.cache import cached
 from talkcue.acoustic.loading import choose_device, open_model
 from talkcue.acoustic.transducer import Transducer
 from talkcue.acoustic.vocabulary import Vocabulary
 from talkcue.document.model import Settings
+from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.media.decode import speech_channel
-from talkcue.media.speech import STEP, STEP_MS, Samples
+from talkcue.media.speech import STEP, STEP_MS
+from talkcue.recognition.adaptation import first_pass_topic
 from talkcue.recognition.graphs import graphs_for
 from talkcue.recognition.recogniser import Passage, Recogniser
+from talkcue.recognition.replay import NotingRecogniser, Replay
+from talkcue.recognition.respelling import Ear
+from talkcue.recognition.sound import sound_of
+from talkcue.search.forced import Forcer
 
 
 class Devices:
     def __init__(self, wanted: str) -> None:
         self._device = choose_device(wanted)
         self._opened: tuple[Transducer, Vocabulary] | None = None
+        self._forcer: Forcer | None = None
         self._lock = threading.Lock()
 
-    def recogniser(self, settings: Settings, job: Job) -> Recogniser:
+    def model(self, job: Job) -> tuple[Transducer, Vocabulary]:
         with self._lock:
-            job.progress("Loading the speech model")
-            model, vocabulary = self._opened = self._opened or open_model(self._device, job)
+            if not self._opened:
+                job.progress(_("Loading the speech model"))
+                model, vocabulary = open_model(self._device, job)
+                self._opened = cached(model), vocabulary
+            return self._opened
+
+    def recogniser(self, settings: Settings, job: Job) -> Recogniser:
+        model, vocabulary = self.model(job)
         graphs = graphs_for(vocabulary, settings.language, settings.glossary, job)
         return Recogniser(model, vocabulary.pieces, graphs)
+
+    def ear(self, replay: Replay, job: Job) -> Ear:
+        vocabulary = self.model(job)[1]
+        self._forcer = self._forcer or Forcer(vocabulary.pieces)
+        return Ear(vocabulary, self._forcer, replay)
 
     def fall_back(self, error: RuntimeError, job: Job) -> bool:
         """Give up the GPU after `error`. False if none is in use."""
@@ -36,37 +56,59 @@ class Devices:
             if self._device == "cpu":
                 return False
             self._device, self._opened = "cpu", None
-        reason = "ran out of memory" if isinstance(error, torch.OutOfMemoryError) else "failed"
-        job.notice(f"The GPU {reason}, so recognition goes on with the CPU.")
+        if isinstance(error, torch.OutOfMemoryError):
+            job.notice(_("The GPU ran out of memory, so recognition goes on with the CPU."))
+        else:
+            job.notice(_("The GPU failed, so recognition goes on with the CPU."))
         return True
 
-    def passages(self, settings: Settings, start_ms: int, end_ms: int | None, job: Job) -> Generator[Passage]:
+    def passages(
+        self,
+        settings: Settings,
+        start_ms: int,
+        end_ms: int | None,
+        job: Job,
+        *,
+        script: Sequence[str] = (),
+        replay: Replay | None = None,
+    ) -> Generator[Passage]:
+        """`script` holds phrases that are known to be said. The windows are noted in `replay`."""
+        replay = replay or Replay(settings, holds=False)
         while True:
             device = self._device
             try:
-                recogniser = self.recogniser(settings, job)
-                first = -(-start_ms // STEP_MS)
-                sound = _sound(
-                    settings, first * STEP, None if end_ms is None else end_ms // STEP_MS * STEP, job
-                )
-                for passage in recogniser.passages(sound, first, job):
-                    yield passage
-                    start_ms = passage.until_ms
+                with closing(self._passages(settings, start_ms, end_ms, job, script, replay)) as passages:
+                    for passage in passages:
+                        yield passage
+                        start_ms = passage.until_ms
                 return
             except RuntimeError as error:  # torch's type for any failure of a device
                 if device == "cpu":
                     raise
+                replay.forget()
                 self.fall_back(error, job)
 
-
-def _sound(settings: Settings, start: int, end: int | None, job: Job) -> Iterator[Samples]:
-    """The recording between two sample numbers."""
-    assert settings.media is not None
-    at = 0
-    for block in speech_channel(Path(settings.media), settings.track, settings.channel):
-        job.check()
-        if end is not None and at >= end:
-            return
-        if len(part := block[max(start - at, 0) : None if end is None else end - at]):
-            yield part
-        at += len(block)
+    def _passages(
+        self,
+        settings: Settings,
+        start_ms: int,
+        end_ms: int | None,
+        job: Job,
+        script: Sequence[str],
+        replay: Replay,
+    ) -> Generator[Passage]:
+        model, vocabulary = self.model(job)
+        first, end = -(-start_ms // STEP_MS), None if end_ms is None else end_ms // STEP_MS * STEP
+        sound = partial(sound_of, settings, first * STEP, end, job)
+        topic = None
+        if settings.context and not script:
+            plain = self.recogniser(replace(settings, glossary=()), job)
+            topic = first_pass_topic(settings, plain.passages(sound(), first, job), start_ms, end_ms, job)
+        graphs = graphs_for(vocabulary, settings.language, settings.glossary, job, script=script, topic=topic)
+        recogniser = NotingRecogniser(
+            model, vocabulary.pieces, graphs, on_encoded=partial(replay.note, model)
+        )
+        try:
+            yield from recogniser.passages(sound(), first, job)
+        finally:
+            replay.store(model)

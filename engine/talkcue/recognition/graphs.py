@@ -1,28 +1,70 @@
 """The graphs that a recognition is searched with."""
 
+import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from talkcue.acoustic.vocabulary import Vocabulary
+from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.search.graph import Graphs, flatten, only
-from talkcue.search.phrases import phrase_graph
+from talkcue.lm.model import END, START, UNKNOWN
+from talkcue.lm.topic import Topic
+from talkcue.search.graph import Composed, Graph, Graphs, flatten, only
+from talkcue.search.ngrams import ngram_graph
+from talkcue.search.phrases import Tokens, phrase_graph
 
 # In nats. A short term sounds like many ordinary words, so it earns less.
 _BONUS_A_LETTER, _MOST_BONUS = 0.8, 8.0
+_FEW_TERMS = 20  # in a longer glossary each term is less likely to be said, and earns less
+_TOPIC_SCALE = 0.3  # the n-gram model's say, where the acoustic model's is 1
+_MOST_NAMED = 3
 
 
-def graphs_for(vocabulary: Vocabulary, language: str, glossary: Sequence[str], job: Job) -> Graphs:
-    bonuses, unspellable = {}, []
-    for term in glossary:
-        plain = unicodedata.normalize("NFC", term).replace("’", "'")
-        for form in {plain, plain[:1].upper() + plain[1:]}:
-            if tokens := vocabulary.spell(form):
-                bonuses[tokens] = min(_BONUS_A_LETTER * sum(map(str.isalnum, term)), _MOST_BONUS)
-            elif form == plain:
-                unspellable.append(term)
+def graphs_for(
+    vocabulary: Vocabulary,
+    language: str,
+    glossary: Sequence[str],
+    job: Job,
+    *,
+    script: Sequence[str] = (),
+    topic: Topic | None = None,
+) -> Graphs:
+    """`script` holds phrases that are known to be said. No notice is given of those that cannot be spelt."""
+    bonuses: dict[Tokens, float] = {}
+    unspellable = []
+    crowding = math.log(max(len(glossary) / _FEW_TERMS, 1))
+    for phrases, less in ((glossary, crowding), (script, 0.0)):
+        for phrase in phrases:
+            forms = list(_spellings(vocabulary, phrase))
+            if (bonus := min(_BONUS_A_LETTER * sum(map(str.isalnum, phrase)), _MOST_BONUS) - less) > 0:
+                bonuses |= dict.fromkeys(forms, bonus)
+            if phrases is glossary and not forms:
+                unspellable.append(phrase)
     if unspellable:
-        more = f" and {len(unspellable) - 3} more" if len(unspellable) > 3 else ""
-        job.notice(f"The speech model cannot spell these glossary terms: {', '.join(unspellable[:3])}{more}.")
-    phrases = [phrase_graph(bonuses, vocabulary.continuations())] if bonuses else []
-    return flatten([only(vocabulary.allowed(language)), *phrases])
+        terms = ", ".join(unspellable[:_MOST_NAMED]) + ", …" * (len(unspellable) > _MOST_NAMED)
+        job.notice(_("The speech model cannot spell these glossary terms: {terms}").format(terms=terms))
+    graphs: list[Graph | Composed] = [only(vocabulary.allowed(language))]
+    if bonuses:
+        graphs.append(phrase_graph(bonuses, vocabulary.continuations()))
+    if topic:
+        graphs.append(_topic_graph(vocabulary, topic))
+    return flatten(graphs)
+
+
+def _spellings(vocabulary: Vocabulary, text: str, *others: str) -> Iterator[Tokens]:
+    plain = unicodedata.normalize("NFC", text).replace("’", "'")
+    return filter(None, map(vocabulary.spell, {plain, plain[:1].upper() + plain[1:], *others}))
+
+
+def _topic_graph(vocabulary: Vocabulary, topic: Topic) -> Composed:
+    """The transducer knows the language already, so a word earns only what the topic adds to its chances."""
+    model, background, scale = topic.model, topic.background, _TOPIC_SCALE * math.log(10)
+    weights = {
+        gram: scale * (probability - background.score(gram[-1:]))
+        for gram, probability in model.probabilities.items()
+        if not {START, END, UNKNOWN}.intersection(gram)
+    }
+    backoffs = {history: scale * weight for history, weight in model.backoffs.items() if history in weights}
+    unknown = scale * (model.score((UNKNOWN,)) - background.score((UNKNOWN,)))
+    return ngram_graph(weights, backoffs, unknown, partial(_spellings, vocabulary), vocabulary.pieces)

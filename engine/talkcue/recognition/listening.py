@@ -1,6 +1,6 @@
 """Gives each language to the model that knows it, and watches for other languages."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,7 @@ from talkcue.recognition.whisper.recogniser import recogniser_of
 
 if TYPE_CHECKING:
     from talkcue.recognition.devices import Devices
+    from talkcue.recognition.replay import Replay
 
 
 class Listening:
@@ -78,23 +79,32 @@ class Listening:
 
         return MODEL
 
-    def passages(self, settings: Settings, start_ms: int, end_ms: int | None, job: Job) -> Generator[Passage]:
+    def passages(
+        self,
+        settings: Settings,
+        start_ms: int,
+        end_ms: int | None,
+        job: Job,
+        *,
+        script: Sequence[str] = (),
+        replay: "Replay | None" = None,
+    ) -> Generator[Passage]:
         if settings.language in SCRIPTS:
-            yield from self._devices().passages(settings, start_ms, end_ms, job)
+            yield from self._devices().passages(settings, start_ms, end_ms, job, script=script, replay=replay)
             return
         whisper = self.whispers.best(RECOGNISING, job)
-        recogniser = recogniser_of(whisper, settings.language, settings.glossary)
+        recogniser = recogniser_of(whisper, settings.language, (*settings.glossary, *script))
         first, end = -(-start_ms // STEP_MS), None if end_ms is None else end_ms // STEP_MS * STEP
         job.progress(_("Recognising speech"))
         yield from recogniser.passages(sound_of(settings, first * STEP, end, job), first, job)
 
     def watched(
-        self, settings: Settings, start_ms: int, end_ms: int | None, job: Job
+        self, settings: Settings, start_ms: int, end_ms: int | None, job: Job, replay: "Replay | None" = None
     ) -> Generator[tuple[Passage, list[Gap]]]:
         """Each passage, with its gaps and foreign stretches in order of time."""
         with (
             closing(Tape(settings, job)) as tape,
-            closing(self.passages(settings, start_ms, end_ms, job)) as passages,
+            closing(self.passages(settings, start_ms, end_ms, job, replay=replay)) as passages,
         ):
             watch = Watch(settings.language, tape, lambda: self.whispers.best(DETECTING, job), job)
             for passage, flags in map(watch.checked, passages):

@@ -1,0 +1,28 @@
+"""A change that the recogniser proposes and a person decides on. Projects do not store these."""
+
+from dataclasses import dataclass
+
+from talkcue.document.model import Origin, Word
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    words: tuple[Word, ...]  # consecutive in one sentence
+    text: str  # to take their place, with punctuation
+    probability: float
+    term: str = ""  # the one that was looked for, if any
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A term that a person wrote in place of what was `heard` or, with that empty, put in the glossary."""
+
+    term: str
+    heard: str = ""
+    is_name: bool = False  # it has a capital that no sentence's start explains
+
+
+def is_untouched(word: Word) -> bool:
+    """Whether it is still the recogniser's own: no person has changed it or approved it."""
+    timed = word.start_ms is not None and word.end_ms is not None
+    return timed and word.origin is Origin.RECOGNISED and not (word.edited or word.reviewed or word.hidden)

@@ -1,0 +1,33 @@
+"""The first of two passes, which learns how far the context fits what is said."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from talkcue.document.model import Settings
+from talkcue.i18n import _
+from talkcue.job import Job
+from talkcue.lm.general import general
+from talkcue.lm.model import words_in
+from talkcue.lm.topic import Topic, adapted
+from talkcue.media.decode import probe
+from talkcue.recognition.recogniser import Passage
+
+_LONGEST_MS = 15 * 60_000  # some 2,000 words, which settle a few weights; the first cue waits for them
+
+
+def first_pass_topic(
+    settings: Settings, passages: Iterable[Passage], start_ms: int, end_ms: int | None, job: Job
+) -> Topic | None:
+    """None if nothing is said."""
+    end_ms = end_ms or probe(Path(settings.media or "")).duration_ms or start_ms + _LONGEST_MS
+    length_ms = max(min(end_ms - start_ms, _LONGEST_MS), 1)
+    sentences: list[list[str]] = [[]]
+    for passage in passages:
+        for word in passage.words:
+            sentences[-1] += words_in(word.cases[0][0].lower())
+            sentences += [[]] if word.marks[0][0][:1] in (".", "?", "!") else []
+        job.progress(_("Listening for the topic"), min((passage.until_ms - start_ms) / length_ms, 1))
+        if passage.until_ms - start_ms >= _LONGEST_MS and sentences[0]:
+            break
+    heard = [sentence for sentence in sentences if sentence]
+    return adapted(settings.context, heard, general(settings.language)) if heard else None
