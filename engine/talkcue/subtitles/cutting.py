@@ -25,6 +25,7 @@ _CRAMMED = 4.1  # for each line's worth past four fifths of the room
 _PAST_A_MARK = 3.7  # for running on over a comma or a stop
 _MARK_COST = 0.7  # the most that a break costs there
 _TOO_FAST = 7.0
+_PAST_THE_ROOM = 16.0  # where times are given, nothing can make up for reading too fast
 _TOO_SHORT = 12.0
 _TOO_LONG = 40.0
 _JOIN = 5.0  # two whole sentences share a cue only to keep a rule
@@ -83,11 +84,12 @@ def rebreak(words: Sequence[Word], language: str, rules: Rules) -> tuple[Word, .
 
 
 def share_out(
-    words: Sequence[Word], shares: Sequence[float], language: str, rules: Rules
+    words: Sequence[Word], shares: Sequence[float], language: str, rules: Rules, rooms: Sequence[float] = ()
 ) -> list[Sequence[Word]]:
     """Cut visible words into one run for each share, at good breaks and near the shares' proportions.
 
     No run is empty unless there are fewer words than shares; then the largest shares get one each.
+    `rooms` are the lengths that there is time to read, which words move a little to stay within.
     """
     count = len(shares)
     if count == 1:
@@ -102,12 +104,12 @@ def share_out(
     for k, reached in enumerate(itertools.accumulate(shares), 1):
         places = range(k, len(words) - (count - k) + 1) if k < count else [len(words)]
         drift = {j: abs(text.length(0, j) - reached * scale) for j in places}
-        wanted = shares[k - 1] * scale
+        wanted, room = shares[k - 1] * scale, rooms[k - 1] if rooms else math.inf
         step = {}
         for j in sorted(drift, key=drift.__getitem__)[:14]:
             own = _END * text.costs[j] + 6 * (drift[j] / rules.line_chars) ** 2
             options = [
-                (cost + own + _misfit(text, i, j, wanted), (*cuts, j))
+                (cost + own + _misfit(text, i, j, wanted, room), (*cuts, j))
                 for i, (cost, cuts) in best.items()
                 if i < j
             ]
@@ -117,9 +119,11 @@ def share_out(
     return [words[i:j] for i, j in itertools.pairwise(best[len(words)][1])]
 
 
-def _misfit(text: Text, i: int, j: int, wanted: float) -> float:
+def _misfit(text: Text, i: int, j: int, wanted: float, room: float) -> float:
     length = text.length(i, j)
-    return 0.5 * text.layout(i, j)[0] + 0.5 * (length - wanted) ** 2 / (wanted + 5)
+    # A line break takes the place of a space.
+    hurry = _PAST_THE_ROOM if length - (length > text.rules.line_chars) > room else 0.0
+    return hurry + 0.5 * text.layout(i, j)[0] + 0.5 * (length - wanted) ** 2 / (wanted + 5)
 
 
 def _times(words: Sequence[Word], after_ms: int) -> tuple[list[int], list[int]]:
