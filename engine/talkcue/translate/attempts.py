@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from talkcue.i18n import _
+from talkcue.i18n import stored
 from talkcue.translate.faults import Fault, Kind, faults, with_the_number, without_loops
 from talkcue.translate.letters import readable, respelt
 from talkcue.translate.model import Hypothesis, Model, Scorer, Search
@@ -29,7 +29,7 @@ class Attempt:
         lost = [c for c in read if not c.isspace() and not self.model.knows(c) and c not in self.text]
         if lost:
             symbols = "".join(dict.fromkeys(lost))[:12]
-            found.append(Fault(Kind.SYMBOLS, _("The model cannot read “{symbols}”.").format(symbols=symbols)))
+            found.append(Fault(Kind.SYMBOLS, stored("The model cannot read “{symbols}”.").format(symbols=symbols)))
         return found
 
     @property
@@ -112,7 +112,7 @@ def _repaired(attempt: Attempt) -> Attempt:
     if kinds == {Kind.NUMBERS} and (
         text := with_the_number(attempt.source, attempt.text, attempt.model.target)
     ):
-        mended = Fault(Kind.NUMBERS, _("Check the numbers: one was miscopied, and has been put right."))
+        mended = Fault(Kind.NUMBERS, stored("Check the numbers: one was miscopied, and has been put right."))
         return replace(attempt, text=text, known_faults=(mended,))
     if Kind.LOOP in kinds:
         return replace(attempt, text=without_loops(attempt.text), known_faults=found)

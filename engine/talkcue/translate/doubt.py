@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from talkcue.document.model import Rival, Word, text_of
-from talkcue.i18n import _
+from talkcue.i18n import stored
 from talkcue.text.words import parts
 from talkcue.translate.translator import Translated
 from talkcue.translate.wording import gist
@@ -75,13 +75,13 @@ def settled(
     reading, result = max(others, key=lambda other: joint(*other))
     if joint(reading, result) > 0 and not result.remembered and len(result.flags) <= len(first.flags):
         own = Rival(source, first.text, reading.probability / reading.odds)
-        flag = _("This translates “{other}”, though the source has “{heard}”.")
+        flag = stored("This translates “{other}”, though the source has “{heard}”.")
         rivals = [own, *(rival for rival in rivals if rival.source_text != reading.text)]
     else:
         reading, result = others[0][0], first
-        flag = _("If “{heard}” was “{other}”, the translation would differ.")
+        flag = stored("If “{heard}” was “{other}”, the translation would differ.")
     if not reading.other:
-        flag = _("If “{heard}” was not said, the translation would differ.")
+        flag = stored("If “{heard}” was not said, the translation would differ.")
     return replace(
         result,
         flags=(*result.flags, flag.format(heard=reading.heard, other=reading.other)),

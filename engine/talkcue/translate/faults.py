@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
 
-from talkcue.i18n import _
+from talkcue.i18n import stored
 from talkcue.text.sentences import CLOSERS, STOPS
 from talkcue.translate.model import UNKNOWN, Model
 
@@ -36,22 +36,22 @@ class Fault:
 def faults(source: str, text: str, model: Model, *, finished: bool = True) -> list[Fault]:
     """`text` is the model's. `finished` is False if the search was stopped by its limit on length."""
     if not any(c.isalnum() for c in text):
-        return [Fault(Kind.EMPTY, _("The model gave no translation, so the source text stands here."))]
+        return [Fault(Kind.EMPTY, stored("The model gave no translation, so the source text stands here."))]
     found = []
     size, source_size = _size(text), _size(source)
     if not finished or size > 2.2 * source_size + 25 or (_LOOP.search(text) and not _LOOP.search(source)):
-        found.append(Fault(Kind.LOOP, _("The translation repeats itself or runs on.")))
+        found.append(Fault(Kind.LOOP, stored("The translation repeats itself or runs on.")))
     elif size < 0.62 * source_size - 12 or (
         source_size > 80 and _is_closed(source) and text[-1].isalpha() and size < source_size
     ):
-        found.append(Fault(Kind.SHORT, _("The translation may leave out part of the sentence.")))
+        found.append(Fault(Kind.SHORT, stored("The translation may leave out part of the sentence.")))
     if text.casefold() == source.casefold() and sum(word.islower() for word in source.split()) > 2:
-        found.append(Fault(Kind.COPIED, _("The sentence was not translated.")))
+        found.append(Fault(Kind.COPIED, stored("The sentence was not translated.")))
     if missing := _lacking(source, text, model.target):
         found.append(
             Fault(
                 Kind.NUMBERS,
-                _("Check the numbers: the translation lacks {numbers}.").format(numbers=", ".join(missing)),
+                stored("Check the numbers: the translation lacks {numbers}.").format(numbers=", ".join(missing)),
             )
         )
     elif (
@@ -62,11 +62,11 @@ def faults(source: str, text: str, model: Model, *, finished: bool = True) -> li
         found.append(
             Fault(
                 Kind.NUMBERS,
-                _("Check the numbers: the translation adds {numbers}.").format(numbers=", ".join(added)),
+                stored("Check the numbers: the translation adds {numbers}.").format(numbers=", ".join(added)),
             )
         )
     if words := [word for word in text.split() if UNKNOWN in word]:
-        found.append(Fault(Kind.LETTERS, _("The model cannot spell “{word}”.").format(word=words[0])))
+        found.append(Fault(Kind.LETTERS, stored("The model cannot spell “{word}”.").format(word=words[0])))
     return found
 
 

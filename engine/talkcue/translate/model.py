@@ -109,7 +109,7 @@ class ConvertedModel:
 
     def _instruction_for(self, folder: Path, token: str) -> list[str]:
         """The tokens that tell the model which way to translate."""
-        source, target = languages.name(self.source), languages.name(self.target)
+        source, target = languages.english_name(self.source), languages.english_name(self.target)
         if (folder / "family").read_text("utf-8") == "t5":
             return list(self._encoder.encode(f"translate {source} to {target}:", out_type=str))
         vocabulary = json.loads(min(folder.glob("s*_vocabulary.json")).read_bytes())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from talkcue.i18n import _
+from talkcue.i18n import stored
 from talkcue.job import Job
 from talkcue.translate.address import slips, with_address
 from talkcue.translate.attempts import Attempt
@@ -48,16 +48,16 @@ class Wishes:
 
     def flags(self, source: str, text: str) -> list[str]:
         found = [
-            _("“{term}” should stay as it is.").format(term=use.term)
+            stored("“{term}” should stay as it is.").format(term=use.term)
             if use.kept
-            else _("The glossary translates “{term}” as “{text}”.").format(term=use.term, text=use.text)
+            else stored("The glossary translates “{term}” as “{text}”.").format(term=use.term, text=use.text)
             for use in missed(self._uses_in(source), text, self._target)
         ]
         if wrong := slips(source, text, self._target, self._address):
             message = (
-                _("The address should be formal: see “{word}”.")
+                stored("The address should be formal: see “{word}”.")
                 if self._address == "formal"
-                else _("The address should be informal: see “{word}”.")
+                else stored("The address should be informal: see “{word}”.")
             )
             found.append(message.format(word=wrong[0][0]))
         return list(dict.fromkeys(found))
