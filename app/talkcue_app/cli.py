@@ -1,6 +1,7 @@
 """The `talkcue` command."""
 
 import importlib
+import io
 import os
 import sys
 from argparse import ArgumentParser
@@ -38,6 +39,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         multiprocessing.freeze_support()
         serve_if_child()
     log.watch()
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # a pipe on Windows has a code page, which lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _run(sys.argv[1:] if arguments is None else list(arguments))
     except TalkcueError as error:

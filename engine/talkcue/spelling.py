@@ -128,9 +128,10 @@ class Hunspell:
         library.Hunspell_create.restype = ctypes.c_void_p
         library.Hunspell_get_dic_encoding.restype = ctypes.c_char_p
         self._library, self._lock = library, threading.Lock()
-        self._handle = ctypes.c_void_p(
-            library.Hunspell_create(bytes(words.with_suffix(".aff")), bytes(words))
-        )
+        # On Windows, only this prefix makes Hunspell take a path as UTF-8.
+        prefix = b"\\\\?\\" if os.name == "nt" and words.drive.endswith(":") else b""
+        paths = (prefix + bytes(path) for path in (words.with_suffix(".aff"), words))
+        self._handle = ctypes.c_void_p(library.Hunspell_create(*paths))
         name = library.Hunspell_get_dic_encoding(self._handle).decode()
         self._encoding = name.removeprefix("microsoft-").removesuffix("-2533")
 
