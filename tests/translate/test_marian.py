@@ -2,6 +2,10 @@
 
 import io
 import json
+import os
+import pickle
+import shutil
+from pathlib import Path
 
 import pytest
 import sentencepiece
@@ -115,3 +119,28 @@ def test_garbage_gives_way_to_the_next_model_and_is_remembered(checkpoint, frenc
     assert loading.open_translator("en", "fr", job).name == french.name
     assert loading.open_translator("en", "fr", job, str(checkpoint)).name == str(checkpoint)
     assert "known-answer" in notices[-1], "a model that the user chose is used, with a warning"
+
+
+class Marker:
+    """Unpickling it would make a folder."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return os.mkdir, (str(self.path),)
+
+
+def test_a_model_in_a_non_latin_folder_converts_and_none_of_its_code_runs(checkpoint, tmp_path):
+    folder, ran = Path(shutil.copytree(checkpoint, tmp_path / "модель 模型")), tmp_path / "ran"
+    (folder / "own.py").write_text(f"import os; os.mkdir({str(ran)!r})")
+    own = {"AutoConfig": "own.A", "AutoModelForSeq2SeqLM": "own.B", "AutoTokenizer": ["own.C", None]}
+    for name in ("config.json", "tokenizer_config.json"):
+        (folder / name).write_text(json.dumps(json.loads((folder / name).read_text()) | {"auto_map": own}))
+    convert(folder, tmp_path / "готово 完成")
+    assert ConvertedModel(tmp_path / "готово 完成", "tiny", "en", "pl", threads=1)(ENGLISH, Search(beam=1))
+    (folder / "model.safetensors").unlink()
+    torch.save({"weight": Marker(ran)}, folder / "pytorch_model.bin")
+    with pytest.raises(pickle.UnpicklingError):
+        convert(folder, tmp_path / "pickled")
+    assert not ran.exists()
