@@ -28,7 +28,7 @@ def _home_of_wider_fixtures(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("home")
+    folder = tmp_path_factory.mktemp("Мария 李")  # as homes are named, which native libraries must bear
     monkeypatch.setenv("TALKCUE_HOME", str(folder))
     return folder
 
