@@ -11,6 +11,9 @@ MAX_CUE_CHARS = 5000
 MAX_CUES = 100_000  # in one language; an hour of speech makes about 1,000
 MAX_TEXT_BYTES = 50_000_000
 MAX_PROJECT_BYTES = 500_000_000  # an hour takes about 3 MB a language
+MAX_DOCUMENT_BYTES = 500_000_000  # of slides or a paper, pictures included
+MAX_CONTEXT_CHARACTERS = 3_000_000  # in one project: about 1,000 pages
+MAX_TRAINING_CHARACTERS = 30_000_000  # for one n-gram model: about 5 million words
 MAX_RECORDINGS = 10_000  # in one queue
 
 

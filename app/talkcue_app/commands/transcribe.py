@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from talkcue_app.commands.console import console_job
 from talkcue_app.commands.options import add_encoding, add_models
 from talkcue_app.commands.recordings import add_recording_options, run_queue
 from talkcue_app.commands.server_options import add_server, server_of
@@ -25,6 +26,14 @@ def configure(parser: ArgumentParser) -> None:
     add("--language", metavar="LANG", help="the language that is spoken (default: detected)")
     add("--quality", choices=["fast"], default="fast", help="how much work to spend (default: fast)")
     add("--glossary", type=Path, metavar="FILE", help="names and jargon to expect, one a line")
+    add(
+        "--context",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="slides, a paper or a transcript on the same topic; may be repeated",
+    )
     add_encoding(parser)
     add("--verbatim", action="store_true", help="keep fillers, stutters and restarts")
     add_models(parser)
@@ -48,18 +57,22 @@ def _settings(args: Namespace) -> "Settings":
     """What holds for every recording."""
     from talkcue import languages
     from talkcue.document.model import Settings
-    from talkcue.recognition.glossary import read_glossary
+    from talkcue.recognition.context import read_context
+    from talkcue.recognition.glossary import Glossary
     from talkcue.subtitles.rules import rules_for
 
     language = "" if args.language in (None, "auto") else languages.parse(args.language)
     targets = dict.fromkeys(languages.parse(code) for codes in args.to for code in codes.split(","))
     rules_for(args.profile, language or "en")  # refuses an unknown profile once, not for each recording
-    return Settings(
+    settings = Settings(
         language,
         tuple(target for target in targets if target != language),
         track=args.track,
         channel=args.channel,
-        glossary=read_glossary(args.glossary, args.encoding) if args.glossary else (),
+        context=read_context(args.context, language, console_job(), args.encoding),
         profile=args.profile,
         verbatim=args.verbatim,
     )
+    if not args.glossary:
+        return settings
+    return Glossary.read(args.glossary, args.encoding, (language, *settings.targets)).applied_to(settings)

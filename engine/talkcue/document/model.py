@@ -160,7 +160,7 @@ class Context:
     """The text of a file about the talk's topic, such as its slides, or an n-gram model in ARPA form."""
 
     name: str
-    text: str = field(repr=False)
+    text: str
 
 
 @dataclass(frozen=True, slots=True)

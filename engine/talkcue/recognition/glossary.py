@@ -72,7 +72,7 @@ class Glossary:
     def read(cls, path: Path, encoding: str | None = None, languages: Sequence[str] = ()) -> "Glossary":
         """From a text or CSV file. `languages` are the project's, the spoken one first: they choose the
         column of terms, and the first target takes the translations whose language is not stated."""
-        columns, rows = _columns(_rows(path, encoding), languages[0] if languages else "")
+        columns, rows = _columns(_rows(path, encoding), *languages)
         glossary = cls.from_entries(_entry(columns, row, "".join(languages[1:2])) for row in rows)
         glossary.check(str(path))
         return glossary
@@ -148,7 +148,9 @@ def _heading(cell: str) -> str | None:
     return _HEADINGS.get(" ".join(words), find(cell) or (find(rest[0]) if len(rest) == 1 else None))
 
 
-def _columns(rows: list[list[str]], spoken: str) -> tuple[dict[str, int], list[list[str]]]:
+def _columns(
+    rows: list[list[str]], spoken: str = "", *targets: str
+) -> tuple[dict[str, int], list[list[str]]]:
     """Where each kind of column is, and the rows under the heading."""
     for number, row in enumerate(rows[:5]):
         kinds = {at: _heading(cell) for at, cell in enumerate(row) if cell}
@@ -159,8 +161,10 @@ def _columns(rows: list[list[str]], spoken: str) -> tuple[dict[str, int], list[l
             return columns, below
         named = [kind for kind in known.values() if find(kind)]
         if named and len(known) > 1 and (len(known) == len(kinds) or spoken in named):
-            columns[_TERM] = columns.pop(spoken if spoken in named else named[0])
+            columns[_TERM] = columns.pop(min(named, key=lambda code: (code != spoken, code in targets)))
             return columns, below
+    if len(rows) == 1 and len(list(filter(None, rows[0]))) > 2:  # a list typed on one line
+        return {_TERM: 0}, [[cell] for cell in rows[0]]
     first = min((next(at for at, cell in enumerate(row) if cell) for row in rows), default=0)
     first += len(rows) > 1 and _counts(rows, first) and all(any(row[first + 1 :]) for row in rows)
     return {_TERM: first, "": first + 1}, rows
