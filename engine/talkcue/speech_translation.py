@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
+from typing import cast
 
 from talkcue.document.model import Document, Origin, Sentence
 from talkcue.document.patch import Patch
@@ -11,7 +13,10 @@ from talkcue.job import Job
 from talkcue.recognition.sound import Tape
 from talkcue.recognition.whisper.model import Whisper
 from talkcue.recognition.whisper.recogniser import in_english
+from talkcue.translate.catalogue import PIVOT
 from talkcue.translate.document import is_a_persons, placed
+from talkcue.translate.faults import faults, with_the_number
+from talkcue.translate.model import Model
 from talkcue.translate.translator import Translated, Translator
 
 
@@ -31,18 +36,21 @@ class SpeechTranslator:
             for done, sentence in enumerate(sentences):
                 job.progress(_("Translating the speech"), done / len(sentences))
                 text = in_english(self.whisper, tape.window(*_span(sentence)), settings.language)
-                results[sentence.id] = self._finished(text, sentence, job)
+                results[sentence.id] = self._finished(text, sentence, settings.language, job)
         name = self.whisper.name + (f" + {self.onward.name}" if self.onward else "")
         return placed(document, language, results, name)
 
-    def _finished(self, english: str, sentence: Sentence, job: Job) -> Translated:
+    def _finished(self, english: str, sentence: Sentence, source: str, job: Job) -> Translated:
         if not english:
             return Translated(sentence.text, (_("The speech could not be translated."),))
+        pair = cast(Model, SimpleNamespace(source=source, target=PIVOT))  # all that the checks ask of a model
+        flags = [fault.message for fault in faults(sentence.text, english, pair)]
+        if flags and (mended := with_the_number(sentence.text, english, PIVOT)):
+            english, flags = mended, [_("Check the numbers: one was miscopied, and has been put right.")]
         result = self.onward.translate([english], job)[0] if self.onward else Translated(english)
         if any(word.edited or word.origin is Origin.TYPED for word in sentence.words):
-            flag = _("This was translated from the sound, so it may lack your corrections.")
-            return replace(result, flags=(*result.flags, flag))
-        return result
+            flags.append(_("This was translated from the sound, so it may lack your corrections."))
+        return replace(result, flags=tuple(dict.fromkeys((*flags, *result.flags))))
 
 
 def _span(sentence: Sentence) -> tuple[int, int]:
