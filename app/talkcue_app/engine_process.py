@@ -37,6 +37,7 @@ class Lane(Enum):
     FILES = auto()
     INSPECTION = auto()
     HELP = auto()
+    SUGGESTIONS = auto()
 
 
 class _Message(Enum):

@@ -1,7 +1,7 @@
 import pytest
 
 from talkcue.errors import TalkcueError
-from talkcue.recognition.glossary import read_glossary
+from talkcue.recognition.glossary import Glossary
 
 
 @pytest.mark.parametrize(
@@ -19,10 +19,10 @@ from talkcue.recognition.glossary import read_glossary
 )
 def test_glossaries_as_people_save_them(tmp_path, text):
     (tmp_path / "g.csv").write_bytes(text.encode())
-    assert read_glossary(tmp_path / "g.csv") == ("botel", "České Budějovice")
+    assert Glossary.read(tmp_path / "g.csv").terms == ("botel", "České Budějovice")
 
 
 def test_prose_is_refused(tmp_path):
     (tmp_path / "g.txt").write_text("word " * 100)
     with pytest.raises(TalkcueError, match="not a list of terms"):
-        read_glossary(tmp_path / "g.txt")
+        Glossary.read(tmp_path / "g.txt")

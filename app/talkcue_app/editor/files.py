@@ -20,7 +20,7 @@ from talkcue.job import Job
 from talkcue.media.kinds import MEDIA_SUFFIXES
 from talkcue.subtitles.formats import SUFFIXES, cues_of, read_sheet
 from talkcue_app import preferences
-from talkcue_app.editor import tasks
+from talkcue_app.editor import tasks, teaching
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.new_project import RecordingDialog, SubtitlesDialog, without_language
 from talkcue_app.editor.importing import repair_if_automatic
@@ -100,13 +100,22 @@ class Files(QObject):
             self._start(Document.of(Settings(targets=("fr",), media=str(sample_talk()))), None)
 
     def dropped(self, paths: Sequence[Path]) -> None:
-        """Subtitles dropped on a project join it; dropped with their video, they open with it."""
+        """Subtitles dropped on a project join it; dropped with their video, they open with it.
+        Documents and glossaries go to the recording that they came with, or else to the open project."""
+        aids = [path for path in paths if path.suffix.lower() in teaching.SUFFIXES]
+        paths = [path for path in paths if path not in aids]
         subtitles = [path for path in paths if path.suffix.lower() in SUFFIXES]
         others = [path for path in paths if path not in subtitles]
         with self._reporting():
             recordings = [p for p in others if p.suffix.lower() in MEDIA_SUFFIXES or p.is_dir()]
             if len(recordings) > 1 or any(map(Path.is_dir, recordings)):
                 self.queue().add(recordings)
+            elif aids and recordings and not subtitles:
+                self.inspect(recordings[0], partial(self._open_recording, recordings[0], aids=aids))
+            elif aids and not others and self._window.bench:
+                teaching.dropped(self._window.bench, aids + subtitles)
+            elif aids and not paths:
+                raise TalkcueError(_("Open the recording first, or drop it together with these files."))
             elif subtitles and not others and self._window.bench:
                 for path in subtitles:
                     self.import_subtitles(self._window.bench, path)
@@ -122,6 +131,7 @@ class Files(QObject):
         dialog = FormDialog(self._window, _("Import subtitles"), _("Import"), path.name)
         dialog.add(_("&Language"), language)
         dialog.note(_("They replace what the project has in that language. Undo brings it back."))
+        teaching.offer_as_context(bench, dialog, path)
         if dialog.run():
             code = language.currentData()
             sheet = read_sheet(path, on_notice=self._window.warn)
@@ -247,9 +257,10 @@ class Files(QObject):
         self._check_media(bench)
         preferences.note_recent(path)
 
-    def _open_recording(self, path: Path, source: tasks.Source) -> None:
+    def _open_recording(self, path: Path, source: tasks.Source, aids: Sequence[Path] = ()) -> None:
         self._window.statusBar().clearMessage()
         dialog = RecordingDialog(self._window, path, source)
+        teaching.fill_in(dialog, aids)
         if dialog.run() and self.may_close():
             self._start(Document.of(dialog.settings), None)
 

@@ -18,11 +18,13 @@ from talkcue_app.editor.assistant import Assistant
 from talkcue_app.editor.background import Background
 from talkcue_app.editor.find_bar import FindBar
 from talkcue_app.editor.grid import Place
+from talkcue_app.editor.learning import Learning
 from talkcue_app.editor.marks import Marks
 from talkcue_app.editor.player import Player
 from talkcue_app.editor.review_panel import ReviewPanel
 from talkcue_app.editor.reviewer import Reviewer
 from talkcue_app.editor.session import Session
+from talkcue_app.editor.suggestion_bar import SuggestionBar
 from talkcue_app.editor.table import CueTable
 from talkcue_app.editor.transport import Transport
 from talkcue_app.editor.video import VideoView
@@ -54,6 +56,8 @@ class Workbench(QWidget):
         self.assistant = Assistant(self, session, self.table, process)
         self.reviewer = Reviewer(self, session, self.table, self.player, self.assistant)
         self.review_panel = ReviewPanel(session, self.reviewer, self.assistant, registry, self.editor)
+        self.learning = Learning(self, session, self.background)
+        self.suggestion_bar = SuggestionBar(self.learning, registry)
         self._following = True
         self._lay_out()
 
@@ -71,6 +75,8 @@ class Workbench(QWidget):
         self.background.changed.connect(self._work_changed)
         self.assistant.failed.connect(self.warned)
         self.reviewer.told.connect(self.told)
+        self.learning.told.connect(self.told)
+        self.learning.changed.connect(self.state_changed)
         self.setFocusProxy(self.table)
         self._document_changed()
         self._cell_changed()
@@ -136,7 +142,9 @@ class Workbench(QWidget):
         self.session.finish()
         self.player.load(None, None)
         self.assistant.asker.cancel()
+        self.learning.close()
         self.background.close()
+        self.learning.wait()
         self.assistant.close()
         self.marks.close()
 
@@ -165,7 +173,7 @@ class Workbench(QWidget):
     def _lay_out(self) -> None:
         left = panel(column(self.video, Transport(self.player, self.registry), self.review_panel, spacing=4))
         left.setMinimumWidth(330)
-        cues = panel(column(self.find_bar, panel(column(self.table, margin=3), "card")))
+        cues = panel(column(self.find_bar, panel(column(self.table, margin=3), "card"), self.suggestion_bar))
         right = _splitter(
             Qt.Orientation.Vertical, (cues, 780), (panel(column(self.waveform, margin=3), "card"), 220)
         )

@@ -22,9 +22,9 @@ from talkcue.subtitles import formats
 from talkcue.subtitles.transcripts import read_lines
 from talkcue.text.sentences import ends_sentence
 
-DOCUMENT_SUFFIXES = (".txt", ".md", ".pdf", ".pptx", ".ppsx", ".docx", ".odp", ".odt", arpa.SUFFIX)
 _OFFICE = (".pptx", ".ppsx", ".docx", ".odp", ".odt")
 _UNREAD = (".doc", ".ppt", ".pps", ".key", ".pages", ".rtf", ".xls", ".xlsx", ".html", ".htm")
+DOCUMENT_SUFFIXES = (".txt", ".md", ".pdf", *_OFFICE, arpa.SUFFIX)
 _TEXT_PARTS = re.compile(
     r"word/(document\d*|footnotes|endnotes)\.xml|ppt/(slides|notesSlides|diagrams)/(slide|notesSlide|data)\d+\.xml"
     r"|content\.xml"

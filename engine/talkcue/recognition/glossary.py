@@ -111,10 +111,6 @@ class Glossary:
             csv.writer(file, quoting=csv.QUOTE_ALL).writerows(cells)
 
 
-def read_glossary(path: Path, encoding: str | None = None) -> tuple[str, ...]:
-    return Glossary.read(path, encoding).terms
-
-
 def tidied(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).translate(_UNSEEN).split())
 

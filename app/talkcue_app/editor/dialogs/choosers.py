@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 from talkcue.document.storage import SUFFIX
 from talkcue.i18n import _
 from talkcue.media.kinds import MEDIA_SUFFIXES
+from talkcue.recognition.context import DOCUMENT_SUFFIXES
 from talkcue.subtitles.formats import SUFFIXES
 from talkcue_app import preferences
 from talkcue_app.widgets import ask, button, row
@@ -22,6 +23,7 @@ MEDIA = _filter(_("Video and sound"), *MEDIA_SUFFIXES)
 SUBTITLES = _filter(_("Subtitles"), *SUFFIXES)
 SCRIPTS = _filter(_("Plain text"), ".txt")
 GLOSSARIES = _filter(_("Glossaries"), ".txt", ".csv", ".tsv")
+CONTEXT = _filter(_("Slides, papers and transcripts"), *DOCUMENT_SUFFIXES, *SUFFIXES, SUFFIX)
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -31,6 +33,15 @@ def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     if name:
         preferences.remember("folder", str(Path(name).parent))
     return Path(name) if name else None
+
+
+def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names = QFileDialog.getOpenFileNames(parent, title, preferences.text("folder", str(Path.home())), kinds)[
+        0
+    ]
+    if names:
+        preferences.remember("folder", str(Path(names[0]).parent))
+    return list(map(Path, names))
 
 
 def file_to_save(parent: QWidget, title: str, suggested: Path, kinds: str) -> Path | None:

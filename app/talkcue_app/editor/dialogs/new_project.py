@@ -9,11 +9,12 @@ from talkcue import languages
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext
-from talkcue.recognition.glossary import read_glossary
+from talkcue.recognition.glossary import Glossary
 from talkcue.subtitles.rules import profile_names
 from talkcue.translate.catalogue import PIVOT, targets_from
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.choosers import GLOSSARIES, MEDIA, MEDIA_SUFFIXES, PathField, file_to_open
+from talkcue_app.editor.dialogs.context import ContextField, quality_box
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.tasks import Source, Track
 from talkcue_app.models.outlook import to_download
@@ -95,19 +96,23 @@ class RecordingDialog(_ProjectDialog):
             choice(_("Channel"), ()),
         )
         self.add(_("&Glossary"), self.glossary, self.glossary.with_button)
+        self.context, self.quality = ContextField(), quality_box()
+        self.add(_("Conte&xt"), self.context, self.context.with_button)
+        self.add(_("&Quality"), self.quality)
         self.add(_("&Audio track"), self.track)
         self.add(_("&Channel"), self.channel)
         self.form.setRowVisible(self.track, len(tracks) > 1)
         self.track.currentIndexChanged.connect(self._offer_channels)
         self._offer_channels()
         self.downloads = self.note("")
-        for box in (self.language, self.target):
+        for box in (self.language, self.target, self.quality):
             box.currentIndexChanged.connect(self._state_downloads)
         self._state_downloads()
         self.commit = self._commit
 
     def _state_downloads(self) -> None:
-        self.downloads.setText(to_download(self.language.currentData() or "en", [self.target.currentData()]))
+        language, targets = self.language.currentData() or "en", [self.target.currentData()]
+        self.downloads.setText(to_download(language, targets, self.quality.currentData()))
         self.downloads.setVisible(bool(self.downloads.text()))
 
     def _offer_channels(self) -> None:
@@ -124,11 +129,13 @@ class RecordingDialog(_ProjectDialog):
         self.form.setRowVisible(self.channel, count > 1)
 
     def _commit(self) -> None:
-        glossary = read_glossary(self.glossary.path) if self.glossary.path else ()
         track, channel = self.track.currentData() or None, self.channel.currentData() or None
-        self.settings = replace(
-            self._common(), media=str(self._path), glossary=glossary, track=track, channel=channel
-        )
+        settings = replace(self._common(), media=str(self._path), track=track, channel=channel)
+        settings = replace(settings, context=self.context.context, quality=self.quality.currentData())
+        if path := self.glossary.path:
+            settings = Glossary.read(path, None, (settings.language, *settings.targets)).applied_to(settings)
+        preferences.remember("quality", settings.quality)
+        self.settings = settings
 
 
 class SubtitlesDialog(_ProjectDialog):

@@ -6,14 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QPlainTextEdit
-
 from talkcue.editing import words
 from talkcue.editing.columns import with_settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.languages import name
-from talkcue_app.editor.dialogs.form import FormDialog
+from talkcue_app.editor import teaching
 from talkcue_app.editor.dialogs.rules import RulesDialog
 from talkcue_app.registry import Commands
 
@@ -90,15 +88,4 @@ def _rules(bench: Workbench) -> None:
         bench.session.reload_rules()
 
 
-@commands.add("edit.glossary", _("Glossary…"))
-def _glossary(bench: Workbench) -> None:
-    terms = QPlainTextEdit("\n".join(bench.document.settings.glossary), tabChangesFocus=True)
-    dialog = FormDialog(bench, _("Glossary"), _("Save"))
-    dialog.add(_("&Terms"), terms)
-    dialog.note(
-        _("One name or term a line. The spelling check accepts them, and later recognition favours them.")
-    )
-    if dialog.run():
-        glossary = tuple(dict.fromkeys(filter(None, map(str.strip, terms.toPlainText().splitlines()))))
-        bench.edit(_("Change glossary"), lambda d: with_settings(d, replace(d.settings, glossary=glossary)))
-        bench.table.redraw()
+commands.add("edit.glossary", _("Glossary…"))(teaching.edit_glossary)

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
 from talkcue.editing import hidden
+from talkcue.editing.columns import with_settings
 from talkcue.errors import TalkcueError
-from talkcue_app.editor import tasks
+from talkcue.i18n import _, ngettext
+from talkcue.speech_cache import SpeechCache
+from talkcue_app.editor import tasks, teaching
 from talkcue_app.editor.dialogs import choosers
 from talkcue_app.editor.dialogs.hidden import HiddenWordsDialog
 from talkcue_app.engine_process import Lane
 from talkcue_app.registry import Commands
-from talkcue_app.widgets import counted
 from talkcue_app.workers import Task
 
 if TYPE_CHECKING:
     from talkcue_app.editor.workbench import Workbench
 
-commands: Commands[Workbench] = Commands("&Speech")
+commands: Commands[Workbench] = Commands(_("&Speech"))
 
 
 def _source(document: Document) -> tuple[Cue, ...]:
@@ -43,7 +46,8 @@ def _start(
         patch, *counts = result
         bench.session.finish()
         if patch.is_stale(bench.document) or _source(bench.document) != _source(asked):
-            bench.warned.emit(f"The subtitles changed meanwhile, so “{title}” was not applied. Try it again.")
+            message = _("The subtitles changed meanwhile, so “{title}” was not applied. Try it again.")
+            bench.warned.emit(message.format(title=title))
         else:
             bench.edit(title, lambda document: patch)
             bench.warned.emit(report(*counts))
@@ -53,59 +57,117 @@ def _start(
 
 
 @commands.add(
-    "speech.punctuate", "Punctuate", enabled=lambda b: _source(b.document) and not b.background.recognising
+    "speech.punctuate", _("Punctuate"), enabled=lambda b: _source(b.document) and not b.background.recognising
 )
 def _punctuate(bench: Workbench) -> None:
     def report(cues: int) -> str:
-        return f"Punctuated {counted(cues, 'cue')}." if cues else "The subtitles are punctuated already."
+        if not cues:
+            return _("The subtitles are punctuated already.")
+        return ngettext("Punctuated {count} cue.", "Punctuated {count} cues.", cues).format(count=cues)
 
-    _start(bench, "Punctuate", tasks.punctuate, report=report)
+    _start(bench, _("Punctuate"), tasks.punctuate, report=report)
 
 
-@commands.add("speech.hidden", "Words that were left out…")
+@commands.add("speech.hidden", _("Words that were left out…"))
 def _hidden(bench: Workbench) -> None:
     bench.session.finish()
     if not (runs := hidden.hidden_runs(bench.document)):
-        bench.told.emit("No words were left out.")
+        bench.told.emit(_("No words were left out."))
         return
     dialog = HiddenWordsDialog(bench, runs)
     if dialog.run():
-        bench.edit("Show words", lambda document: hidden.show(document, dialog.ticked()))
+        bench.edit(_("Show words"), lambda document: hidden.show(document, dialog.ticked()))
 
 
 def _refuse_unless_timeable(bench: Workbench) -> None:
     if bench.media is None:
-        raise TalkcueError("Timing needs the recording: locate the video first.")
+        raise TalkcueError(_("Timing needs the recording: locate the video first."))
     if bench.document.settings.template:
-        raise TalkcueError("This project is a template, so its times are locked: unlock them under Timing.")
-
-
-def _timing_report(where: str, unsaid: int, unscripted: int) -> str:
-    report = "The text is timed."
-    if unsaid:
-        report += f" Not said: {counted(unsaid, 'passage')}, {where}."
-    if unscripted:
-        report += (
-            f" Said but not written: {counted(unscripted, 'passage')}, which the review offers to recognise."
+        raise TalkcueError(
+            _("This project is a template, so its times are locked: unlock them under Timing.")
         )
-    return report
 
 
-@commands.add("speech.script", "Time a script…", starts_group=True)
+def _timing_report(is_script: bool, unsaid: int, unscripted: int) -> str:
+    left_out = ngettext(
+        "Not said: {count} passage, listed under Speech > Words that were left out.",
+        "Not said: {count} passages, listed under Speech > Words that were left out.",
+        unsaid,
+    )
+    marked = ngettext(
+        "Not said: {count} passage, marked as doubtful.",
+        "Not said: {count} passages, marked as doubtful.",
+        unsaid,
+    )
+    unwritten = ngettext(
+        "Said but not written: {count} passage, which the review offers to recognise.",
+        "Said but not written: {count} passages, which the review offers to recognise.",
+        unscripted,
+    )
+    remarks = ((left_out if is_script else marked, unsaid), (unwritten, unscripted))
+    return " ".join(
+        [_("The text is timed."), *(text.format(count=count) for text, count in remarks if count)]
+    )
+
+
+@commands.add("speech.script", _("Time a script…"), starts_group=True)
 def _script(bench: Workbench) -> None:
     _refuse_unless_timeable(bench)
-    if path := choosers.file_to_open(bench, "Choose the script", choosers.SCRIPTS):
+    if path := choosers.file_to_open(bench, _("Choose the script"), choosers.SCRIPTS):
         bench.background.stop_recognising()
-        where = "listed under Speech > Words that were left out"
-        _start(bench, "Time a script", tasks.align, path, report=partial(_timing_report, where))
+        _start(bench, _("Time a script"), tasks.align, path, report=partial(_timing_report, True))
 
 
 @commands.add(
     "speech.retime",
-    "Move the cues onto the speech",
+    _("Move the cues onto the speech"),
     enabled=lambda b: _source(b.document) and not b.background.status(),
 )
 def _retime(bench: Workbench) -> None:
     _refuse_unless_timeable(bench)
-    where = "marked as doubtful"
-    _start(bench, "Move onto the speech", tasks.align, None, report=partial(_timing_report, where))
+    _start(bench, _("Move onto the speech"), tasks.align, None, report=partial(_timing_report, False))
+
+
+def _can_search(bench: Workbench) -> bool:
+    return bool(bench.document.recognised.model) and not bench.background.recognising
+
+
+commands.add(
+    "speech.suggestions",
+    _("Suggestions…"),
+    "Ctrl+Shift+U",
+    enabled=lambda b: b.learning.suggestions,
+    starts_group=True,
+)(teaching.review_suggestions)
+commands.add(
+    "speech.terms",
+    _("Search for all terms"),
+    enabled=lambda b: _can_search(b) and (b.document.settings.glossary or b.document.settings.context),
+)(lambda b: b.learning.search_for_terms())
+commands.add("speech.context", _("Context files…"))(teaching.edit_context)
+
+
+@commands.add("speech.best", _("Best quality"), checked=lambda b: b.document.settings.quality == "best")
+def _best(bench: Workbench) -> None:
+    is_best = bench.document.settings.quality == "best"
+    bench.edit(
+        _("Change quality"),
+        lambda d: with_settings(d, replace(d.settings, quality="fast" if is_best else "best")),
+    )
+    if not is_best and bench.document.recognised.model:
+        bench.told.emit(
+            _("To apply it to the words that are there, choose Speech > Listen again and suggest.")
+        )
+
+
+commands.add(
+    "speech.again",
+    _("Listen again and suggest"),
+    enabled=lambda b: _can_search(b) and b.media and b.document.recognised.finished,
+)(lambda b: b.learning.reconsider())
+
+
+@commands.add("speech.forget", _("Clear the speech cache"), starts_group=True)
+def _forget(bench: Workbench) -> None:
+    megabytes = round(SpeechCache().clear() / 10**6)
+    bench.told.emit(_("The speech cache is cleared, which freed {size} MB.").format(size=megabytes))

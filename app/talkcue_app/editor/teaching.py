@@ -1,0 +1,94 @@
+"""The dialogs through which a person teaches the recogniser, and what follows from their answers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialogButtonBox
+
+from talkcue.editing.columns import with_settings
+from talkcue.i18n import _, ngettext
+from talkcue.recognition.context import DOCUMENT_SUFFIXES
+from talkcue_app.editor.dialogs.context import ContextDialog
+from talkcue_app.editor.dialogs.form import FormDialog
+from talkcue_app.editor.dialogs.glossary import GlossaryDialog
+from talkcue_app.editor.dialogs.new_project import RecordingDialog
+from talkcue_app.editor.dialogs.suggestions import SuggestionsDialog
+
+if TYPE_CHECKING:
+    from talkcue_app.editor.workbench import Workbench
+
+GLOSSARY_SUFFIXES = (".csv", ".tsv")
+SUFFIXES = (*GLOSSARY_SUFFIXES, *DOCUMENT_SUFFIXES)
+
+
+def edit_glossary(bench: "Workbench", files: Sequence[Path] = ()) -> None:
+    suggested = bench.session.folder / (_("{name} glossary").format(name=bench.session.name) + ".csv")
+    dialog = GlossaryDialog(bench, bench.document.settings, suggested)
+    for path in files:
+        dialog.add_file(path)
+    if dialog.run():
+        bench.edit(_("Change glossary"), lambda d: with_settings(d, dialog.glossary().applied_to(d.settings)))
+        bench.table.redraw()
+
+
+def edit_context(bench: "Workbench", files: Sequence[Path] = ()) -> None:
+    before = bench.document.settings.context
+    dialog = ContextDialog(bench, before, bench.document.settings.language)
+    dialog.add_files(files)
+    if dialog.run():
+        bench.edit(
+            _("Change context"), lambda d: with_settings(d, replace(d.settings, context=dialog.context))
+        )
+        if set(dialog.context) - set(before) and can_listen_again(bench):
+            bench.learning.reconsider()
+
+
+def dropped(bench: "Workbench", paths: Sequence[Path]) -> None:
+    """Tables join the glossary, and other documents the context."""
+    if tables := [path for path in paths if path.suffix.lower() in GLOSSARY_SUFFIXES]:
+        edit_glossary(bench, tables)
+    if documents := [path for path in paths if path not in tables]:
+        edit_context(bench, documents)
+
+
+def fill_in(dialog: RecordingDialog, paths: Sequence[Path]) -> None:
+    """With the files that were dropped together with the recording."""
+    tables = [path for path in paths if path.suffix.lower() in GLOSSARY_SUFFIXES]
+    dialog.glossary.setText(str(tables[0]) if tables else "")
+    dialog.attempt(lambda: dialog.context.add_files([path for path in paths if path not in tables]))
+
+
+def offer_as_context(bench: "Workbench", dialog: FormDialog, path: Path) -> None:
+    """Subtitles that are about to be imported may be those of another talk."""
+
+    def instead() -> None:
+        dialog.reject()
+        QTimer.singleShot(0, bench, lambda: edit_context(bench, [path]))
+
+    if can_listen_again(bench):
+        dialog.buttons.addButton(
+            _("Use as conte&xt"), QDialogButtonBox.ButtonRole.ActionRole
+        ).clicked.connect(instead)
+
+
+def can_listen_again(bench: "Workbench") -> bool:
+    """Whether the words are the recogniser's, or will be."""
+    return bool(bench.media and (bench.document.recognised.model or bench.background.recognising))
+
+
+def review_suggestions(bench: "Workbench") -> None:
+    bench.session.finish()
+    if not bench.learning.suggestions:
+        return
+    dialog = SuggestionsDialog(bench, bench.document, bench.learning.suggestions, bench.player.play)
+    if dialog.run():
+        ticked = dialog.ticked()
+        bench.learning.accept(ticked, dialog.new_terms())
+        bench.learning.decline(each for each in dialog.suggestions if each not in ticked)
+        message = ngettext("Accepted {count} suggestion.", "Accepted {count} suggestions.", len(ticked))
+        bench.told.emit(message.format(count=len(ticked)))
+        if bench.reviewer.walking:
+            bench.reviewer.resume()
