@@ -112,3 +112,17 @@ def test_other_bad_files_name_their_cause(tmp_path):
     for name, cause in causes.items():
         with pytest.raises(TalkcueError, match=rf"{name}.*{cause}"):
             probe(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("a.wav", "pcm_s16le"), ("a.flac", "flac"), ("a.mp4", "aac"), ("a.mkv", "aac"), ("a.mp3", "mp3")],
+)
+def test_starting_late_gives_the_same_sound_as_reading_on(tmp_path, name, codec):
+    sound, start = sample_speech()[: 36 * RATE], 33 * RATE + 5
+    holes = {} if name[2:] in ("wav", "flac", "mp3") else {"missing": range(50, 60), "video": True}
+    path = write_sound(tmp_path / name, sound, codec=codec, **holes)
+    whole, late = (np.concatenate(list(speech_channel(path, start=at))) for at in (0, start))
+    assert abs(len(whole) - start - len(late)) <= RATE // 1000  # Matroska counts milliseconds
+    assert np.corrcoef(whole[start:][:RATE], late[:RATE])[0, 1] > 0.99
+    assert not list(speech_channel(path, start=100 * RATE))

@@ -21,6 +21,7 @@ RATE = 16000
 BLOCK = 250 * STEP  # 8 s: long enough to judge which channels hold speech
 _SLACK = RATE // 25  # timestamps are rounded, to the millisecond in Matroska and worse elsewhere
 _CLOCK_RESET_S = (-1, 3600)  # a jump outside this range is a new clock, as in joined files
+_SEEKABLE = ("mov", "matroska", "wav", "flac", "ogg")
 
 Samples = NDArray[np.float32]
 
@@ -54,8 +55,10 @@ def probe(path: Path) -> MediaInfo:
         )
 
 
-def speech_channel(path: Path, track: int | None = None, channel: int | None = None) -> Iterator[Samples]:
-    """Mono blocks from time 0, of one channel or of those that hold speech. Numbers count from 1."""
+def speech_channel(
+    path: Path, track: int | None = None, channel: int | None = None, start: int = 0
+) -> Iterator[Samples]:
+    """Mono blocks from sample `start`, of one channel or of those that hold speech. Numbers count from 1."""
     with _opened(path) as container:
         streams = container.streams.audio
         if track is None:
@@ -74,8 +77,22 @@ def speech_channel(path: Path, track: int | None = None, channel: int | None = N
         if channel is not None and not 1 <= channel <= stream.channels:
             message = _("{path} has no channel {channel}: its track has {count}.")
             raise TalkcueError(message.format(path=path, channel=channel, count=stream.channels))
-        blocks = _blocks(_placed(container, stream, path))
-        yield from mix_speech(blocks) if channel is None else (block[channel - 1] for block in blocks)
+        at = _sought(container, start)
+        blocks = _blocks(_placed(container, stream, path, at))
+        for block in mix_speech(blocks) if channel is None else (block[channel - 1] for block in blocks):
+            if at + len(block) > start:
+                yield block[max(start - at, 0) :]
+            at += len(block)
+
+
+def _sought(container: InputContainer, start: int) -> int:
+    """Skip to a block shortly before `start`, in a format whose times can be trusted after a seek."""
+    at = (start // BLOCK - 1) * BLOCK  # the mix of channels fades in from the block before
+    if at > BLOCK and container.format.name.partition(",")[0] in _SEEKABLE:
+        with suppress(av.FFmpegError):
+            container.seek((container.start_time or 0) + (at - BLOCK) * av.time_base // RATE)
+            return at
+    return 0
 
 
 @contextmanager
@@ -137,11 +154,11 @@ def _frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.Au
             yield from packet.decode()
 
 
-def _placed(container: InputContainer, stream: av.AudioStream, path: Path) -> Iterator[Samples]:
+def _placed(container: InputContainer, stream: av.AudioStream, path: Path, start: int) -> Iterator[Samples]:
     """[channel, sample] pieces: silence fills gaps in the timestamps, and overlaps are dropped."""
     origin = (container.start_time or 0) / av.time_base
     channels, layout = stream.channels, stream.layout
-    position, surplus = 0.0, 0
+    position, surplus = float(start), 0
     resampler, form = av.AudioResampler(), None
 
     def resampled(frame: av.AudioFrame | None) -> Iterator[Samples]:
@@ -153,7 +170,7 @@ def _placed(container: InputContainer, stream: av.AudioStream, path: Path) -> It
 
     for frame in _frames(container, stream):
         jump = 0 if frame.time is None else round((frame.time - origin) * RATE - position)
-        if position and not _CLOCK_RESET_S[0] < jump / RATE < _CLOCK_RESET_S[1]:
+        if form and not _CLOCK_RESET_S[0] < jump / RATE < _CLOCK_RESET_S[1]:
             origin, jump = origin + jump / RATE, 0
         shape = (frame.format.name, frame.layout.name, frame.rate)
         if abs(jump) > _SLACK or shape != form:
@@ -168,7 +185,7 @@ def _placed(container: InputContainer, stream: av.AudioStream, path: Path) -> It
             raise refusal(path, hours=MAX_HOURS)
         frame.pts = None
         yield from resampled(frame)
-    if form is None:
+    if form is None and not start:
         raise TalkcueError(_("The sound track of {path} is empty or damaged.").format(path=path))
     yield from resampled(None)
 

@@ -18,12 +18,12 @@ _LOOK_BACK = 4000  # steps before the last span in which the next may start with
 def sound_of(settings: Settings, start: int, end: int | None, job: Job) -> Generator[Samples]:
     """The recording between two sample numbers."""
     assert settings.media is not None
-    at = 0
-    for block in speech_channel(Path(settings.media), settings.track, settings.channel):
+    at = start
+    for block in speech_channel(Path(settings.media), settings.track, settings.channel, start):
         job.check()
         if end is not None and at >= end:
             return
-        if len(part := block[max(start - at, 0) : None if end is None else end - at]):
+        if len(part := block[: None if end is None else end - at]):
             yield part
         at += len(block)
 
@@ -49,14 +49,15 @@ class Tape:
     def close(self) -> None:
         self._blocks.close()
 
-    def _rewind(self) -> None:
-        self._blocks = sound_of(self._settings, 0, None, self._job)
-        self._held, self._at = np.zeros(0, np.float32), 0
+    def _rewind(self, to: int = 0) -> None:
+        self._blocks = sound_of(self._settings, to, None, self._job)
+        self._held, self._at = np.zeros(0, np.float32), to
 
     def _samples(self, start: int, end: int) -> Samples:
-        if start < self._at:
+        back = max(start - _LOOK_BACK * STEP, 0)
+        if start < self._at or (back > self._at and not len(self._held)):
             self.close()
-            self._rewind()
+            self._rewind(back)
         while self._at + len(self._held) < end and (block := next(self._blocks, None)) is not None:
             unwanted = min(max(start - _LOOK_BACK * STEP - self._at, 0), len(self._held))
             self._held, self._at = np.concatenate([self._held[unwanted:], block]), self._at + unwanted

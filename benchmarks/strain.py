@@ -1,0 +1,162 @@
+"""Whether time and memory grow in proportion up to ten hours, in the library, the command and the window.
+
+    python benchmarks/strain.py [library] [command] [window] [--hours 1 10]
+
+All the neural models have stand-ins, since their cost is the same for every minute of a talk.
+Decoding, windows, seams, writing, cutting, saving and the window are real. Times are processor
+time, so that a busy machine does not change them much. `--hours 0.1 1` is the quick mode.
+"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+from talkcue_resources import sample_talk
+
+WORDS = sample_talk().with_suffix(".txt").read_text().split()
+STEPS_A_WORD = 10
+
+
+def stand_in() -> None:
+    from talkcue.media.speech import STEP_MS, SpeechDetector
+    from talkcue.pipeline import Engine
+    from talkcue.recognition.confidence import Evidence
+    from talkcue.recognition.heard import Heard, Reading, without_marks
+    from talkcue.recognition.recogniser import Recogniser
+    from talkcue.search.confusion import spelling
+    from talkcue.translate.document import translate_sentences
+    from talkcue.translate.translator import Translated
+
+    sure = Evidence(*[0.0] * len(Evidence._fields))._replace(doubt=-9, rival=-9, token_doubt=-9, entropy=-7)
+
+    def word_at(step: int) -> Heard:
+        case, mark = without_marks(WORDS[step // STEPS_A_WORD % len(WORDS)])
+        rivals = tuple(Reading((spelling(case),), (other,), 0.01) for other in ("one", "other"))
+        span = step * STEP_MS, (step + STEPS_A_WORD) * STEP_MS - 20
+        return Heard(spelling(case), *span, ((case, 1),), ((mark, 1),), rivals, sure)
+
+    class Shouter:
+        name = "stand-in"
+
+        def translate(self, sentences, *_):
+            return [Translated(text.upper()) for text in sentences]
+
+    def translate(engine, document, language, sentences, job):
+        return translate_sentences(document, language, sentences, Shouter(), job)
+
+    Recogniser.search = lambda _, batch: [
+        [word_at(int(step)) for step in window.kept[window.kept % STEPS_A_WORD == 0]] for window in batch
+    ]
+    SpeechDetector.of_levelled = lambda _, steps: (steps.std(axis=1) > 0.005).astype("float32")
+    Engine.text_model = Engine.translator = lambda *_: None
+    Engine.translate = translate
+
+
+def library(media: Path) -> dict:
+    from talkcue.document.model import Settings
+    from talkcue.job import Job
+    from talkcue.pipeline import Engine
+
+    stand_in()
+    engine = Engine("cpu")
+    document = engine.subtitle(Settings("en", ("fr",), str(media)), Job())
+    last = document.cues("en")[-2]
+    started = time.process_time()
+    engine.recognise_span(document, last.start_ms, last.end_ms, Job())
+    return {"cues": len(document.cues("en")), "last_passage_s": round(time.process_time() - started, 2)}
+
+
+def command(media: Path) -> dict:
+    from talkcue_app import cli
+
+    stand_in()
+    options = ["--language", "en", "--to", "fr", "--format", "srt,talkcue", "--force"]
+    assert cli.main(["transcribe", str(media), *options]) == 0
+    return {"project_mb": round(media.with_suffix(".talkcue").stat().st_size / 1e6)}
+
+
+def window(media: Path) -> dict:
+    from PySide6.QtCore import QTimer
+    from window import idle
+
+    from talkcue.document.model import Document, Settings
+    from talkcue_app.editor.launch import application
+    from talkcue_app.editor.window import EditorWindow
+
+    def longest_stall_ms(action, done) -> int:
+        """Of the interface thread's own work, between two turns of the event loop."""
+        turns, timer = [time.thread_time()], QTimer(interval=5)
+        timer.timeout.connect(lambda: turns.append(time.thread_time()))
+        timer.start()
+        action()
+        idle(50)
+        while not done():
+            idle(200)
+        timer.stop()
+        return round(1000 * max(later - earlier for earlier, later in pairwise([*turns, time.thread_time()])))
+
+    application()
+    editor, path = EditorWindow(), media.with_name("window.talkcue")
+    editor.show()
+    bench = editor.show_project(Document.of(Settings("en", ("fr",), str(media))), path)
+    idle(300)
+    stalls = {"working": longest_stall_ms(lambda: None, lambda: not bench.background.busy)}
+    assert bench.document.recognised.finished and bench.document.cues("fr"), editor.warning.text()
+    stalls["saving"] = longest_stall_ms(editor.files.save, lambda: not bench.session.unsaved)
+    editor.show_welcome()
+    stalls["opening"] = longest_stall_ms(lambda: editor.files.open(path), lambda: True)
+    editor.shut_down(keep_unsaved=False)
+    path.unlink()
+    return {"longest_stall_ms": stalls}
+
+
+def write_talk(path: Path, hours: float) -> None:
+    import numpy as np
+    import soundfile
+
+    from talkcue.media.decode import RATE, speech_channel
+
+    sound, length = np.concatenate(list(speech_channel(sample_talk()))).clip(-1, 1), int(hours * 3600 * RATE)
+    with soundfile.SoundFile(path, "w", RATE, 1, "PCM_16") as file:
+        for at in range(0, length, len(sound)):
+            file.write(sound[: length - at])
+
+
+def main() -> None:
+    ways = {way.__name__: way for way in (library, command, window)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("ways", nargs="*", default=list(ways))
+    parser.add_argument("--hours", type=float, nargs="+", default=[1, 10])
+    parser.add_argument("--media", type=Path, help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.media:
+        figures = ways[args.ways[0]](args.media)
+        for name, who in (("own", resource.RUSAGE_SELF), ("engine", resource.RUSAGE_CHILDREN)):
+            usage = resource.getrusage(who)
+            figures[f"{name}_s"] = round(usage.ru_utime + usage.ru_stime, 1)
+            figures[f"{name}_mb"] = usage.ru_maxrss // (10**6 if sys.platform == "darwin" else 1000)
+        print(json.dumps(figures))
+        return
+    for hours in args.hours:
+        with tempfile.TemporaryDirectory() as scratch:
+            write_talk(media := Path(scratch, "talk.wav"), hours)
+            environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "TALKCUE_HOME": scratch}
+            for way in args.ways:
+                print(f"{way}, {hours:g} h: ", end="", flush=True)
+                call = [sys.executable, __file__, way, "--media", media]
+                result = subprocess.run(call, env=environment, stderr=subprocess.PIPE, text=True)
+                if result.returncode:
+                    sys.exit(result.stderr)
+
+
+if __name__ == "__mp_main__":  # the window's engine
+    stand_in()
+if __name__ == "__main__":
+    main()
