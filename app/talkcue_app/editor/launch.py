@@ -4,8 +4,8 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QLoggingCategory, Qt, QTimer, QTranslator
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QEvent, QLibraryInfo, QLoggingCategory, Qt, QTimer, QTranslator, Signal
+from PySide6.QtGui import QFileOpenEvent, QFont
 from PySide6.QtWidgets import QApplication
 
 from talkcue import i18n
@@ -13,6 +13,17 @@ from talkcue_app.editor.window import EditorWindow
 
 _LEAST_POINT_SIZE = 10
 _SETTLED_MS = 300  # the window is painted first
+
+
+class _Application(QApplication):
+    """The Finder opens a file with an event, not with an argument."""
+
+    opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file() and event.file() not in sys.argv:
+            self.opened.emit(Path(event.file()))
+        return super().event(event)
 
 
 def application() -> QApplication:
@@ -24,7 +35,7 @@ def application() -> QApplication:
     # Otherwise the first video frame starts OpenGL on the interface thread, which can take half a second.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ForceRasterWidgets)
     existing = QApplication.instance()
-    result = existing if isinstance(existing, QApplication) else QApplication(sys.argv[:1])
+    result = existing if isinstance(existing, QApplication) else _Application(sys.argv[:1])
     result.setApplicationName("Talkcue")
     result.setDesktopFileName("talkcue")
     if i18n.language() != "en" and not result.findChild(QTranslator):
@@ -45,6 +56,8 @@ def main(path: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # autosave has the work
     window = EditorWindow()
     window.show()
+    if isinstance(app, _Application):
+        app.opened.connect(window.files.open)
     if path:
         QTimer.singleShot(0, window, lambda: window.files.open(path))
     QTimer.singleShot(_SETTLED_MS, window, window.files.offer_queue)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMessageBox
 
 from talkcue import i18n
@@ -105,4 +108,20 @@ def _about(window: EditorWindow) -> None:
     from importlib import metadata
 
     summary = _("Offline subtitling and translation of talks, with the recogniser's doubts kept for review.")
-    QMessageBox.about(window, _("About Talkcue"), "Talkcue " + metadata.version("talkcue") + "\n\n" + summary)
+    terms = _(
+        "It is free software under the GNU GPL, version 3 or later, with no warranty. It uses Qt and FFmpeg "
+        "under the LGPL, and converted copies of NVIDIA's Parakeet and the University of Helsinki's OPUS-MT "
+        "models under CC BY 4.0, among others."
+    )
+    text = "\n\n".join(["Talkcue " + metadata.version("talkcue"), summary, terms])
+    box = QMessageBox(
+        QMessageBox.Icon.NoIcon, _("About Talkcue"), text, QMessageBox.StandardButton.Ok, window
+    )
+    box.setIconPixmap(window.windowIcon().pixmap(64))
+    box.setEscapeButton(QMessageBox.StandardButton.Ok)
+    if bundle := getattr(sys, "_MEIPASS", None):  # where an installer keeps its files
+        notices = QUrl.fromLocalFile(f"{bundle}/THIRD-PARTY.txt")
+        more = box.addButton(_("Licences and credits"), QMessageBox.ButtonRole.HelpRole)
+        more.clicked.connect(lambda: QDesktopServices.openUrl(notices))
+    box.exec()
+    box.deleteLater()

@@ -1,0 +1,89 @@
+"""What goes into the bundle.
+
+Talkcue and the libraries that it requires are copied whole, with their byte code, and PyInstaller traces
+only Qt and the standard library. Tracing would miss what is imported by name, and numba, torch and
+transformers read their own source files anyway.
+"""
+
+import pkgutil
+import py_compile
+import re
+import sys
+import sysconfig
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from importlib.metadata import Distribution, distribution
+from importlib.util import cache_from_source
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+_LEFT_OUT = (
+    *("../*", "*.pyc", "*.pth", "*.a", "*.lib", "*.h", "*.hpp", "*.cuh", "*/tests/*"),
+    "*.dist-info/direct_url.json",  # names the folder that Talkcue was built in
+    *("torch/include/*", "torch/share/*", "torch/test/*", "torch/lib/*test*", "torch/bin/*[Tt]est*"),
+    *("torch/bin/protoc*", "onnx/backend/test/*", "onnxruntime/capi/libonnxruntime.so*", "silero_vad/*.jit"),
+    "numba/np/ufunc/tbbpool*",
+)
+_UNUSED_STANDARD = {
+    *("antigravity", "curses", "_curses", "_curses_panel", "dbm", "_dbm", "_gdbm", "distutils", "ensurepip"),
+    *("idlelib", "lib2to3", "nis", "pydoc_data", "readline", "this", "tkinter", "_tkinter", "turtle"),
+    *("turtledemo", "_crypt", "crypt", "venv"),
+}
+
+
+def required(name: str = "talkcue") -> list[Distribution]:
+    """The distribution, and all that it needs on this system."""
+    seen, waiting = set[tuple[str, str]](), [(name, "")]
+    while waiting:
+        if (wanted := waiting.pop()) not in seen:
+            seen.add(wanted)
+            for each in map(Requirement, distribution(wanted[0]).requires or ()):
+                if not each.marker or each.marker.evaluate({"extra": wanted[1]}):
+                    waiting += [(canonicalize_name(each.name), extra) for extra in ("", *each.extras)]
+    return [distribution(name) for name in sorted({name for name, _ in seen})]
+
+
+def copied_libraries() -> list[Distribution]:
+    return [each for each in required() if not re.match("talkcue|pyside6|shiboken6", each.name.lower())]
+
+
+def files_of(library: Distribution, compiled: Path) -> Iterator[tuple[Path, Path]]:
+    """Each file's place in the bundle, and where it is now. Byte code is kept in `compiled`."""
+    for file in library.files or ():
+        if any(fnmatch(file.as_posix(), pattern) for pattern in _LEFT_OUT):
+            continue
+        source = Path(file.locate())
+        yield Path(file), source
+        if file.suffix == ".py":
+            code = compiled / (place := Path(cache_from_source(file)))
+            if not code.exists() or code.stat().st_mtime < source.stat().st_mtime:
+                unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH  # installing changes files' times
+                py_compile.compile(str(source), str(code), str(file), invalidation_mode=unchecked, quiet=2)
+            if code.exists():  # some are templates, or for a later Python
+                yield place, code
+
+
+def untraced() -> list[str]:
+    libraries = [distribution("talkcue"), *copied_libraries()]
+    names = {file.parts[0].partition(".")[0] for library in libraries for file in library.files or ()}
+    return sorted(filter(str.isidentifier, names - {"__pycache__"} | _UNUSED_STANDARD))
+
+
+def traced() -> list[str]:
+    """The parts of Qt that Talkcue names, and the standard library."""
+    sources = (
+        file.read_text("utf-8") for file in distribution("talkcue").files or () if file.suffix == ".py"
+    )
+    qt = {name for text in sources for name in re.findall(r"PySide6\.Qt\w+", text)}
+    library = Path(sysconfig.get_path("stdlib"))
+    present = {*sys.builtin_module_names, *(each.name for each in pkgutil.iter_modules())}
+    standard = present & sys.stdlib_module_names - _UNUSED_STANDARD
+    files = (file.relative_to(library) for name in standard for file in (library / name).rglob("*.py"))
+    inner = {
+        ".".join(file.with_suffix("").parts).removesuffix(".__init__")
+        for file in files
+        if not {"test", "tests", "__main__.py"} & set(file.parts)
+    }
+    return sorted(qt | standard | inner)

@@ -1,0 +1,59 @@
+"""A disk image with Talkcue.app, signed and notarised when the means are given."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from installers.release import NOTICES, ROOT, Release, run
+
+IDENTIFIER = "app.talkcue.Talkcue"
+ENTITLEMENTS = Path(__file__).with_name("entitlements.plist")
+_PROJECT = "app.talkcue.project"
+INFO = {
+    "LSApplicationCategoryType": "public.app-category.video",
+    "CFBundleLocalizations": ["en", "fr"],
+    "NSMicrophoneUsageDescription": "Talkcue uses the microphone to record and caption a talk.",
+    "NSLocalNetworkUsageDescription": "Talkcue sends captions to phones in the room when you ask it to.",
+    "CFBundleDocumentTypes": [
+        {"CFBundleTypeRole": "Editor", "LSHandlerRank": "Owner", "LSItemContentTypes": [_PROJECT]},
+        {
+            "CFBundleTypeRole": "Viewer",
+            "LSHandlerRank": "Alternate",
+            "LSItemContentTypes": ["public.audiovisual-content"],
+        },
+    ],
+    "UTExportedTypeDeclarations": [
+        {
+            "UTTypeIdentifier": _PROJECT,
+            "UTTypeDescription": "Talkcue project",
+            "UTTypeConformsTo": ["public.data", "public.content"],
+            "UTTypeIconFile": "talkcue.icns",
+            "UTTypeTagSpecification": {"public.filename-extension": ["talkcue"]},
+        }
+    ],
+}
+
+
+def identity() -> str | None:
+    """The name of a Developer ID certificate in the keychain. PyInstaller signs the program with it."""
+    return os.environ.get("TALKCUE_SIGNING_IDENTITY") or None
+
+
+def package(release: Release) -> Iterator[Path]:
+    disk, path = release.work / "disk", release.download("macos", ".dmg")
+    shutil.rmtree(disk, ignore_errors=True)
+    disk.mkdir()
+    run("ditto", release.bundle.with_name("Talkcue.app"), disk / "Talkcue.app")
+    run("codesign", "--verify", "--deep", "--strict", disk / "Talkcue.app")
+    (disk / "Applications").symlink_to("/Applications")
+    shutil.copyfile(ROOT / "LICENSE", disk / "LICENSE.txt")
+    shutil.copyfile(release.work / NOTICES, disk / NOTICES)
+    form = "ULFO" if release.is_quick else "ULMO"
+    run("hdiutil", "create", "-ov", "-volname", "Talkcue", "-format", form, "-srcfolder", disk, path)
+    if signer := identity():
+        run("codesign", "--timestamp", "--sign", signer, path)
+        if profile := os.environ.get("TALKCUE_NOTARY_PROFILE"):
+            run("xcrun", "notarytool", "submit", path, "--keychain-profile", profile, "--wait")
+            run("xcrun", "stapler", "staple", path)
+    yield path

@@ -1,0 +1,49 @@
+"""An installer for one user, which needs no administrator, signed when a certificate is given."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from installers.release import Release, run
+
+_HERE = Path(__file__).parent
+_TIMESTAMPS = "http://timestamp.digicert.com"
+
+
+def package(release: Release) -> Iterator[Path]:
+    if signing := _signing():
+        run(*signing, *sorted(release.bundle.glob("*.exe")))
+    if release.is_cuda:  # NSIS cannot hold more than 2 GB
+        path = release.download("windows", ".zip")
+        shutil.make_archive(str(path.with_suffix("")), "zip", release.bundle.parent, release.bundle.name)
+    else:
+        path = installer(release, signing)
+    yield path
+
+
+def installer(release: Release, signing: list[str]) -> Path:
+    path = release.download("windows", "-setup.exe")
+    values = {
+        "VERSION": release.version,
+        "SUMMARY": release.summary,
+        "BUNDLE": release.bundle,
+        "ICON": release.work / "talkcue.ico",
+        "OUT": path,
+        "COMPRESSOR": "zlib" if release.is_quick else "lzma",
+    }
+    if signing:
+        values["SIGN"] = " ".join(f'"{part}"' for part in signing)
+    makensis = shutil.which("makensis") or Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS", "makensis")
+    defined = (f"-D{name}={value}" for name, value in values.items())
+    run(makensis, "-V2", "-WX", "-INPUTCHARSET", "UTF8", *defined, _HERE / "talkcue.nsi")
+    return path
+
+
+def _signing() -> list[str]:
+    """The command that signs files, given the thumbprint of a certificate in the user's store."""
+    if not (thumbprint := os.environ.get("TALKCUE_SIGNING_IDENTITY")):
+        return []
+    kits = Path(os.environ.get("PROGRAMFILES(X86)", ""), "Windows Kits").glob("10/bin/*/x64/signtool.exe")
+    tool = shutil.which("signtool") or str(max(kits, default="signtool"))
+    return [tool, "sign", "/sha1", thumbprint, "/fd", "SHA256", "/tr", _TIMESTAMPS, "/td", "SHA256"]
