@@ -27,15 +27,6 @@ def test_a_doubted_word_waits_longer_but_not_for_ever():
     assert text_of(committer.commit(reading, 3200)).startswith("tidy bears")
 
 
-def test_a_doubtful_word_on_its_own_is_not_shown():
-    reading = [
-        *spoken("Yeah.", doubted=["Yeah."]),
-        *spoken("Yes.", 3000),
-        *spoken("Teddy here", 6000, ["Teddy"]),
-    ]
-    assert text_of(Committer("en").commit(reading, None)) == "Yes. Teddy here"
-
-
 def test_a_word_that_is_read_differently_after_its_commit_is_not_shown_twice():
     committer = Committer("en")
     committer.commit(spoken("they collaborate on a state."), None)

@@ -4,6 +4,7 @@ from talkcue.document.model import Settings, Word
 from talkcue.live.commits import CONTEXT, Committer
 from talkcue.live.listener import Listener, ListenOptions
 from talkcue.live.models import Step
+from talkcue.live.strays import Strays
 from talkcue.media.speech import Samples
 from talkcue.recognition.heard import Heard
 from talkcue.recognition.recogniser import Recogniser
@@ -27,6 +28,7 @@ class Captioner:
     ) -> None:
         self._language, self._rules = settings.language, rules_for(settings.profile, settings.language)
         self._listener = Listener(recogniser, start_ms, listening)
+        self._strays = Strays(recogniser.options.gaps)
         self._writer = writer
         self._committer = Committer(settings.language)
         self._cued_ms = start_ms
@@ -38,11 +40,13 @@ class Captioner:
         """`then_stop` if no more sound is coming for now, so that no word is left waiting."""
         listener, writer = self._listener, self._writer
         settled = listener.hear(samples) + (listener.settle() if then_stop else [])
+        self._strays.hear(listener.speech, listener.heard_ms)
+        settled, tentative = self._strays.sift(settled, listener.tentative)
         sentences = writer.sentences(settled, None if then_stop else listener.settled_ms)
         is_quiet = not (settled or sentences or self._committer.tentative)
-        if not is_quiet or listener.tentative != self._drafted:
-            self._drafted = listener.tentative
-            self._draft = writer.draft(listener.tentative, listener.heard_ms)
+        if not is_quiet or tentative != self._drafted:
+            self._drafted = tentative
+            self._draft = writer.draft(tentative, listener.heard_ms)
         written = [*self._written, *(word for sentence in sentences for word in sentence)]
         reading, self._written = [*written, *self._draft], written[-_WRITTEN_KEPT:]
         committed = self._committer.commit(reading, None if then_stop else listener.heard_ms)

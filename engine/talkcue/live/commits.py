@@ -12,7 +12,6 @@ CONTEXT = 6  # committed words that a reading should go back over
 _LETTERS = 20  # of theirs that are compared
 _DRIFT_MS = 800  # how far a word may move: the model times the last words of a window up to 400 ms early
 _UNLIKE_MS, _LEAST_FIT = 4000, 0.5
-_APART_MS, _LONE_SURE = 1500, 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +34,7 @@ class Committer:
 
     def commit(self, reading: Sequence[Word], heard_ms: int | None) -> list[Word]:
         """The words to show for good. With no `heard_ms`, the sound has stopped, and that is all of them."""
-        before, words = (
-            self.tentative,
-            self._new(_without_strays([word for word in reading if not word.hidden])),
-        )
+        before, words = self.tentative, self._new([word for word in reading if not word.hidden])
         count = 0
         for word in words:
             if heard_ms is not None and not self._is_stable(word, before, heard_ms, word is words[-1]):
@@ -78,17 +74,6 @@ class Committer:
         if words and words[0].text.islower() and ends_sentence(last.text, "The", self._language):
             words[0] = replace(words[0], text=words[0].text[0].upper() + words[0].text[1:])
         return words
-
-
-def _without_strays(words: Sequence[Word]) -> list[Word]:
-    """Music and noise give a doubtful "Yeah." or two, far from any other word."""
-    runs: list[list[Word]] = []
-    for word in words:
-        if not runs or (word.start_ms or 0) - (runs[-1][-1].end_ms or 0) > _APART_MS:
-            runs.append([])
-        runs[-1].append(word)
-    kept = (run for run in runs if len(run) > 2 or any((w.confidence or 0) >= _LONE_SURE for w in run))
-    return [word for run in kept for word in run]
 
 
 def _middle(word: Word) -> int:

@@ -45,6 +45,7 @@ class Listener:
         self._remainder = nothing
         self._last: list[Heard] = []
         self.tentative: list[Heard] = []  # the words after the settled ones
+        self.speech: list[float] = []  # the detector's verdict on each step of the sound last heard
         self.settle()
 
     @property
@@ -87,11 +88,13 @@ class Listener:
         samples = np.concatenate([self._remainder, samples])
         whole = len(samples) // STEP * STEP
         steps, self._remainder = steps_of(samples[:whole]), samples[whole:]
+        self.speech = []
         if not whole:
             return
         window, gate = self._window, self._recogniser.options.windows
         sound = np.concatenate([window.sound, steps])
         found = self._detect.of_levelled(levelled(sound[-len(steps) - _LEVEL_STEPS :])[-len(steps) :])
+        self.speech = found.tolist()
         speech = np.concatenate([window.speech, found])
         near = window.first + np.flatnonzero(
             around(speech > gate.threshold, self._options.after, gate.before)

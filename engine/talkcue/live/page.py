@@ -74,7 +74,7 @@ class Page(ThreadingTCPServer):
     def service_actions(self) -> None:
         if (shown := (self._screen.look, self._screen.texts())) != self._shown:
             look, texts = self._shown = shown
-            named = [asdict(text) | {"name": languages.name(text.language)} for text in texts]
+            named = [asdict(text) | {"name": languages.title(text.language)} for text in texts]
             self._publish(f"data: {json.dumps({'look': asdict(look), 'texts': named})}\n\n".encode())
 
     def verify_request(self, request: Any, client_address: Any) -> bool:
