@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue_app.commands.console import refuse_existing, require_screen, say
 from talkcue_app.commands.options import add_encoding, add_models
 
@@ -49,7 +50,7 @@ def run(args: Namespace) -> int:
     if args.list_microphones:
         return _list_microphones()
     if len(args.microphone or ()) > 2:
-        raise TalkcueError("At most two inputs can be mixed.")
+        raise TalkcueError(_("At most two inputs can be mixed."))
     language = languages.parse(args.language or "en")
     targets = (languages.parse(args.to),) if args.to else ()
     settings = Settings(language, targets)
@@ -92,9 +93,10 @@ def _headless(args: Namespace, settings: "Settings", masked: str | None, log: "E
             hosts = _room_hosts() if args.room else []
             page = Page(screen, new_key(), PORT if args.port is None else args.port, open_to_room=args.room)
             stack.callback(page.close)
-            say(f"For OBS: {page.address()}?obs")
+            say(_("For OBS: {address}").format(address=f"{page.address()}?obs"))
             for host in hosts:
-                say(f"For phones: {page.address(host)}\n{_code(page.address(host))}")
+                say(_("For phones: {address}").format(address=page.address(host)))
+                say(_code(page.address(host)))
         source = args.input or tuple(dict.fromkeys(args.microphone or [DEFAULT]))
         return Headless(models, screen, log).run(source, path, None if args.no_captions else settings)
 

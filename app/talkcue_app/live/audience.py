@@ -81,4 +81,4 @@ class Audience(QObject):
 
 
 def monitor_name(monitor: QScreen) -> str:
-    return monitor.name() or "Monitor"
+    return monitor.name() or "Monitor"  # untranslated

@@ -267,7 +267,7 @@ class LiveWindow(QMainWindow):
         return state.format(title=talk.recording.path.stem)
 
 
-_commands: Commands[LiveWindow] = Commands("&Live")
+_commands: Commands[LiveWindow] = Commands(_("&Live"))
 
 
 def _add(

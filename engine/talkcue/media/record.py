@@ -34,7 +34,7 @@ def new_recording_path(folder: Path, title: str = "") -> Path:
     """A name that no file in the folder begins with, so that its subtitles and project replace nothing."""
     name = " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", title).split())
     name = name.encode()[:_LONGEST_NAME].decode(errors="ignore").strip(". ")
-    name = name or datetime.now().strftime("Talk %Y-%m-%d %H.%M.%S")
+    name = name or _("Talk {time}").format(time=datetime.now().strftime("%Y-%m-%d %H.%M.%S"))
     taken = [path.name.casefold() for path in folder.glob("*")]
     names = (f"{name} ({number})" if number > 1 else name for number in count(1))
     free = (name for name in names if not any(other.startswith(f"{name.casefold()}.") for other in taken))
