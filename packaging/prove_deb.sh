@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Installs the package in a new Debian root that has no Python, uses it as a person would, and removes it.
 #
-#   sudo packaging/prove_deb.sh dist/talkcue_0.1.0_amd64.deb [dist/talkcue-0.1.0-linux-x86_64.tar.xz]
+#   sudo packaging/prove_deb.sh dist/talkcue_0.1.0_amd64.deb [dist/talkcue-0.1.0-linux-x86_64.tar.zst]
 #
 # The screen and the sound server stay outside the root, so that their libraries hide no missing dependency.
-# Needs: debootstrap ffmpeg openbox pulseaudio xdotool xvfb
+# Needs: debootstrap ffmpeg openbox pulseaudio xdotool xvfb zstd
 #   HUB    a Hugging Face cache that holds the models, mounted read-only (default: they are downloaded)
 #   SUITE  the release of Debian (default: bookworm)
 #   WORK   where the bare root is kept, and the screenshot is left (default: build/proof)
@@ -66,7 +66,6 @@ as_root useradd --uid 1000 --no-create-home --home-dir "$home" zoe
 
 step "Installing $deb, with only what it depends on"
 package=$(dpkg-deb --field "$deb" Package)
-[[ $package != talkcue ]] || (($(stat -c %s "$deb") < 450000000)) || fail "it is larger than 450 MB"
 cp "$deb" "$root/tmp/talkcue.deb"
 as_root apt-get update -qq
 as_root apt-get install -qq --no-install-recommends -o Dpkg::Options::=--force-unsafe-io -o Dpkg::Use-Pty=0 \
@@ -156,7 +155,7 @@ as_root dpkg --purge "$package" >/dev/null
 
 if [[ $archive ]]; then
   step "Running $archive from the home folder"
-  xz -dc "$archive" | as_user tar -x
+  zstd -dc "$archive" | as_user tar -x
   as_user talkcue/menu-entry add
   as_user .local/bin/talkcue transcribe "talkcue${sample#/opt/talkcue}" --to fr -o portable
   has_sample portable/sample-talk

@@ -43,7 +43,7 @@ def test_the_debian_package_gives_every_user_the_command_and_the_menu_entry(rele
     assert {"./usr/bin/talkcue", "./usr/share/applications/talkcue.desktop"} < listing.keys()
 
 
-@needs("dpkg-deb")
+@needs("zstd")
 def test_the_portable_archive_adds_its_menu_entry_and_takes_it_away(release, tmp_path):
     (home := tmp_path / "my home").mkdir()
     output("tar", "-xf", linux.archive(release), "-C", home)

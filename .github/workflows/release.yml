@@ -102,7 +102,7 @@ jobs:
 
       - name: Try it in a bare Debian
         if: runner.os == 'Linux' && !inputs.cuda
-        run: sudo packaging/prove_deb.sh dist/*.deb dist/*.tar.xz
+        run: sudo packaging/prove_deb.sh dist/*.deb dist/*.tar.zst
 
       - name: Try it on Windows
         if: runner.os == 'Windows' && !inputs.cuda

@@ -27,7 +27,7 @@ _LEFT_OUT = (
     "numba/np/ufunc/tbbpool*",
 )
 _UNUSED_STANDARD = {
-    *("antigravity", "curses", "_curses", "_curses_panel", "dbm", "_dbm", "_gdbm", "distutils", "ensurepip"),
+    *("antigravity", "curses", "_curses", "_curses_panel", "_dbm", "_gdbm", "distutils", "ensurepip"),
     *("idlelib", "lib2to3", "nis", "pydoc_data", "readline", "this", "tkinter", "_tkinter", "turtle"),
     *("turtledemo", "_crypt", "crypt", "venv"),
 }

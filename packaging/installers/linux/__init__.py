@@ -10,6 +10,8 @@ from pathlib import Path
 from installers.release import NOTICES, Release, run
 
 _HERE = Path(__file__).parent
+_MOST_MB = 450
+_LEVEL = 10  # of zstd: 16 saves 4 % and takes ten times as long
 # Those whose versions differ between systems, and X helpers that desktops often lack. Graphics, sound and
 # the C++ library must be the system's own.
 BUNDLED_LIBRARIES = [
@@ -30,9 +32,10 @@ def package(release: Release) -> Iterator[Path]:
     for pattern in _STRIPPED:
         for library in (release.bundle / "_internal").glob(pattern):
             run("strip", "--strip-unneeded", library)
-    yield deb(release)
-    if not release.is_quick:
-        yield archive(release)
+    for make in [deb] if release.is_quick else [deb, archive]:
+        yield (path := make(release))
+        if path.stat().st_size > _MOST_MB * 1e6 and not (release.is_quick or release.is_cuda):
+            raise SystemExit(f"{path.name} is larger than {_MOST_MB} MB.")
 
 
 def deb(release: Release) -> Path:
@@ -60,7 +63,7 @@ def deb(release: Release) -> Path:
         "utf-8",
     )
     path = release.out / f"{release.name}_{release.version}_{architecture}.deb"
-    level = 1 if release.is_quick else 12
+    level = 1 if release.is_quick else _LEVEL
     run("dpkg-deb", "--root-owner-group", "-Zzstd", f"-z{level}", "--build", root, path)
     return path
 
@@ -71,9 +74,20 @@ def archive(release: Release) -> Path:
     shutil.copy(_HERE / "menu-entry", folder)
     for name in ("LICENSE.txt", NOTICES):
         (folder / name).symlink_to(f"_internal/{name}")
-    path = release.download("linux", ".tar.xz")
+    path = release.download("linux", ".tar.zst")
     owner = ("--owner=0", "--group=0", "--numeric-owner")
-    run("tar", "-cf", path, "-I", "xz -1 -T0", "--sort=name", *owner, "-C", folder.parent, folder.name)
+    run(
+        "tar",
+        "-cf",
+        path,
+        "-I",
+        f"zstd -{_LEVEL} --long -T0",
+        "--sort=name",
+        *owner,
+        "-C",
+        folder.parent,
+        folder.name,
+    )
     return path
 
 
