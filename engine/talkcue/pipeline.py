@@ -38,6 +38,15 @@ def spoken_languages() -> tuple[str, ...]:
     return tuple(code for code in languages.codes() if code in SCRIPTS)
 
 
+def targets_of(source: str, *, recorded: bool) -> tuple[str, ...]:
+    """What a project can be translated into. Whisper turns a recording into English, which leads on."""
+    from talkcue.translate.catalogue import PIVOT, targets_from
+
+    if recorded and source in ("", *languages.recognised()):
+        return tuple(code for code in (PIVOT, *targets_from(PIVOT)) if code != source)
+    return targets_from(source)
+
+
 class Engine:
     """Owns the models, and loads each when it is first needed. Any thread may call it."""
 

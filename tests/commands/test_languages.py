@@ -35,7 +35,7 @@ def test_chinese_is_detected_and_translated_by_ear(data, tmp_path, capsys, no_te
     assert main(["transcribe", str(media), "--to", "en", "--format", "srt,json"]) == 0
     assert "is in Chinese" in (said := capsys.readouterr().err) and "translates the speech" in said
     chinese, english = text_in(tmp_path / "talk.zh.srt"), text_in(tmp_path / "talk.en.srt")
-    assert "2011年8月" in chinese and english and not is_wide(english)
+    assert "2017年3月" in chinese and english and not is_wide(english)
     assert json.loads((tmp_path / "talk.json").read_text("utf-8"))["language"] == "zh"
 
 

@@ -15,7 +15,7 @@ from talkcue.editing.spoken import main_language, with_spoken_language
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.languages import name
-from talkcue.translate.catalogue import targets_from
+from talkcue.pipeline import targets_of
 from talkcue.translate.server import server_in_use
 from talkcue_app.editor import tasks
 from talkcue_app.editor.session import Session
@@ -71,10 +71,11 @@ class Background(QObject):
 
     def translates(self, language: str) -> bool:
         """Whether the language's missing sentences are on their way."""
-        source = self._session.document.settings.language
-        return language not in self._halted_languages and bool(
-            self.server or language in targets_from(source)
-        )
+        return language not in self._halted_languages and self.has_model(language)
+
+    def has_model(self, language: str) -> bool:
+        settings = self._session.document.settings
+        return bool(self.server) or language in targets_of(settings.language, recorded=bool(settings.media))
 
     def status(self) -> tuple[str, float | None] | None:
         """The foremost work in hand, and how much of it is done."""

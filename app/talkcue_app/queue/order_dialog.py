@@ -13,9 +13,9 @@ from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext
 from talkcue.languages import recognised
+from talkcue.pipeline import targets_of
 from talkcue.recognition.glossary import Glossary
 from talkcue.subtitles.rules import profile_names
-from talkcue.translate.catalogue import targets_from
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.choosers import GLOSSARIES, PathField, file_to_open
 from talkcue_app.editor.dialogs.form import FormDialog
@@ -68,7 +68,7 @@ class OrderDialog(FormDialog):
 
     def _offer_targets(self, chosen: Sequence[str]) -> None:
         source = self.language.currentData()
-        codes = targets_from(source) if source else {"en", *targets_from("en")}
+        codes = targets_of(source, recorded=True)
         self.targets.clear()
         for title, code in sorted(named(codes), key=lambda each: each[1] not in chosen):
             item = QListWidgetItem(title)

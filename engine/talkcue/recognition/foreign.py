@@ -105,7 +105,8 @@ class Watch:
         written = (written_in(words) if len(words) >= _FEWEST_WORDS else None) or ""
         written = "" if languages.alike(written, self._language) else written
         if not self._by_parakeet:
-            return words, written or self._heard_in(words)
+            # Whisper writes the language that it is given, or English. Any other is a misreading of the text.
+            return words, self._heard_in(words) or (written if written == "en" else "")
         confidence = mean_confidence(words)
         nonsense = confidence < NONSENSE
         if written and written != "en" and confidence >= SURE:

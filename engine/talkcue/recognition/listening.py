@@ -93,7 +93,10 @@ class Listening:
             yield from self._devices().passages(settings, start_ms, end_ms, job, script=script, replay=replay)
             return
         whisper = self.whispers.best(RECOGNISING, job)
-        recogniser = recogniser_of(whisper, settings.language, (*settings.glossary, *script))
+        recogniser = recogniser_of(whisper, settings.language, settings.glossary)
+        if settings.context:
+            message = _("Context files do not guide the recognition of {language}; a glossary does.")
+            job.notice(message.format(language=languages.name(settings.language)))
         first, end = -(-start_ms // STEP_MS), None if end_ms is None else end_ms // STEP_MS * STEP
         job.progress(_("Recognising speech"))
         yield from recogniser.passages(sound_of(settings, first * STEP, end, job), first, job)

@@ -9,9 +9,9 @@ from talkcue import languages
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext
+from talkcue.pipeline import targets_of
 from talkcue.recognition.glossary import Glossary
 from talkcue.subtitles.rules import profile_names
-from talkcue.translate.catalogue import PIVOT, targets_from
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.choosers import GLOSSARIES, MEDIA, MEDIA_SUFFIXES, PathField, file_to_open
 from talkcue_app.editor.dialogs.context import ContextField, quality_box
@@ -30,9 +30,9 @@ def profile_title(profile: str) -> str:
     return "TED" if profile == "ted" else profile[:1].upper() + profile[1:]
 
 
-def offer_targets(box: QComboBox, source: str, leaving_out: tuple[str, ...] = ()) -> None:
+def offer_targets(box: QComboBox, source: str, leaving_out: tuple[str, ...] = (), *, recorded: bool) -> None:
     """Every language can be a column; one that no model translates into starts empty."""
-    modelled = targets_from(source) if source else (PIVOT, *targets_from(PIVOT))
+    modelled = targets_of(source, recorded=recorded)
     for title, code in named(set(languages.codes()) - {source, *leaving_out}):
         box.addItem(
             title if code in modelled else _("{language} (no model: starts empty)").format(language=title),
@@ -76,7 +76,7 @@ class _ProjectDialog(FormDialog):
         chosen = self.target.currentData() if self.target.count() else preferences.text("target")
         self.target.clear()
         self.target.addItem(_("No translation"), "")
-        offer_targets(self.target, self.language.currentData())
+        offer_targets(self.target, self.language.currentData(), recorded=isinstance(self, RecordingDialog))
         self.target.setCurrentIndex(max(self.target.findData(chosen), 0))
 
 

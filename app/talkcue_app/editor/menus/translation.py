@@ -11,7 +11,6 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue.translate.address import can_tell
-from talkcue.translate.catalogue import targets_from
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.new_project import offer_targets
 from talkcue_app.registry import Commands
@@ -32,7 +31,9 @@ def _has_translation(bench: Workbench) -> bool:
 @commands.add("translation.add", _("Add a language…"), "Ctrl+Shift+L", icon="language")
 def _add(bench: Workbench) -> None:
     language = choice(_("Language"), ())
-    offer_targets(language, bench.document.settings.language, bench.document.languages)
+    offer_targets(
+        language, bench.document.settings.language, bench.document.languages, recorded=bool(bench.media)
+    )
     dialog = FormDialog(bench, _("Add a language"), _("Add"))
     dialog.add(_("Translate &into"), language)
     if dialog.run():
@@ -62,7 +63,7 @@ def _remove(bench: Workbench) -> None:
 )
 def _again(bench: Workbench) -> None:
     language = bench.table.target or ""
-    if not (bench.background.server or language in targets_from(bench.document.settings.language)):
+    if not bench.background.has_model(language):
         raise TalkcueError(_("There is no translation model for {language}.").format(language=name(language)))
     bench.background.translate_again(language, sorted({word.sentence for word in bench.cue().words}))
 

@@ -24,6 +24,9 @@ _MOST_PROMPT_TOKENS = 100
 _TOKENS_A_SECOND = 20  # more than anyone says; scripts that are spelt in bytes come nearest
 _LOOP_RATIO = 2.4  # Whisper's own test: text that compresses this well repeats itself
 _CORES_A_WORKER = 4
+_BEAM, _N_BEST = 5, 10
+# With less, variants of a transcript that skips a sentence finish first, and end the search.
+_PATIENCE = 3
 _WIDER = {"<|yue|>": "zh", "<|nn|>": "no"}
 
 
@@ -37,7 +40,7 @@ class Encoded:
 class Hypothesis:
     text: str
     tokens: tuple[int, ...]
-    score: float  # log probability
+    score: float  # log probability, had it as many tokens as the best
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +98,7 @@ class Whisper:
         return found
 
     def hypotheses(
-        self, sound: Encoded, language: str, prompt: str = "", *, translate: bool = False, beam: int = 5
+        self, sound: Encoded, language: str, prompt: str = "", *, translate: bool = False
     ) -> list[Hypothesis]:
         """The best transcripts, or translations into English, best first. None repeats itself endlessly.
 
@@ -110,14 +113,15 @@ class Whisper:
             [result] = self._network.generate(
                 sound.states,
                 [tokens],
-                beam_size=beam,
-                num_hypotheses=beam,
+                beam_size=_BEAM,
+                patience=_PATIENCE,
+                num_hypotheses=_N_BEST,
                 max_length=max(2 * room, room + len(tokens)),  # CTranslate2 keeps half for a prompt
                 no_repeat_ngram_size=no_repeat,
                 return_scores=True,
             )
             found = [
-                Hypothesis(self._tokenizer.decode(ids), tuple(ids), score * len(ids))
+                Hypothesis(self._tokenizer.decode(ids), tuple(ids), score * len(result.sequences_ids[0]))
                 for ids, score in zip(result.sequences_ids, result.scores, strict=True)
             ]
             sound_ones = [h for h in found if len(h.tokens) < room and not _loops(h.text)]

@@ -27,7 +27,7 @@ _OPTIONS = Options(
     # A short first window would come no sooner.
     windows=WindowOptions(longest=_LONGEST, first=_LONGEST),
     # Whisper finds words in any sound, so only detected speech is searched again.
-    gaps=GapOptions(speech_steps=45, sound_steps=10**9, longest=_LONGEST),
+    gaps=GapOptions(speech_steps=45, sound_steps=10**9, longest=_LONGEST, sure=0.75),
 )
 _LEAST_SPEECH_STEPS = 8
 _SURE_SPEECH = 0.8  # what the detector says of clear speech; music stays under it
