@@ -4,7 +4,7 @@ import importlib
 import os
 import platform
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
@@ -24,13 +24,23 @@ class Finding(NamedTuple):
     is_fault: bool = False
 
 
-def examine(job: Job) -> Iterator[Finding]:
+def sound_inputs() -> list[str]:
+    """Or why there are none, which is no fault. This starts a process, which an engine's may not."""
+    from talkcue.media.capture import list_inputs
+
+    try:
+        return [f"{each.name} ({each.rate} Hz)" for each in list_inputs()]  # untranslated
+    except TalkcueError as error:
+        return [str(error)]
+
+
+def examine(job: Job, inputs: Sequence[str]) -> Iterator[Finding]:
     """Line by line. A part that fails is a finding like any other."""
     parts: dict[str, Callable[[], Iterator[Finding]]] = {
         _("System"): _system,
         _("Libraries"): _libraries,
         _("Devices"): _devices,
-        _("Sound inputs"): _inputs,
+        _("Sound inputs"): lambda: map(Finding, inputs),
         _("Models"): _models,
         _("Folders"): _folders,
     }
@@ -81,17 +91,6 @@ def _devices() -> Iterator[Finding]:
     if not torch.version.cuda and platform.system() != "Darwin":
         yield Finding(_("This build of Talkcue cannot use NVIDIA GPUs."))
     yield Finding(_("Speech is recognised on: {device}").format(device=choose_device("auto")))
-
-
-def _inputs() -> Iterator[Finding]:
-    """Only recording needs one, so having none is no fault."""
-    from talkcue.media import microphones
-
-    try:
-        found = [f"{each.name} ({each.rate} Hz)" for each in microphones.inputs()]  # untranslated
-    except TalkcueError as error:
-        found = [str(error)]
-    yield from map(Finding, found or [microphones.why_none()])
 
 
 def _models() -> Iterator[Finding]:

@@ -9,10 +9,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from talkcue.job import Job
-    from talkcue_app.doctor import examine
+    from talkcue_app.doctor import examine, sound_inputs
 
     status = 0
-    for finding in examine(Job()):
+    for finding in examine(Job(), sound_inputs()):
         print(finding.text, flush=True)
         status |= finding.is_fault
     return status

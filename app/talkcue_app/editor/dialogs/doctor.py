@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 from talkcue import log
 from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue_app.doctor import Finding, examine
+from talkcue_app.doctor import Finding, examine, sound_inputs
 from talkcue_app.engine_process import EngineProcess, Lane
 from talkcue_app.widgets import STRETCH, button, column, configured, label, row
 from talkcue_app.workers import Task, Worker
@@ -35,7 +35,7 @@ class DoctorDialog(QDialog):
         process, worker = EngineProcess(), Worker(self)
 
         def work(job: Job) -> Iterator[Finding]:
-            return process.call(Lane.INSPECTION, job, examine)
+            return process.call(Lane.INSPECTION, job, examine, sound_inputs())
 
         worker.changed.connect(lambda: self.copy_button.setEnabled(not worker.tasks))
         add = self.report.appendPlainText
