@@ -1,6 +1,7 @@
 """What is asked once for all the recordings that join the queue together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -18,6 +19,7 @@ from talkcue.recognition.glossary import Glossary
 from talkcue.subtitles.rules import profile_names
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.choosers import GLOSSARIES, PathField, file_to_open
+from talkcue_app.editor.dialogs.context import ContextField, quality_box
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.new_project import profile_title
 from talkcue_app.models.outlook import to_download
@@ -46,6 +48,7 @@ class OrderDialog(FormDialog):
             _("Glossary"), lambda: file_to_open(self, _("Choose a glossary"), GLOSSARIES)
         )
         self.glossary.setPlaceholderText(_("Optional: names and jargon, one a line"))
+        self.context, self.quality = ContextField(), quality_box()
         usual = preferences.text("queue/formats", f"{PROJECT} srt").split()
         self.formats = {
             format: configured(QCheckBox(title), checked=format in usual)
@@ -57,6 +60,8 @@ class OrderDialog(FormDialog):
         self.add(_("&Translate into"), self.targets)
         self.add(_("&Rules"), self.profile)
         self.add(_("&Glossary"), self.glossary, self.glossary.with_button)
+        self.add(_("Conte&xt"), self.context, self.context.with_button)
+        self.add(_("&Quality"), self.quality)
         self.add(_("&Formats"), self.formats[PROJECT], row(*self.formats.values(), STRETCH, spacing=14))
         self.add(_("&Write to"), self.folder, self.folder.with_button)
         self.note(_("A file that already exists is never replaced."))
@@ -64,6 +69,7 @@ class OrderDialog(FormDialog):
         self._offer_targets(preferences.text("queue/targets", preferences.text("target")).split())
         self.language.currentIndexChanged.connect(lambda: self._offer_targets(self._targets()))
         self.targets.itemChanged.connect(self._state_downloads)
+        self.quality.currentIndexChanged.connect(self._state_downloads)
         self.commit = self._commit
 
     def _offer_targets(self, chosen: Sequence[str]) -> None:
@@ -84,7 +90,8 @@ class OrderDialog(FormDialog):
 
     def _state_downloads(self) -> None:
         source = self.language.currentData() or "en"
-        self.downloads.setText(to_download(source, [code for code in self._targets() if code != source]))
+        targets = [code for code in self._targets() if code != source]
+        self.downloads.setText(to_download(source, targets, self.quality.currentData()))
         self.downloads.setVisible(bool(self.downloads.text()))
 
     def _commit(self) -> None:
@@ -94,6 +101,7 @@ class OrderDialog(FormDialog):
         if self.folder.path:
             refuse_unwritable(self.folder.path)
         settings = Settings(self.language.currentData(), self._targets(), profile=self.profile.currentData())
+        settings = replace(settings, context=self.context.context, quality=self.quality.currentData())
         if self.glossary.path:
             settings = Glossary.read(
                 self.glossary.path, None, (settings.language, *settings.targets)

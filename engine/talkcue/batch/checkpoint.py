@@ -26,7 +26,7 @@ class Checkpoint:
     def __init__(self, media: Path, choices: object) -> None:
         status = media.stat()
         identity = (str(media.resolve()), status.st_size, status.st_mtime_ns)
-        self._file = _folder() / f"{_digest((identity, choices))}{storage.SUFFIX}"
+        self._file = _folder() / f"{_digest((identity, storage.to_json(choices)))}{storage.SUFFIX}"
         self._language_file = _folder() / f"{_digest(identity)}.language"
         self._due = 0.0
 

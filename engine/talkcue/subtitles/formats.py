@@ -18,7 +18,8 @@ from talkcue.text.sentences import with_sentences
 SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".sbv", ".sub", ".ttml", ".dfxp")
 WRITTEN = ("srt", "vtt", "ass", "ssa", "txt", "json")
 
-_CUE_SIGNS = ("-->", "\nDialogue:", "</p>", "\n{", "\n0:")  # to count cues before reading them
+# To count cues before reading them.
+_CUE_SIGNS = ("-->", "\nDialogue:", "</p>", "\n{", "\n0:")  # untranslated
 
 Notice = Callable[[str], None]
 

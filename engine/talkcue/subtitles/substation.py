@@ -16,7 +16,7 @@ from talkcue.subtitles.timed_text import COLOURS, Unreadable, no_times, switched
 
 _LATEST_MS = 36_000_000
 _DIALOGUE = re.compile(r"Dialogue:[^,]*(,\s*\d{1,2}:\d\d?:\d\d?[.:]\d{1,3}\s*){2}(,[^,]*){6},")
-_OTHER_EVENT = re.compile(r";|!:|(Format|Comment|Picture|Sound|Movie|Command):")
+_OTHER_EVENT = re.compile(r";|!:|(Format|Comment|Picture|Sound|Movie|Command):")  # untranslated
 _FRAMES = re.compile(r" *\{ *\d+ *\} *\{ *\d+ *\}")
 _OVERRIDES = re.compile(r"(?<!\\)(\{[^{}]*\})")
 _ESCAPES = {"\\N": "\n", "\\n": " ", "\\h": "\u00a0", "\\{": "{", "\\}": "}"}
@@ -71,7 +71,7 @@ def _runs(event: pysubs2.SSAEvent, script: pysubs2.SSAFile) -> tuple[Run, ...]:
     runs = []
     for index, part in enumerate(_OVERRIDES.split(event.text)):
         if index % 2 == 0:
-            text = re.sub(r"\\[Nnh{}]", lambda escape: _ESCAPES[escape[0]], part)
+            text = re.sub(r"\\[Nnh{}]", lambda escape: _ESCAPES[escape[0]], part)  # untranslated
             runs.append(Run(text.replace(JOINER, ""), style))
             continue
         for tag in part[1:-1].split("\\")[1:]:
@@ -108,7 +108,7 @@ def _new_script() -> pysubs2.SSAFile:
     script.info.update(PlayResX="1920", PlayResY="1080")
     script.styles["Default"] = pysubs2.SSAStyle(
         fontsize=60, outline=3, shadow=0, marginl=60, marginr=60, marginv=50
-    )
+    )  # untranslated
     return script
 
 
