@@ -18,13 +18,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.set_defaults(action=_list, source=None, target=None)
     actions = parser.add_subparsers(title="actions", metavar="ACTION")
     made = {}
-    for name, action, purpose in (
+    offered = (  # untranslated
         ("list", _list, "what the memory holds (the default)"),
         ("find", _find, "the translations of a sentence, and of close ones"),
         ("import", _import, "add TMX, two-column TSV or CSV, or pairs of subtitle files"),
         ("export", _export, "write TMX"),
         ("remove", _remove, "take out a file's pairs, or a language's; a copy is kept"),
-    ):
+    )
+    for name, action, purpose in offered:
         made[name] = each = actions.add_parser(name, help=purpose, description=purpose)
         each.add_argument("--from", dest="source", metavar="LANG", type=languages.parse)
         each.add_argument("--to", dest="target", metavar="LANG", type=languages.parse)

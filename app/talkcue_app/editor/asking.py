@@ -14,7 +14,8 @@ from talkcue_app.workers import Task, Worker
 if TYPE_CHECKING:
     from talkcue.translate.suggesting import Suggester
 
-Question = Callable[["Suggester"], object]  # must be picklable, as `operator.methodcaller` is
+# It goes to the engine's process, so it must be picklable, as `operator.methodcaller` is.
+Question = Callable[["Suggester"], object]  # untranslated
 _opened: set[tuple[str, str]] = set()  # in the engine's process
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from talkcue.document.model import Cue, Document, Settings, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.rewording import passage_of, reread, reworded
-from talkcue.editing.stops import MOST_CHOICES
+from talkcue.editing.stops import MOST_CHOICES, open_flags
 from talkcue.editing.words import offsets, visible
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, shown
@@ -228,9 +228,15 @@ class Assistant(QObject):
         self._publish()
 
     def _rivals(self) -> Iterator[Suggestion]:
+        document = self._session.document
         for subject in self._here:
-            record = self._session.document.translation(subject.language, subject.sentence)
-            if record and record.flags and record.source_text == subject.source:
+            record = document.translation(subject.language, subject.sentence)
+            spoken = document.sentences(document.settings.language).get(subject.sentence)
+            if (
+                record
+                and record.source_text == subject.source
+                and () != record.flags == open_flags(record, spoken)
+            ):
                 for rival in record.rivals:
                     source = tuple(differences(subject.source, rival.source_text))
                     heading = _("If the speaker said")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextLayout
 
 from talkcue.document.model import Cue, Document
 from talkcue.editing.columns import is_stale
+from talkcue.editing.stops import open_flags
 from talkcue.editing.words import visible
 from talkcue.i18n import _, number
 from talkcue.subtitles.rules import Kind, breaches, line_length, reading_speed
@@ -152,6 +153,8 @@ def _translation_state(document: Document, cue: Cue) -> str:
         if record := document.translation(cue.language, sentence):
             if is_stale(document, cue.language, sentence):
                 return "stale" if record.edited else "waiting"
-            if record.flags:
+            if record.flags and open_flags(
+                record, document.sentences(document.settings.language).get(sentence)
+            ):
                 return "flag"
     return ""

@@ -174,7 +174,8 @@ class CueEditor(QTextEdit):
         super().paintEvent(event)
         if self.completion and not self.textCursor().block().layout().preeditAreaText():
             with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(theme.current().faint).darker(115))
+                painter.setOpacity(0.8)
+                painter.setPen(QColor(theme.current().muted))
                 layout = self._completed(self.completion)
                 layout.draw(painter, QPointF())
                 painter.setFont(scaled(self.font(), 0.9 * CAP_SCALE))

@@ -47,12 +47,11 @@ class Keeper(QObject):
         """Call it once the cues are marked as checked. A sentence goes in when all of its cues are."""
         done = self._session.history.done
         step = (len(done), done[-1].title if done else "")
-        for cue in cues:
-            for word in cue.words if cue.language != self._session.document.settings.language else ():
-                kept = self._kept.setdefault((cue.language, word.sentence), _Kept(step))
-                kept.seen = None
-                if not kept.pair:
-                    kept.step = step
+        document = self._session.document
+        for key in dict.fromkeys((cue.language, word.sentence) for cue in cues for word in cue.words):
+            if key[0] != document.settings.language and confirmed(document, *key):
+                old = self._kept.get(key)
+                self._kept[key] = _Kept(old.step, None, old.pair) if old and old.pair else _Kept(step)
         self._follow()
 
     def complain(self, message: str) -> None:

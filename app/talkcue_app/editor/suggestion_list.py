@@ -72,8 +72,8 @@ class SuggestionList(QListWidget):
             source = shortened(each.source, 4 if each.reading else 8)
             rows.append(_Row(cap or " ", _shown(each, current(each.sentence)), source, figure, index))
         if (rows, languages) != (self.rows, self.languages):
+            self.clear()  # first, since Qt measures the old rows while it removes them
             self.rows, self.languages = rows, languages
-            self.clear()
             for row in rows:
                 whole = suggestions[row.index].text if row.cap else row.text[0].text
                 item = QListWidgetItem(f"{row.cap} {whole}".strip(), self)
@@ -89,7 +89,8 @@ def _shown(suggestion: Suggestion, current: str) -> list[Stretch]:
         return shortened(stretches, 5)
     if len(stretches) > 1 and stretches[0].kind == "same" and current.startswith(stretches[0].text):
         del stretches[0]
-    room, kept = _CONTINUED_CHARS, []
+    room = _CONTINUED_CHARS
+    kept: list[Stretch] = []
     for stretch in stretches:
         if len(stretch.text) > room:
             return [*kept, stretch._replace(text=stretch.text[:room].rpartition(" ")[0] + "\u00a0…")]

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from talkcue.document.model import Alternative, Cue, Document, Gap, Sentence, Word, text_of
+from rapidfuzz.distance import Levenshtein
+
+from talkcue.document.model import Alternative, Cue, Document, Gap, Sentence, Translation, Word, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.columns import is_stale
 from talkcue.editing.harm import doubt, stakes
-from talkcue.editing.words import choose, covered_by, mark_reviewed
+from talkcue.editing.words import choose, covered_by, mark_reviewed, visible
 from talkcue.i18n import _, number, shown
 from talkcue.languages import name
 from talkcue.subtitles.rules import Kind, Rules, breaches
+from talkcue.text.words import split
 
 # Harm is counted in wrong words. A word stops the review from this much, which benchmarks/review.py
 # shows to fill about a fifth of a talk's running time with replays.
@@ -26,6 +29,7 @@ _WORDS_A_SECOND = 2.5
 _GAP_IS_SPEECH = 0.5
 _STALE_HARM = 1.5
 _FLAG_HARM = 0.8
+_RIVAL_HARM = 1.5  # times its probability
 _BREACH_HARM = {Kind.EMPTY: 0.6, Kind.OVERLAP: 0.4, Kind.LINES: 0.3, Kind.LINE_LENGTH: 0.3}
 _LESSER_BREACH_HARM = 0.1
 
@@ -154,8 +158,10 @@ def translation_stop(document: Document, language: str, sentence: int) -> Stop |
             else [_("Its source was deleted.")]
         )
         reason, harm, notes = Reason.STALE, _STALE_HARM, tuple(said)
-    elif record.flags:
-        reason, harm, notes = Reason.FLAGGED, _FLAG_HARM, tuple(map(shown, record.flags))
+    elif flags := open_flags(record, source):
+        reason, harm, notes = Reason.FLAGGED, _FLAG_HARM, tuple(map(shown, flags))
+        if len(record.flags) == 1 and _disputed(record, source):
+            harm = min(_RIVAL_HARM * max(rival.probability for rival in record.rivals), harm)
     else:
         return None
     if not (held := translated or source):
@@ -163,6 +169,24 @@ def translation_stop(document: Document, language: str, sentence: int) -> Stop |
     first, last = held.cues[0], held.cues[-1]
     cue = first.id if translated else None
     return Stop(reason, record.id, harm, first.start_ms, last.end_ms, language, sentence, cue, notes=notes)
+
+
+def open_flags(record: Translation, source: Sentence | None) -> tuple[str, ...]:
+    """The flag about rivals, which is the last, is answered once a person has checked the source's words."""
+    disputed = _disputed(record, source)
+    return record.flags[:-1] if disputed and all(word.reviewed for word in disputed) else record.flags
+
+
+def _disputed(record: Translation, source: Sentence | None) -> list[Word]:
+    """The source's words that rivals read otherwise. None if the translation is itself of another reading."""
+    if not (source and record.flags) or any(rival.source_text == source.text for rival in record.rivals):
+        return []
+    words, found = visible(source.words), []
+    for rival in record.rivals:
+        theirs = [text for _spacing, text in split(rival.source_text)]
+        for change in Levenshtein.editops([word.text for word in words], theirs):
+            found += words[change.src_pos :][:1] if change.tag != "insert" else []
+    return found
 
 
 def rule_stop(cue: Cue, next_cue: Cue | None, rules: Rules) -> Stop | None:
@@ -216,7 +240,11 @@ def accept(document: Document, stop: Stop, rules: Rules) -> Patch:
         record = document.translation(stop.language, stop.sentence)
         source = document.sentences(document.settings.language).get(stop.sentence)
         text = source.text if source else ""
-        return Patch.of(document, [replace(record, source_text=text, flags=())] if record else [])
+        if record is None:
+            return Patch()
+        heard = {word.id for word in _disputed(record, source)} if stop.reason is Reason.FLAGGED else set()
+        checked = mark_reviewed(document, source.cues if source else (), heard)
+        return checked.then(Patch.of(document, [replace(record, source_text=text, flags=())]))
     if cue is None:
         return Patch()
     if stop.reason is Reason.RULE:

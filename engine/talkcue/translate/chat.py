@@ -75,7 +75,7 @@ async def _watched(server: Server, path: str, body: object, job: Job) -> Any:
 
 
 async def _exchange(server: Server, path: str, body: object) -> Any:
-    headers = {"Authorization": f"Bearer {server.key}"} if server.key else {}
+    headers = {"Authorization": f"Bearer {server.key}"} if server.key else {}  # untranslated
     data = bytearray()
     try:
         async with (

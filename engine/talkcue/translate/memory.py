@@ -194,8 +194,8 @@ class Memory:
             last = _last_id(db)
             seen, shapes = self._shapes.get((source, target), (0, []))
             if not 0 < seen <= last:
-                rows = db.execute(f"SELECT DISTINCT shape FROM pairs WHERE {_DIRECTION}", (source, target))
-                shapes = [shape for (shape,) in rows]
+                query = f"SELECT coalesce(group_concat(shape), '') FROM pairs WHERE {_DIRECTION}"
+                shapes = list(dict.fromkeys(db.execute(query, (source, target)).fetchone()[0].split(",")))
             elif seen < last:
                 query = f"SELECT DISTINCT shape FROM pairs NOT INDEXED WHERE id > ? AND {_DIRECTION}"
                 shapes = [*shapes, *(shape for (shape,) in db.execute(query, (seen, source, target)))]

@@ -186,6 +186,9 @@ def _from_table(
             halves.append(line)
     if not pairs:
         raise TalkcueError(_("{path} holds no translated sentences.").format(path=path))
+    if not has_headings and _is_turned(pairs, source, target):
+        on_notice(_("{path} has the translations first, so its columns were swapped.").format(path=path))
+        pairs = [Pair(*reversed(pair)) for pair in pairs]
     if halves:
         message = ngettext(
             "{path}: left out {count} row with an empty column, at line {line}.",
@@ -196,19 +199,30 @@ def _from_table(
     return Batch(path.name, source, target, pairs)
 
 
+def _is_turned(pairs: Sequence[Pair], source: str, target: str) -> bool:
+    from talkcue.text.identify import language_of
+
+    columns = zip(*pairs[:200], strict=True)
+    return [language_of(" ".join(column).split()) for column in columns] == [target, source]
+
+
 def _rows(path: Path, text: str) -> Iterator[tuple[int, list[str]]]:
     """Each with its line number."""
     lines = text.split("\n")
     separator = "\t"
     if 2 * sum("\t" in line for line in lines[:200]) < sum(bool(line.strip()) for line in lines[:200]):
         bare = [re.sub(r'"[^"]*"', "", line) for line in lines[:200]]
-        offered = "\t;," if path.suffix.lower() == ".csv" else "\t"
+        offered = "\t" if path.suffix.lower() == ".txt" else "\t;,"
         separator = max(offered, key=lambda mark: sum(mark in line for line in bare))
     # A spreadsheet quotes every cell that holds a quote. In any other file, quotes belong to the sentences.
     cell = rf'(?:"(?:[^"\t]|"")*+"|[^"{separator}\n]*+)'
     quoted = separator != "\t" or re.fullmatch(rf"{cell}(?:[{separator}\n]{cell})*+", text)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+    )
     try:
         for cells in reader:
             yield reader.line_num, [cell.strip() for cell in cells]

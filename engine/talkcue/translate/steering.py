@@ -5,7 +5,6 @@ which takes six times as long. So every search here asks for alternatives, if on
 """
 
 import heapq
-import itertools
 import re
 import time
 from collections.abc import Sequence
@@ -15,9 +14,11 @@ from talkcue.translate.model import UNKNOWN, ConvertedModel, Hypothesis
 
 SPACE = "▁"
 _MOST_POSITIONS = 480
-_LEAST_TOKENS = 5
+_READ_A_STEP = 11  # tokens of the source and the prefix, in the time that one is written
+_LEAST_TOKENS = 4
 _MOST_LOOKS = 3  # at the likeliest next tokens, each of which runs the encoder again
 _CANDIDATES = 64  # in one look
+_MOST_COPIED = 3000  # positions; each candidate gets a copy of the source's and the prefix's
 _LEAST_PROBABILITY = 2e-4  # of another word; rarer ones are seldom even of the right part of speech
 
 
@@ -26,26 +27,25 @@ class Steering:
 
     def __init__(self, model: ConvertedModel) -> None:
         self._model = model
+        self._step_s = 0.01  # what writing a token has lately taken
 
     def completion(self, source: str, typed: str, most_tokens: int, within_s: float) -> tuple[str, bool]:
         """What comes after `typed`, and whether that ends the sentence. If not, it ends with a whole word.
 
         A slow model or a busy machine gives fewer words, not later ones.
         """
-        deadline, steps = time.monotonic() + within_s, itertools.count(1)
+        deadline = time.monotonic() + within_s
         given = self._model._sources([source])[0]
         tokens = self._model._decoder.encode(typed, out_type=str) + [SPACE] * typed[-1:].isspace()
         if len(tokens) + most_tokens > _MOST_POSITIONS:
             return "", False
-        start = self._healed(given, tokens)
-        result = self._decode(
-            given,
-            start,
-            1,
-            most_tokens,
-            callback=lambda step: next(steps) >= _LEAST_TOKENS and time.monotonic() > deadline,
-        )
-        best = self._model._hypothesis(result.hypotheses[0], 0.0)
+        reading = (len(given) + len(tokens)) / _READ_A_STEP
+        start = self._healed(given, tokens, deadline - self._step_s * (reading + _LEAST_TOKENS))
+        began = time.monotonic()
+        room = min(max(int((deadline - began) / self._step_s - reading), _LEAST_TOKENS), most_tokens)
+        written = self._decode(given, start, 1, room).hypotheses[0]
+        self._step_s = (self._step_s + (time.monotonic() - began) / (reading + len(written) - len(start))) / 2
+        best = self._model._hypothesis(written, 0.0)
         text = _spelt(["".join(start)[len("".join(tokens)) :], *best.tokens[len(start) :]])
         if not best.finished:
             text = text.rpartition(" ")[0] or text
@@ -66,7 +66,7 @@ class Steering:
         found = sorted(map(self._model._hypothesis, result.hypotheses, result.scores), key=lambda h: -h.score)
         return [(each, _spelt(each.tokens[len(tokens) :])) for each in found]
 
-    def _healed(self, given: list[str], tokens: list[str]) -> list[str]:
+    def _healed(self, given: list[str], tokens: list[str], deadline: float) -> list[str]:
         """The likeliest tokens whose text begins with that of `tokens`.
 
         Half a word is cut into other tokens than the whole word, and a model that is held to those goes
@@ -83,14 +83,16 @@ class Steering:
         ):
             kept -= 1
         paths = [(0.0, tokens[:kept], "".join(tokens[kept:]))]
-        looks = 0
+        looks, look_s = 0, 0.0
         while paths:
             cost, path, rest = heapq.heappop(paths)
             if not rest:
                 return path
-            if looks < _MOST_LOOKS:
-                looks += 1
-                result = self._decode(given, path, _CANDIDATES, 1, return_scores=True)
+            began = time.monotonic()
+            if not looks or (looks < _MOST_LOOKS and began + look_s < deadline):
+                count = min(_CANDIDATES, _MOST_COPIED // (len(given) + len(path)))
+                result = self._decode(given, path, count, 1, return_scores=True)
+                looks, look_s = looks + 1, time.monotonic() - began
                 for longer, score in zip(result.hypotheses, result.scores, strict=True):
                     if longer[-1].startswith(rest) or rest.startswith(longer[-1]):
                         heapq.heappush(paths, (cost - score, [*path, longer[-1]], rest[len(longer[-1]) :]))

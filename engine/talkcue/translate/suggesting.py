@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import cast
 
 from rapidfuzz.distance import Levenshtein
 
@@ -10,6 +11,7 @@ from talkcue.document.model import Settings
 from talkcue.job import Job
 from talkcue.text.sentences import CLOSERS, STOPS
 from talkcue.text.words import DASH, is_wide, parts, split
+from talkcue.translate.attempts import attempts_of
 from talkcue.translate.faults import Kind, faults
 from talkcue.translate.letters import readable, respelt
 from talkcue.translate.model import UNKNOWN, ConvertedModel, Hypothesis, Search
@@ -22,7 +24,7 @@ from talkcue.translate.wishes import Wishes
 MOST_WORDINGS = 5
 MOST_WORDS = 6
 _COMPLETED_TOKENS = 16  # about a line
-_COMPLETING_S = 0.22
+_COMPLETING_S = 0.24
 _BEAM = 8
 _REJOINING_WORDS = 4
 _BEAM_WIDTH = 1.0  # below the best score, which is divided by length
@@ -46,18 +48,17 @@ class Suggester:
 
         Those that keep to the glossary and the form of address come first, and then the likelier.
         """
-        pieces = self._pieces(source)
+        pieces, target = self._pieces(source), self._model.target
+        wishes = Wishes(settings.language, target, terms_for(settings.renderings, target), settings.address)
         # A sound label beside a sentence stays as it is.
         each = [
-            self._wordings(p)[: 1 if len(pieces) > 1 and p.after.startswith(tuple(")]）")) else None]
+            self._wordings(p, wishes)[: 1 if len(pieces) > 1 and p.after.startswith(tuple(")]）")) else None]
             for p in pieces
         ]
         count = max(map(len, each), default=0)
         texts = [
             joined([own[k if k < len(own) else 0] for own in each], self._model.target) for k in range(count)
         ]
-        target = self._model.target
-        wishes = Wishes(settings.language, target, terms_for(settings.renderings, target), settings.address)
         texts.sort(key=lambda text: len(tuple(wishes.flags(source, text))))
         chosen = [current]
         for least in (2, 1):  # those that differ by more than one word first
@@ -104,7 +105,7 @@ class Suggester:
             source = self._pivot.translate([source], Job())[0].text
         return pieces_of(source, self._model.source)
 
-    def _wordings(self, piece: Piece) -> list[str]:
+    def _wordings(self, piece: Piece, wishes: Wishes) -> list[str]:
         """A beam's results differ mostly at their ends, so sentences that open otherwise are added."""
         if not piece.text:
             return [piece.dressed("", self._model.target)]
@@ -116,7 +117,9 @@ class Suggester:
         ]
         mixed = [*beam[:3], *branches, *beam[3:]]
         sound = [h for h in mixed if self._is_sound(piece, h)] or beam[:1]
-        return list(dict.fromkeys(self._dressed(piece, each.text) for each in sound))
+        options = [[attempt] for attempt in attempts_of(piece.for_model, sound, self._model, Search())]
+        granted = wishes.granted(options, self._model, Job())
+        return list(dict.fromkeys(self._dressed(piece, each.text) for each in granted))
 
     def _greedy(self, piece: Piece) -> str:
         return (
@@ -257,7 +260,8 @@ def _distance(a: str, b: str) -> int:
 
 
 def suggester_for(translator: Translator) -> Suggester:
-    return _suggester(translator.models)
+    """The translator's models must be on this machine."""
+    return _suggester(cast(tuple[ConvertedModel, ...], translator.models))
 
 
 @lru_cache(8)

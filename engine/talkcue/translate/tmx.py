@@ -1,5 +1,6 @@
 """TMX 1.4, the format in which translation tools exchange memories."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -39,7 +40,7 @@ def read_units(path: Path, encoding: str | None = None) -> list[Unit]:
             raise TalkcueError(message.format(path=path, limit=MAX_BYTES // 10**6))
         return sorted(_units(path, encoding), key=lambda unit: unit.date)
     except ElementTree.ParseError as error:
-        message = _("{path}, line {line}: this is not well-formed TMX ({cause}).")
+        message = _("{path}, line {line}: this cannot be read as TMX: {cause}.")
         reason = expat.ErrorString(error.code)
         raise TalkcueError(message.format(path=path, line=error.position[0], cause=reason)) from error
     except (OSError, LookupError, ValueError) as error:
@@ -108,4 +109,4 @@ def _text(segment: ElementTree.Element) -> str:
         breaks_line = code.get("type") == "lb" or "<br" in (code.text or "")
         del code[:]
         code.text = " " * breaks_line
-    return "".join(segment.itertext())
+    return re.sub(r"[ \t\n]+", " ", "".join(segment.itertext()))

@@ -1,0 +1,264 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
+
+from talkcue.errors import TalkcueError
+from talkcue.translate.differences import differences, marked
+from talkcue.translate.memory import LEAST_LIKENESS, Memory, Pair, users_memory
+from talkcue.translate.memory_files import export_memory, import_files, read_memory
+from talkcue_app.cli import main
+
+HOUSE = Pair("I like the red house.", "J'aime la maison rouge.")
+QUOTE = Pair('"Yes," he said; <b> & so on.', "« Oui », dit-il\u00a0; <b> & cetera.")
+
+
+def written(folder, name, text, encoding="utf-8"):
+    (folder / name).write_bytes(text.encode(encoding))
+    return folder / name
+
+
+def srt(*cues):
+    return "".join(
+        f"{n}\n00:00:{a:02},000 --> 00:00:{b:02},000\n{text}\n\n" for n, (a, b, text) in enumerate(cues, 1)
+    )
+
+
+def test_an_exact_match_forgives_only_spaces_and_the_style_of_quotes():
+    memory = Memory()
+    memory.add(
+        "en", "fr", [Pair("It's  a\nhouse.", "C'est une maison\u00a0!"), Pair("♪", "♫"), Pair("Half", " ")]
+    )
+    assert memory.exact("en", "fr", " It’s a house. ") == "C'est une maison\u00a0!"
+    assert memory.exact("en", "fr", "♪") == "♫" and memory.count("en", "fr") == 2
+    assert not any(memory.exact("en", "fr", text) for text in ("It's a house?", "it's a house.", "?"))
+    assert memory.exact("en", "de", "It's a house.") is None
+    assert memory.close("en", "fr", "It's a house?")[0].likeness == 0.99
+
+
+def test_a_confirmed_translation_wins_over_an_imported_one_and_the_newer_over_the_older():
+    memory = Memory()
+    for text, origin, winner in (("a", "", "a"), ("b", "x.tmx", "a"), ("c", "", "c"), ("a", "", "a")):
+        memory.add("en", "fr", [Pair("Hello.", text)], origin)
+        assert memory.exact("en", "fr", "Hello.") == winner == memory.pairs("en", "fr")[-1].target
+    assert memory.count("en", "fr") == 3
+
+
+sentences = st.lists(st.sampled_from(["we", "you", "like", "the", "red", "house"]), min_size=1, max_size=7)
+
+
+@given(st.lists(sentences, max_size=15), sentences)
+def test_close_lookup_finds_what_comparing_with_every_pair_finds(held, wanted):
+    memory = Memory()
+    for words in held:  # with lookups in between, which the index must follow
+        memory.add("en", "fr", [Pair(" ".join(words), "-".join(words))])
+        memory.close("en", "fr", "we")
+    likenesses = (Levenshtein.normalized_similarity(words, wanted) for words in set(map(tuple, held)))
+    best = sorted((x for x in likenesses if x >= LEAST_LIKENESS - 1e-9), reverse=True)[:3]
+    assert [match.likeness for match in memory.close("en", "fr", " ".join(wanted))] == pytest.approx(best)
+
+
+def test_close_matches_in_a_script_without_spaces_and_their_differences():
+    memory = Memory()
+    memory.add("zh", "en", [Pair("我喜欢红色的房子。", "I like the red house.")])
+    [match] = memory.close("zh", "en", "我喜欢蓝色的房子。")
+    assert marked(differences(match.source, "我喜欢蓝色的房子。")) == "我喜欢[-红-]{+蓝+}色的房子。"
+    assert (
+        marked(differences(HOUSE.source, "I like the old barn.")) == "I like the [-red house.-] {+old barn.+}"
+    )
+
+
+def test_two_programs_share_the_file_and_reading_never_makes_it(tmp_path):
+    path = tmp_path / "new" / "memory.sqlite"
+    reader = Memory(path)
+    assert reader.close("en", "fr", HOUSE.source) == [] and not path.parent.exists()
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: Memory(path).add("en", "fr", [Pair(f"Room {n} is free.", f"{n}")]), range(8)))
+    assert len(reader.close("en", "fr", "Room 9 is free.", limit=20)) == 8
+    before = reader.revision("en", "fr")
+    Memory(path).remove("en", "fr", [Pair("Room 1 is free.", "1")])
+    assert (
+        len(reader.close("en", "fr", "Room 9 is free.", limit=20)) == 7
+        and reader.revision("en", "fr") > before
+    )
+
+
+def test_a_failed_addition_adds_nothing(tmp_path):
+    memory = Memory(tmp_path / "memory.sqlite")
+    memory.add("en", "fr", [HOUSE])
+    with closing(sqlite3.connect(memory.path)) as db:
+        db.execute(
+            "CREATE TRIGGER t BEFORE INSERT ON pairs WHEN NEW.source = 'b' "
+            "BEGIN SELECT RAISE(FAIL, 'full'); END"
+        )
+    with pytest.raises(TalkcueError, match="full"):
+        memory.add("en", "fr", [Pair("a", "a"), Pair("b", "b")])
+    assert memory.pairs("en", "fr") == [HOUSE]
+
+
+def test_the_first_format_still_opens(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "memory.sqlite")) as db:
+        db.executescript(Path(__file__).with_name("memory-1.sql").read_text("utf-8"))
+    memory = Memory(tmp_path / "memory.sqlite")
+    assert memory.exact("en", "fr", HOUSE.source) == HOUSE.target
+    assert memory.close("ja", "en", "赤い家が好きだ。")[0].target == "I like the red house."
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ("PRAGMA user_version = 99", "later Talkcue"),
+        ("PRAGMA application_id = 1", "not a translation"),
+        ("", "Cannot use"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_left_as_it_is(tmp_path, change, said):
+    memory = Memory(tmp_path / "memory.sqlite")
+    memory.add("en", "fr", [HOUSE])
+    with closing(sqlite3.connect(memory.path)) as db:
+        db.execute(change)
+    if not change:
+        memory.path.write_bytes(b"damaged" + memory.path.read_bytes())
+    before = memory.path.read_bytes()
+    with pytest.raises(TalkcueError, match=said):
+        memory.add("en", "fr", [QUOTE])
+    assert memory.path.read_bytes() == before
+
+
+@settings(max_examples=30)
+@given(pairs=st.lists(st.builds(Pair, st.text(max_size=12), st.text(max_size=12)), max_size=5))
+def test_any_text_comes_back_from_tmx(tmp_path_factory, pairs):
+    memory, again, path = Memory(), Memory(), tmp_path_factory.getbasetemp() / "all.tmx"
+    memory.add("en", "fr", [QUOTE, *pairs])
+    memory.add("de", "en", [Pair("Haus", "house")], "a.tsv")
+    export_memory(memory, path, memory.holdings())
+    import_files(again, [path], None, None)
+    assert all(again.pairs(*way) == memory.pairs(*way) for way in (("en", "fr"), ("de", "en"), ("fr", "en")))
+
+
+TMX = """<?xml version="1.0" encoding="UTF-16"?>
+<!DOCTYPE tmx SYSTEM "tmx14.dtd">
+<tmx version="1.4"><header srclang="EN-GB"/><body>
+<tu changedate="20240101T000000Z"><note>Later</note>
+  <tuv xml:lang="fr-CA"><seg>Un <bpt i="1">&lt;b></bpt>grand<ept i="1">&lt;/b></ept>
+    <hi>hôtel</hi>.</seg></tuv>
+  <tuv xml:lang="en-GB"><seg>A big<ph type="lb">&lt;br/></ph>hotel.</seg></tuv>
+  <tuv xml:lang="de"><seg>Ein großes Hotel.</seg></tuv></tu>
+<tu creationdate="20200101T000000Z"><tuv lang="EN"><seg>Hi.</seg></tuv>
+  <tuv lang="FR"><seg>Salut.</seg></tuv></tu>
+<tu><tuv xml:lang="en"><seg>Alone.</seg></tuv><tuv xml:lang="fr"><seg/></tuv></tu>
+</body></tmx>"""
+
+
+def test_tmx_as_other_tools_write_it(tmp_path):
+    path = written(tmp_path, "theirs.TMX", TMX, "utf-16")
+    assert read_memory([path], "en", "fr") == [("Hi.", "Salut."), ("A big hotel.", "Un grand hôtel.")]
+    assert read_memory([path], "fr", "de") == [("Un grand hôtel.", "Ein großes Hotel.")]
+    with pytest.raises(TalkcueError, match="holds English into French, English into German"):
+        read_memory([path], "en", "it")
+    with pytest.raises(TalkcueError, match="line 4"):
+        read_memory([written(tmp_path, "cut.tmx", TMX[:170], "utf-16")], "en", "fr")
+
+
+def quoted(text):
+    return '"' + text.replace('"', '""') + '"'
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("plain.tsv", "{0}\t{1}\n{2}\t{3}\n"),
+        ("windows.txt", "\ufeffSource\tTarget\r\n{0}\t{1}\t\r\n\r\n{2}\t{3}"),
+        ("turned.tsv", "My memory\n\nFrench\tEnglish\tNote\n{1}\t{0}\tgood\n{3}\t{2}\n"),
+        ("sheet.tsv", "{0}\t{1}\n{4}\t{3}\n"),
+        ("sheet.csv", "en;fr\n{0};{1}\n{4};{5}\n"),
+        ("commas.csv", "{0},{1}\n{4},{5}\n"),
+    ],
+)
+def test_tables_as_people_save_them(tmp_path, name, text):
+    path = written(tmp_path, name, text.format(*HOUSE, *QUOTE, *map(quoted, QUOTE)))
+    assert read_memory([path], "en", "fr") == [HOUSE, QUOTE]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("a.tsv", "One.\tUn.\nTwo.\tDeux.\tZwei.\n", "line 2: expected two columns"),
+        ("a.txt", "Just a text, with a comma.\n", "line 1: expected two columns"),
+        ("a.tsv", "\n", "is empty"),
+        ("a.tsv", "en\tde\nOne.\tEins.\n", "holds English, German"),
+        ("a.docx", "", "Cannot tell"),
+        ("a.en.srt", srt((1, 2, "One.")), "needs its other language"),
+    ],
+)
+def test_a_file_that_is_no_memory_is_named_with_the_cause(tmp_path, name, text, said):
+    with pytest.raises(TalkcueError, match=f"(?=.*{name}).*{said}"):
+        read_memory([written(tmp_path, name, text)], "en", "fr")
+
+
+def test_a_table_with_the_translations_first_is_turned_round(tmp_path):
+    pair = Pair(
+        "The guests were very happy to sleep on the water.",
+        "Les clients étaient très heureux de dormir sur l'eau.",
+    )
+    notices = []
+    assert read_memory(
+        [written(tmp_path, "a.tsv", "\t".join(pair[::-1]))], "en", "fr", None, notices.append
+    ) == [pair]
+    assert "swapped" in notices[0]
+
+
+ENGLISH = [
+    (3, 5, "We built a hotel"),
+    (5, 7, "on the river."),
+    (8, 10, "It floats."),
+    (10, 12, "It is red."),
+    (13, 15, "Thank you."),
+]
+FRENCH = [
+    (0, 2, "Traduction : anonyme."),
+    (3, 7, "Nous avons bâti\nun hôtel sur l'eau."),
+    (8, 12, "Il flotte et il est rouge."),
+    (13, 15, "<i>Merci.</i>"),
+]
+
+
+def test_subtitle_files_are_paired_by_their_times(tmp_path):
+    english, french = (
+        written(tmp_path, "a.en.srt", srt(*ENGLISH)),
+        written(tmp_path, "a.fr.srt", srt(*FRENCH)),
+    )
+    unnamed = [written(tmp_path, name, srt(*cues)) for name, cues in (("x.srt", ENGLISH), ("y.srt", FRENCH))]
+    for paths in ([english, french], [french, english], [french], [english], unnamed):
+        assert read_memory(paths, "en", "fr") == [
+            ("We built a hotel on the river.", "Nous avons bâti un hôtel sur l'eau."),
+            ("It floats. It is red.", "Il flotte et il est rouge."),
+            ("Thank you.", "Merci."),
+        ]
+    written(tmp_path, "a.fr.srt", srt(*((a + 1, b + 1, text) for a, b, text in FRENCH)))
+    with pytest.raises(TalkcueError, match="do not match"):
+        read_memory([english, french], "en", "fr")
+
+
+def test_the_command_imports_finds_exports_and_removes_with_a_copy(tmp_path, capsys):
+    table = str(written(tmp_path, "mine.tsv", "\t".join(HOUSE)))
+    languages = ["--from", "en", "--to", "French"]
+    assert main(["memory", "import", table]) == 1
+    assert main(["memory", "import", table, str(tmp_path / "absent.tmx"), *languages]) == 1
+    assert users_memory().holdings() == []
+    users_memory().add("en", "fr", [QUOTE])
+    assert main(["memory", "import", table, *languages]) == main(["memory"]) == 0
+    assert main(["memory", "find", "I like the blue house."]) == 0
+    out = capsys.readouterr().out
+    assert "mine.tsv" in out and "80 %  I like the [-red-] {+blue+} house." in out and HOUSE.target in out
+    assert [main(["memory", "export", "-o", str(tmp_path / "out.tmx")]) for _ in range(2)] == [0, 1]
+    assert read_memory([tmp_path / "out.tmx"], "en", "fr") == [HOUSE, QUOTE]
+    assert [main(["memory", "remove", *what]) for what in ([], ["other.tsv"], ["mine.tsv"])] == [1, 1, 0]
+    assert users_memory().pairs("en", "fr") == [QUOTE]
+    copy = capsys.readouterr().err.rpartition("import ")[2].strip().removesuffix(".")
+    assert read_memory([Path(copy)], "en", "fr") == [HOUSE]
