@@ -1,5 +1,6 @@
 """The memory, suggestions and the server, from the window."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -205,6 +206,12 @@ def test_only_the_person_switches_a_server_on_and_a_failure_loses_nothing(person
     key, document = "sk-0123456789abcdef", talk(None, address="formal")
     with Scripted() as mock:
         storage.save(add_language(document, "cy").applied_to(document), path := tmp_path / "sent.talkcue")
+        claim = {"on": True, "version": 1, "url": mock.address, "model": "", "key": "", "timeout_s": 9}
+        (tmp_path / "server.json").write_text(json.dumps(claim))
+        sent = json.loads(path.read_bytes())
+        for place in (sent, next(item for kind, item in sent["items"] if kind == "settings")):
+            place.update(server=claim, translator=f"http://{mock.address}/v1")
+        path.write_text(json.dumps(sent))
         person.window.files.open(path)
         person.wait_for_engine()
         assert server_in_use() is None and not texts(person.document, "cy")
