@@ -121,10 +121,12 @@ class Engine:
     def recognise_span(self, document: Document, start_ms: int, end_ms: int, job: Job) -> Patch:
         """Recognise one passage, which has no cues yet. One that is flagged as foreign is heard as that."""
         own = document.settings.language
-        flagged = (gap.language for gap in document.gaps if (gap.start_ms, gap.end_ms) == (start_ms, end_ms))
-        settings = replace(document.settings, language=next(filter(None, flagged), own))
+        flags = [g for g in document.gaps if g.language and (g.start_ms, g.end_ms) == (start_ms, end_ms)]
+        settings = replace(document.settings, language=flags[0].language if flags else own)
         found = [i for items, _ in self._recognise(settings, start_ms, end_ms, job) for i in items]
-        return Patch.of(None, [replace(i, language=own) if isinstance(i, Cue) else i for i in found])
+        cues = [replace(item, language=own) for item in found if isinstance(item, Cue)]
+        settled = [replace(flag, reviewed=True, worded=True) for flag in flags if cues]
+        return Patch.of(document, [*cues, *settled, *(item for item in found if isinstance(item, Gap))])
 
     def suggest(self, document: Document, lessons: Sequence[Lesson] | None, job: Job) -> list[Suggestion]:
         """Where `lessons` apply to words that nobody has touched. None stands for all the project's terms."""

@@ -50,7 +50,7 @@ def test_an_unwritten_passage_is_recognised_in_its_own_language_or_becomes_the_p
     assert person.bench.reviewer.stop.reason is Reason.UNWRITTEN
     person.press("Ctrl+Shift+R")
     person.wait_for_engine()
-    assert texts(person.document, "zh")[0] == "Good evening."
+    assert texts(person.document, "zh")[0] == "Good evening." and person.document.gaps[0].reviewed
     person.press("Ctrl+Z")
     person.bench.session.unsaved = False
     person.run("Recognise again in the main language")

@@ -44,11 +44,13 @@ def whisper():
     return Whispers().best(DETECTING, Job())
 
 
-def checked(language, words, whisper=never, job=None):
+def checked(language, words, whisper=never, job=None, alone=()):
     """As if they were heard in the sample talk, which is in English."""
     job = job or Job()
     with closing(Tape(Settings(media=str(sample_talk())), job)) as tape:
-        return Watch(language, tape, whisper, job).checked(Passage(words, (), words[-1].end_ms))
+        return Watch(language, tape, lambda window: alone, whisper, job).checked(
+            Passage(words, (), words[-1].end_ms)
+        )
 
 
 @pytest.mark.parametrize(("text", "language"), [(ENGLISH, "en"), (GERMAN, "de")])
@@ -87,6 +89,18 @@ def test_names_sayings_and_a_short_mumble_are_no_stretch():
 def test_where_the_model_drifted_the_stretch_is_written_again(whisper):
     passage, flags = checked("en", doubted(GERMAN, 0.65), lambda: whisper)
     assert [word.spelling for word in passage.words[:2]] == ["good", "evening"] and not flags
+
+
+def test_a_stretch_that_is_clear_when_heard_alone_takes_those_words(whisper):
+    passage, [flag] = checked("en", doubted(NONSENSE, 0.4), alone=heard(GERMAN))
+    assert passage.words == heard(GERMAN) and (flag.language, flag.worded) == ("de", True)
+    passage, flags = checked("en", doubted(GERMAN, 0.65), lambda: whisper, alone=heard(ENGLISH))
+    assert passage.words == heard(ENGLISH)[:14] and not flags
+
+
+def test_a_chance_likeness_to_the_language_does_not_survive_among_nonsense(whisper):
+    words = [*doubted(NONSENSE, 0.3), *doubted("Et puis dans la.", 0.6, 5600), *doubted(NONSENSE, 0.3, 7200)]
+    assert not checked("fr", words, lambda: whisper)[0].words
 
 
 def test_nonsense_is_left_out_only_if_the_speech_is_foreign(whisper):

@@ -124,6 +124,7 @@ def test_chinese_and_japanese_lines_are_short_and_keep_words_whole(language, phr
     cues = cut_cues(written(words_of(phrases, language=language), language), language, rules)
     lines = [line for cue in cues for line in cue.text.split("\n")]
     assert "".join(lines) == phrases.replace("|", "") and len(lines) > 2
+    assert text_of(word for cue in cues for word in cue.words) == phrases.replace("|", "")
     assert max(line_length(line, rules) for line in lines) <= rules.line_chars
     assert set(itertools.accumulate(map(len, lines))) <= set(
         itertools.accumulate(map(len, phrases.split("|")))

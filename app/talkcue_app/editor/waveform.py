@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from talkcue.document.model import Cue, Gap
+from talkcue.document.model import Cue, Gap, one_line
 from talkcue.editing.harm import doubt
 from talkcue.editing.stops import LEAST_HARM
 from talkcue.editing.timing import SHORTEST_MS, snap_points
@@ -314,7 +314,7 @@ class Waveform(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         inside = bar.intersected(QRectF(self.rect())).adjusted(6, 0, -4, 0)
         if inside.width() > 20:
-            text = cue.text.replace("\n", " ")
+            text = one_line(cue.text)
             painter.setPen(QColor(colours.on_accent if current else colours.text))
             shortened = painter.fontMetrics().elidedText(
                 text, Qt.TextElideMode.ElideRight, int(inside.width())

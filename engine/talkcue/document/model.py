@@ -7,6 +7,7 @@ sentence that it translates.
 
 import bisect
 import itertools
+import re
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -18,6 +19,9 @@ from typing import Literal
 # Counting up from the clock in microseconds keeps ids unique between runs and threads, and keeps
 # cues with equal times in the order in which they were made.
 _ids = itertools.count(2 * (time.time_ns() // 1000), 2)
+
+_WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
+_WIDE_BREAK = re.compile(f"(?<={_WIDE})\n|\n(?={_WIDE})")
 
 
 def new_id() -> int:
@@ -73,7 +77,12 @@ class Word:
 def text_of(words: Iterable[Word], *, line_breaks: bool = False) -> str:
     """The visible words as plain text."""
     text = "".join(word.spacing + word.text for word in words if not word.hidden).lstrip(" \n")
-    return text if line_breaks else text.replace("\n", " ")
+    return text if line_breaks else one_line(text)
+
+
+def one_line(text: str) -> str:
+    """A line break stands for a space, except in Chinese and Japanese, which have none."""
+    return (text if text.isascii() else _WIDE_BREAK.sub("", text)).replace("\n", " ")
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,7 +66,10 @@ def is_stale(document: Document, language: str, sentence: int) -> bool:
     """Whether the source has changed since the sentence was translated."""
     record = document.translation(language, sentence)
     source = document.sentences(document.settings.language).get(sentence)
-    return record is not None and record.source_text != (source.text if source else "")
+    then, now = record.source_text if record else "", source.text if source else ""
+    if document.settings.language in ("ja", "zh"):  # where a space changes no word
+        then, now = then.replace(" ", ""), now.replace(" ", "")
+    return record is not None and then != now
 
 
 def wants_translation(document: Document, language: str, sentence: int) -> bool:

@@ -4,7 +4,7 @@
 |-----------------------------------|----------------------|-----------------------------------------|
 | sure, in a language but English   | (not asked)          | flagged                                 |
 | in another language               | another language     | flagged                                 |
-| in another language               | the project's        | the model drifted: Whisper writes again |
+| in another language               | the project's        | the model drifted: it is decoded again  |
 | nonsense, or none for long        | another language     | left out, and flagged                   |
 | nonsense                          | the project's        | left as they are, for the review        |
 
@@ -22,6 +22,7 @@ from talkcue.document.model import Gap
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
+from talkcue.media.windows import Window
 from talkcue.recognition.detection import NONSENSE, SURE, mean_confidence, written_in
 from talkcue.recognition.heard import Heard
 from talkcue.recognition.recogniser import Passage
@@ -33,7 +34,9 @@ from talkcue.recognition.whisper.words import WhisperWord
 from talkcue.text.sentences import STOPS
 
 _PHRASE_PAUSE_MS = 500
-_APART_MS = 5000  # a silence that ends a stretch
+_FAIR = 0.7  # mean confidence under which a phrase may be a chance likeness to the project's language
+_APART_MS = 3000  # a silence that ends a stretch
+_MOST_SEARCHED_STEPS = 1200
 _FEWEST_WORDS = 6  # a shorter stretch is a name or a saying
 _LEAST_NONSENSE_MS = 3000  # English with a strong accent has runs of nonsense of up to 1.7 s
 _LEAST_WORDLESS_MS = 5000  # shorter gaps are flagged in any case
@@ -45,12 +48,28 @@ class _Stretch:
     end_ms: int
     words: tuple[Heard, ...] = ()
 
+    def within(self, words: Sequence[Heard]) -> list[Heard]:
+        """Those of a second hearing that belong to it, since its window has margins."""
+        spans = ((w, max(w.start_ms, self.start_ms), min(w.end_ms, self.end_ms)) for w in words)
+        return [
+            replace(word, start_ms=start_ms, end_ms=end_ms)
+            for word, start_ms, end_ms in spans
+            if 3 * (end_ms - start_ms) > word.end_ms - word.start_ms
+        ]
+
 
 class Watch:
-    """Checks the passages of one recognition, in order. `whisper` is called only in doubt."""
+    """Checks the passages of one recognition, in order. `search` is Parakeet's; it and `whisper` are called only in doubt."""
 
-    def __init__(self, language: str, tape: Tape, whisper: Callable[[], Whisper], job: Job) -> None:
-        self._language, self._tape, self._job = language, tape, job
+    def __init__(
+        self,
+        language: str,
+        tape: Tape,
+        search: Callable[[Window], Sequence[Heard]],
+        whisper: Callable[[], Whisper],
+        job: Job,
+    ) -> None:
+        self._language, self._tape, self._search, self._job = language, tape, search, job
         self._open_whisper: Callable[[], Whisper] | None = whisper
         self._by_parakeet = language in SCRIPTS
 
@@ -91,7 +110,11 @@ class Watch:
         if not words or (self._by_parakeet and mean_confidence(words) < NONSENSE) or self._heard_in(words):
             return True
         written = written_in(words, guess=True)
-        return None if written is None or len(words) < 3 else not languages.alike(written, self._language)
+        if written is None or len(words) < 3:
+            return None
+        if not languages.alike(written, self._language):
+            return True
+        return None if self._by_parakeet and mean_confidence(words) < _FAIR else False
 
     def _heard_in(self, words: Sequence[Heard]) -> str:
         """The other language, if any, that Whisper heard where it wrote these words."""
@@ -99,39 +122,44 @@ class Watch:
         code = heard.most_common(1)[0][0] if words else ""
         return "" if languages.alike(code, self._language) else code
 
+    def _written_in(self, words: Sequence[Heard]) -> str:
+        """The other language, if any, that the text is clearly in."""
+        written = (written_in(words) if len(words) >= _FEWEST_WORDS else None) or ""
+        return "" if languages.alike(written, self._language) else written
+
+    def _is_plainly_foreign(self, words: Sequence[Heard]) -> bool:
+        return self._written_in(words) not in ("", "en") and mean_confidence(words) >= SURE
+
     def _judged(self, stretch: _Stretch) -> tuple[Sequence[Heard], str]:
         """The words to write, and the language to flag, if any."""
-        words, length_ms = stretch.words, stretch.end_ms - stretch.start_ms
-        written = (written_in(words) if len(words) >= _FEWEST_WORDS else None) or ""
-        written = "" if languages.alike(written, self._language) else written
+        words, written = stretch.words, self._written_in(stretch.words)
         if not self._by_parakeet:
             # Whisper writes the language that it is given, or English. Any other is a misreading of the text.
             return words, self._heard_in(words) or (written if written == "en" else "")
-        confidence = mean_confidence(words)
-        nonsense = confidence < NONSENSE
-        if written and written != "en" and confidence >= SURE:
+        if self._is_plainly_foreign(words):
             return words, written
-        long_enough = length_ms >= (_LEAST_NONSENSE_MS if len(words) > 2 else _LEAST_WORDLESS_MS)
-        if not (long_enough if nonsense else written):
+        nonsense = mean_confidence(words) < NONSENSE
+        least_ms = _LEAST_NONSENSE_MS if len(words) > 2 else _LEAST_WORDLESS_MS
+        if not (stretch.end_ms - stretch.start_ms >= least_ms if nonsense else written):
             return words, ""
         window = self._tape.window(stretch.start_ms, stretch.end_ms)
         if not holds_speech(window):
             return words, ""
-        if not (whisper := self._whisper()):
-            return words, "" if nonsense else written
-        self._job.check()
-        sound = whisper.encode(replace(window, kept=window.kept[:MOST_STEPS]).samples(1))
-        spoken = likely_language(whisper.languages(sound))
-        if spoken and not languages.alike(spoken, self._language):
-            return () if nonsense else words, spoken
-        if spoken and written:
-            again = [
-                replace(word, start_ms=max(word.start_ms, stretch.start_ms), end_ms=end_ms)
-                for word in heard_by(whisper, window, self._language)
-                if (end_ms := min(word.end_ms, stretch.end_ms)) > max(word.start_ms, stretch.start_ms)
-            ]
-            if again:
-                return again, ""
+        # Among words of another language Parakeet mixes the two, and on the stretch alone it does not.
+        alone = stretch.within(self._search(window)) if len(window.kept) <= _MOST_SEARCHED_STEPS else []
+        if self._is_plainly_foreign(alone):
+            return alone, self._written_in(alone)
+        if whisper := self._whisper():
+            self._job.check()
+            sound = whisper.encode(replace(window, kept=window.kept[:MOST_STEPS]).samples(1))
+            spoken = likely_language(whisper.languages(sound))
+            if spoken and not languages.alike(spoken, self._language):
+                best = max(words, alone, key=mean_confidence)
+                return best if mean_confidence(best) >= (SURE if nonsense else 0) else (), spoken
+            if spoken and written:
+                own = mean_confidence(alone) >= SURE and written_in(alone, guess=True) == self._language
+                if again := alone if own else stretch.within(heard_by(whisper, window, self._language)):
+                    return again, ""
         return words, "" if nonsense else written
 
     def _whisper(self) -> Whisper | None:

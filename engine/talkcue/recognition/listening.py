@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from talkcue import languages
@@ -42,14 +44,9 @@ class Listening:
         unbiased = Settings("", media=settings.media, track=settings.track, channel=settings.channel)
 
         def search(window: Window) -> list[Heard]:
-            recogniser = self._devices().recogniser(unbiased, job)
+            self._devices().model(job)
             job.progress(_("Finding the language"))
-            try:
-                return recogniser.search([window])[0]
-            except RuntimeError as error:
-                if not self._devices().fall_back(error, job):
-                    raise
-                return search(window)
+            return self._search(unbiased, job, window)
 
         def ask_whisper(window: Window) -> dict[str, float]:
             try:
@@ -109,7 +106,21 @@ class Listening:
             closing(Tape(settings, job)) as tape,
             closing(self.passages(settings, start_ms, end_ms, job, replay=replay)) as passages,
         ):
-            watch = Watch(settings.language, tape, lambda: self.whispers.best(DETECTING, job), job)
+            search = partial(self._search, settings, job)
+            watch = Watch(settings.language, tape, search, lambda: self.whispers.best(DETECTING, job), job)
             for passage, flags in map(watch.checked, passages):
                 flags += [Gap(*span) for span in passage.gaps]
                 yield passage, sorted(flags, key=lambda gap: gap.start_ms)
+
+    def _search(self, settings: Settings, job: Job, window: Window) -> list[Heard]:
+        """One pass of Parakeet. What is wrong with the glossary has been said already."""
+        try:
+            return (
+                self._devices()
+                .recogniser(settings, replace(job, on_notice=lambda text: None))
+                .search([window])[0]
+            )
+        except RuntimeError as error:
+            if not self._devices().fall_back(error, job):
+                raise
+            return self._search(settings, job, window)

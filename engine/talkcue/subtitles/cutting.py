@@ -12,7 +12,7 @@ from dataclasses import replace
 from talkcue.document.model import Cue, Word
 from talkcue.subtitles.breaks import Text
 from talkcue.subtitles.rules import Rules
-from talkcue.text.words import is_wide
+from talkcue.text.words import is_wide, spacing_between
 
 _END = 2.2  # a bad break is this much worse between cues than between lines
 # How people shape cues, fitted as a conditional random field to the first half of benchmarks/line_breaks.py.
@@ -70,7 +70,7 @@ def cut_cues(
     places = [0, *shown[1:], len(words)]
     cues = []
     for (i, j), (start_ms, end_ms) in zip(runs, spans, strict=True):
-        held = _with_breaks(words[places[i] : places[j]], {k - i for k in text.layout(i, j)[1]})
+        held = _with_breaks(words[places[i] : places[j]], {k - i for k in text.layout(i, j)[1]}, language)
         cues.append(Cue(language, start_ms, end_ms, held))
     return cues
 
@@ -80,7 +80,7 @@ def rebreak(words: Sequence[Word], language: str, rules: Rules) -> tuple[Word, .
     visible = [word for word in words if not word.hidden]
     if not visible:
         return tuple(words)
-    return _with_breaks(words, Text(visible, language, rules).layout(0, len(visible))[1])
+    return _with_breaks(words, Text(visible, language, rules).layout(0, len(visible))[1], language)
 
 
 def share_out(
@@ -227,7 +227,7 @@ def cue_spans(
     return spans
 
 
-def _with_breaks(words: Sequence[Word], breaks: Container[int]) -> tuple[Word, ...]:
+def _with_breaks(words: Sequence[Word], breaks: Container[int], language: str) -> tuple[Word, ...]:
     """Start a line at each of the visible words counted by `breaks`, and at no other."""
     result: list[Word] = []
     count = 0
@@ -236,7 +236,8 @@ def _with_breaks(words: Sequence[Word], breaks: Container[int]) -> tuple[Word, .
             word = replace(word, spacing="\n")
         elif word.spacing == "\n":
             joined = is_wide(word.text) and (not result or is_wide(result[-1].text))
-            word = replace(word, spacing="" if joined else " ")
+            apart = spacing_between(result[-1].text if result else " ", word.text, language)
+            word = replace(word, spacing="" if joined else apart)
         count += not word.hidden
         result.append(word)
     return tuple(result)

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from talkcue.document import storage
+from talkcue.document.model import one_line
 from talkcue.errors import TalkcueError
 from talkcue.files import read_text
 from talkcue.i18n import _
@@ -16,7 +17,7 @@ def read_lines(path: Path, language: str | None, encoding: str | None = None) ->
     suffix = path.suffix.lower()
     if suffix in SUFFIXES:
         entries = sorted(read_sheet(path, encoding, repair=True).entries, key=lambda entry: entry.start_ms)
-        return [entry.text.replace("\n", " ") for entry in entries]
+        return [one_line(entry.text) for entry in entries]
     if suffix == storage.SUFFIX:
         document = storage.load(path)
         if language not in (None, *document.languages):
