@@ -264,8 +264,10 @@ class Engine:
                 sentences = (
                     writer.sentences(passage.words, heard_ms) if passage else writer.sentences((), None)
                 )
-                sentences = respeller.respelt(sentences, job) if respeller else sentences
                 free_ms = writer.written_until_ms(heard_ms)
+                if respeller:
+                    sentences = respeller.respelt(sentences, job)
+                    respeller.replay.forget(free_ms)
                 limit_ms = free_ms if passage else end_ms
                 cues = cut_cues(sentences, settings.language, rules, after_ms=after_ms, until_ms=limit_ms)
                 after_ms = cues[-1].end_ms if cues else after_ms

@@ -15,7 +15,8 @@ from talkcue.lm.selection import first_words, ranked
 
 _ORDER = 3
 _CLOSEST_PART, _MOST_WORDS = 4, 60_000  # of the context, for its two models
-_RARE = 2e-6  # the share of general text under which a word of the context is a term
+_RARE = 100  # a word's count in the general list, under which it is jargon; the list's least is 50
+_RARE_NAME = 2e-6  # the share of general text under which a word with a capital is a name
 _SHORTEST, _LONGEST = 4, 40  # letters of a term
 _SENTENCE_END = 0.07  # its share of general text
 
@@ -50,7 +51,8 @@ def terms_in(context: Sequence[Context], general: General) -> list[str]:
     """Its names and jargon. In a language with no word list, only capitals can tell."""
 
     def is_term(word: str, written: str) -> bool:
-        rare = general.share(word) < _RARE if general.counts else word != written
+        is_name = word != written and general.share(word) < _RARE_NAME
+        rare = is_name or (bool(general.counts) and general.counts.get(word, 0) < _RARE)
         return rare and _SHORTEST <= len(word) <= _LONGEST and word[0].isalpha() and "'" not in word
 
     return [written for word, written in spellings_in(context).items() if is_term(word, written)]

@@ -48,7 +48,7 @@ class Devices:
     def ear(self, replay: Replay, job: Job) -> Ear:
         vocabulary = self.model(job)[1]
         self._forcer = self._forcer or Forcer(vocabulary.pieces)
-        return Ear(vocabulary, self._forcer, replay)
+        return Ear(vocabulary, self._forcer, replay, may_fail=self._device != "cpu")
 
     def fall_back(self, error: RuntimeError, job: Job) -> bool:
         """Give up the GPU after `error`. False if none is in use."""

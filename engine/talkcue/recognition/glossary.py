@@ -27,6 +27,8 @@ _HEADINGS = {
 }
 _NO = {"", "no", "n", "false", "0", "-", "non", "faux", "nein", "falsch"}
 _INLINE_SOUNDS = re.compile(r"\s*\(sounds like:? ([^()]+)\)$", re.IGNORECASE)
+_IGNORED = re.compile(r"\s*#(?![,;\t]\S)|[-|: ]{3,}$")  # a comment, or a rule under a heading
+_BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,4}[.)]) +(?=\S)")
 _FORMULA = re.compile(r"'*[-=+@]")  # what a spreadsheet would run, unless an apostrophe comes first
 _UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
@@ -122,7 +124,8 @@ def sounds_in(cell: str) -> tuple[str, ...]:
 def _rows(path: Path, encoding: str | None) -> list[list[str]]:
     lines = [line + "\n" for line in read_text(path, encoding).split("\n")]
     declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0])  # as Excel writes it
-    lines = [line for line in lines[bool(declared) :] if not re.match(r"\s*#(?![,;\t]\S)", line)]
+    lines = [line for line in lines[bool(declared) :] if not _IGNORED.match(line)]
+    lines = [_BULLET.sub("", line) for line in lines]
     unquoted = re.sub(r'"[^"]*"', "", "".join(lines)).splitlines()
     mark = declared[1] if declared else max("\t;=|,", key=lambda mark: sum(mark in line for line in unquoted))
     try:
@@ -151,7 +154,9 @@ def _columns(
     for number, row in enumerate(rows[:5]):
         kinds = {at: _heading(cell) for at, cell in enumerate(row) if cell}
         below = rows[number + 1 :]
-        known = {at: kind for at, kind in kinds.items() if kind is not None and not _counts(below, at)}
+        known = {at: kind for at, kind in kinds.items() if kind is not None}
+        if find(known.get(0, "")) and _counts(below):
+            del known[0]
         columns = {kind: at for at, kind in reversed(known.items())}
         if _TERM in columns and (len(kinds) > 1 or not number):
             return columns, below
@@ -162,14 +167,13 @@ def _columns(
     if len(rows) == 1 and len(list(filter(None, rows[0]))) > 2:  # a list typed on one line
         return {_TERM: 0}, [[cell] for cell in rows[0]]
     first = min((next(at for at, cell in enumerate(row) if cell) for row in rows), default=0)
-    first += len(rows) > 1 and _counts(rows, first) and all(any(row[first + 1 :]) for row in rows)
+    first += len(rows) > 1 and not first and _counts(rows) and all(any(row[first + 1 :]) for row in rows)
     return {_TERM: first, "": first + 1}, rows
 
 
-def _counts(rows: Sequence[Sequence[str]], column: int) -> bool:
-    """Whether a column only numbers the rows. Its heading "id" or "no" then names no language."""
-    cells = [row[column] for row in rows if column < len(row) and row[column]]
-    return all(map(str.isdigit, cells)) and len(set(cells)) == len(rows) > 0 and not column
+def _counts(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the first column only numbers the rows. Its heading "id" or "no" then names no language."""
+    return bool(rows) and all(row[0].isdigit() for row in rows)
 
 
 def _entry(columns: Mapping[str, int], row: Sequence[str], target: str) -> Entry:

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talkcue.acoustic.cache import CachedTransducer
+from talkcue.acoustic.joint import TransducerScorer
 from talkcue.acoustic.scorer import FRAME_SAMPLES, Scorer
-from talkcue.acoustic.transducer import Transducer, TransducerScorer
+from talkcue.acoustic.transducer import Transducer
 from talkcue.document.model import Settings
 from talkcue.media.speech import STEP, STEP_MS
 from talkcue.media.windows import Window

@@ -48,14 +48,22 @@ class Ear:
     vocabulary: Vocabulary
     forcer: Forcer
     replay: Replay
+    may_fail: bool = False  # on a GPU, whose failure must not end the recognition
 
     def judged(self, candidate: Candidate) -> Candidate:
+        try:
+            return self._judged(candidate)
+        except RuntimeError:
+            if not self.may_fail:
+                raise
+            return candidate.losing()
+
+    def _judged(self, candidate: Candidate) -> Candidate:
         first, last, sentence = candidate.first, candidate.last, candidate.sentence
-        spellings = (candidate.term.text, *candidate.term.sounds)
-        texts = [text_of(candidate.words), *map(candidate.written, spellings)]
-        found = self.replay.at(span_of(candidate.words))
-        if not found or letters_of(texts[0]) in map(letters_of, texts[1:]):
-            return candidate
+        found = None if candidate.was_heard else self.replay.at(span_of(candidate.words))
+        if not found:
+            return candidate.losing()
+        texts = [text_of(candidate.words), *candidate.spellings]
         stretch, scorer = found
 
         def is_near(at: int) -> bool:
@@ -75,8 +83,7 @@ class Ear:
         heard, *scores = self.forcer.scores(
             scorer, frames, history, [before + text + after for text in texts]
         )
-        loss = max(heard - max(scores), 0.0) if heard > -math.inf else 0.0
-        return replace(candidate, signs=candidate.signs._replace(loss=loss))
+        return candidate.losing(max(heard - max(scores), 0.0) if heard > -math.inf else None)
 
 
 def span_of(words: Sequence[Word]) -> Span:
@@ -94,7 +101,7 @@ def best_of(candidates: Iterable[Candidate], ear: Ear | None, least: float, job:
     for candidate in waiting:
         job.check()
         if (key := (candidate.words[0].id, candidate.last, candidate.term.text)) not in judged:
-            judged[key] = ear.judged(candidate) if ear else candidate.unheard()
+            judged[key] = ear.judged(candidate) if ear else candidate.losing()
     taken: set[int] = set()
     chosen = []
     for candidate in sorted(judged.values(), key=lambda candidate: -candidate.odds):
@@ -116,7 +123,7 @@ class Respeller:
     """For the sentences of one recognition, as they are written."""
 
     def __init__(self, settings: Settings, ear: Callable[[Replay], Ear | None]) -> None:
-        """The recognition should note its windows in `replay`."""
+        """The recognition should note its windows in `replay`, and have it forget those that are written."""
         terms, self._language, self._ear = terms_of(settings), settings.language, ear
         self._spotter = Spotter(terms, self._language, general(self._language)) if terms else None
         self.replay = Replay(settings, holds=bool(terms))
@@ -126,7 +133,6 @@ class Respeller:
             return list(sentences)
         ear = self._ear(self.replay)
         chosen = {c.words[0].id: c for c in best_of(self._spotter.candidates(sentences), ear, OFFERED, job)}
-        self.replay.forget(span_of(sentences[-1])[1])
         return [list(without_broken_alternatives(s, list(self._written(s, chosen)))) for s in sentences]
 
     def _written(self, sentence: Sequence[Word], chosen: dict[int, Candidate]) -> Iterator[Word]:

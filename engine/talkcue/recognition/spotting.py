@@ -48,6 +48,8 @@ class Signs(NamedTuple):
 # A logistic regression on the evaluation talks, rounded. `benchmarks/terms.py` measures what it decides.
 _INTERCEPT = 7.7
 _WEIGHTS = Signs(-18.0, -0.2, -2.0, -11.5, -0.2)
+_KNOWN, _SURE = 3.0, 0.8  # the commonness and confidence of a word that was clearly heard
+_UNDECIDED = -0.3
 _USUAL_LOSS, _LOSS_BY_UNLIKENESS = 6.0, 50.0
 
 
@@ -65,19 +67,30 @@ class Candidate:
 
     @property
     def odds(self) -> float:
-        return (
-            _INTERCEPT + self.term.prior + sum(w * sign for w, sign in zip(_WEIGHTS, self.signs, strict=True))
-        )
+        signs = self.signs
+        odds = _INTERCEPT + self.term.prior + sum(w * sign for w, sign in zip(_WEIGHTS, signs, strict=True))
+        # An ordinary word that was clearly heard may be the term's homophone, which a person must tell.
+        is_clear = signs.commonness >= _KNOWN and signs.confidence > _SURE and signs.loss >= _USUAL_LOSS
+        return min(odds, _UNDECIDED) if is_clear else odds
 
     @property
     def probability(self) -> float:
         return 1 / (1 + math.exp(min(-self.odds, 50)))
 
-    def unheard(self) -> "Candidate":
-        """With the loss that is usual, where the sound cannot be asked."""
-        return replace(
-            self, signs=self.signs._replace(loss=_USUAL_LOSS + _LOSS_BY_UNLIKENESS * self.signs.unlikeness)
-        )
+    @property
+    def spellings(self) -> list[str]:
+        return [self.written(spelling) for spelling in (self.term.text, *self.term.sounds)]
+
+    @property
+    def was_heard(self) -> bool:
+        """Whether the words have the very letters of the term, or of how it sounds."""
+        return letters_of(text_of(self.words)) in map(letters_of, self.spellings)
+
+    def losing(self, loss: float | None = None) -> "Candidate":
+        """None stands for the loss that is usual, where the sound cannot be asked."""
+        if loss is None:
+            loss = 0.0 if self.was_heard else _USUAL_LOSS + _LOSS_BY_UNLIKENESS * self.signs.unlikeness
+        return replace(self, signs=self.signs._replace(loss=loss))
 
     def written(self, spelling: str) -> str:
         """With the punctuation, and any possessive, of the words that it replaces."""
@@ -159,7 +172,7 @@ class Spotter:
             return False
         if re.findall(r"\d", reading) != re.findall(r"\d", spelling):
             return False
-        if key_of(text) == key_of(spelling) and self._language == "en":
+        if key_of(_plain(text)) == key_of(spelling) and self._language == "en":
             return True
         inflected = (self._is_inflection(letters_of(word), letters_of(name), word) for word in heard)
         return not (any(inflected) or self._is_inflection(letters_of(text), letters_of(name), heard[-1]))
@@ -177,7 +190,7 @@ class Spotter:
         heard = [word.lower() for word in words_in(_POSSESSIVE.sub("", parts(text_of(words))[1]))]
         wrong, missing = [w for w in heard if w not in own], [w for w in own if w not in heard]
         letters = len(letters_of(spelling))
-        differing = len(letters_of("".join(missing))) or letters
+        differing = len(letters_of("".join(word for word in missing if not word.isdigit()))) or letters
         return Signs(
             unlikeness * letters / differing,
             min(map(self._commonness, wrong or heard), default=0),

@@ -72,7 +72,8 @@ class Forcer:
             pieces = (text[at:end] for end in range(at + 1, min(at + self._longest, len(text)) + 1))
             tokens = [token for piece in pieces for token in self._tokens.get(piece, ())]
             if marks < _MOST_MARKS:
-                tokens += [t for t in set(listed[:, :2].flat) if t != scorer.blank and not self._letters[t]]
+                likeliest = np.take_along_axis(listed, scores.argsort()[:, -2:], axis=1)
+                tokens += [t for t in set(likeliest.flat) if t != scorer.blank and not self._letters[t]]
             onward = _emit(arrived, low, np.array(tokens, np.int64), listed, scores, durations, scorer.blank)
             if at == len(text):
                 best = max(best, arrived[-_LEEWAY - 1 :].max())

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from talkcue.document.model import Settings
 from talkcue.i18n import _
-from talkcue.languages import name
+from talkcue.languages import title
 from talkcue.recognition.glossary import SOUNDS_APART, Entry, Glossary, sounds_in, tidied
 from talkcue_app.editor.dialogs import choosers
 from talkcue_app.editor.dialogs.form import FormDialog
@@ -53,7 +53,7 @@ class _Entries(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
         if role != _Role.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
-        languages = (name(code) if code else _("Any language") for code in self._codes)
+        languages = (title(code) if code else _("Any language") for code in self._codes)
         return [_("Term"), _("Sounds like"), _("Do not translate"), *languages][section]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
