@@ -1,14 +1,17 @@
 """Talkcue's batched path beside transformers' batched bf16, and beside its own CPU results.
 
-It needs only torch, transformers, numpy and numba, and no network: without --model it uses random
-weights of the real shape, biased so that tokens come about as often and as surely as in speech.
+It needs only torch, transformers, numpy and numba, and no network. The encoder has random weights of the
+real shape. Both programs run it in full and then search other frames, since its own are nothing like speech:
+those of --speech, with the real predictor and joint network, or else random ones tuned to be about as dense.
 """
 
 import argparse
 import sys
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -16,91 +19,152 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "engine"))
 
 import numpy as np
 import torch
+from torch import Tensor
 from transformers import ParakeetForTDT, ParakeetTDTConfig
 
 from talkcue.acoustic.checkpoint import Checkpoint
 from talkcue.acoustic.features import HOP, log_mel, within
-from talkcue.acoustic.scorer import FRAME_SAMPLES, Floats
+from talkcue.acoustic.scorer import FRAME_SAMPLES, Floats, Scorer
 from talkcue.acoustic.transducer import Transducer, on_device
 from talkcue.search.confusion import confusion_network
 from talkcue.search.decoder import Decoder, SearchOptions
 from talkcue.search.graph import flatten, only
+
+LONGEST = 400  # frames in a window
+
+
+def record(path: Path, recordings: Sequence[Path]) -> None:
+    """Write what --speech reads, about 45 MB. This needs all of Talkcue, and its model."""
+    from talkcue.acoustic.loading import checkpoint_folder, open_model
+    from talkcue.job import Job
+    from talkcue.media.decode import speech_channel
+    from talkcue.media.windows import WindowOptions, windows
+
+    (model, vocabulary), checkpoint = open_model("cpu", Job()), Checkpoint.in_folder(checkpoint_folder(Job()))
+    heard = [
+        w for each in recordings for w in windows(speech_channel(each), 0, WindowOptions()) if len(w.kept)
+    ]
+    frames = torch.cat(model.encoded([window.samples(FRAME_SAMPLES) for window in heard]))
+    names = [name for name in random_model(1).state_dict() if name.startswith(("decoder.", "joint."))]
+    weights = {name: checkpoint.tensor(name).half() for name in names}
+    torch.save(
+        {"frames": frames[:8000].half().clone(), "weights": weights, "pieces": vocabulary.pieces}, path
+    )
 
 
 def random_model(layers: int) -> Any:
     torch.manual_seed(0)
     encoder = {"num_hidden_layers": layers, "num_mel_bins": 128, "scale_input": False}
     encoder |= {"attention_bias": False, "convolution_bias": False}
-    model = ParakeetForTDT(ParakeetTDTConfig(encoder_config=encoder))
+    model = ParakeetForTDT(ParakeetTDTConfig(encoder_config=encoder)).eval()
     blank = model.config.blank_token_id
-    model.joint.head.weight.data *= 60
-    model.joint.head.bias.data[blank] = 35
-    model.joint.head.bias.data[blank + 1] = -1000  # time always moves on
     model.generation_config.decoder_start_token_id = blank
     model.generation_config.suppress_tokens = list(range(blank + 1, blank + 6))
     return model
 
 
-def ours(model: Transducer, windows: list[Floats]) -> list[list[str]]:
-    size = len(model.network.embedding) - 1
-    pieces, graphs = [f" {token}" for token in range(size)], flatten([only(range(size))])
+def random_speech(model: Any) -> tuple[Tensor, list[str]]:
+    """Frames and pieces, for which the joint network is set to give a token in about a third of the frames."""
+    blank, head = model.config.blank_token_id, model.joint.head
+    frames = torch.randn(8000, head.in_features)
+    head.weight.data = torch.randn_like(head.weight) * 0.8
+    head.weight.data -= head.weight.data.mean(1, keepdim=True)
+    head.weight.data[blank:] = 0
+    head.bias.data[blank] = (frames[:500].relu() @ head.weight.data.T).amax(1).quantile(0.2)
+    head.bias.data[blank + 1 :] = torch.tensor([-30.0, -11, 0, -7, -30])
+    return frames, [" " * (token % 2) + f"t{token}" for token in range(blank)]
 
-    def batch(first: int) -> list[list[str]]:
-        lattices = Decoder(
-            model.encode(windows[first : first + model.batch_size]), graphs, SearchOptions()
-        ).finish()
-        return [[slot.word.text for slot in confusion_network(lattice, pieces, 1.0)] for lattice in lattices]
+
+def stretches(speech: Tensor, count: int, length: int) -> list[Tensor]:
+    return list(speech.unfold(0, length, (len(speech) - LONGEST) // max(count, 32))[:count].mT)
+
+
+def words_of(scorer: Scorer, graphs: Any, pieces: Sequence[str]) -> list[str]:
+    lattices = Decoder(scorer, graphs, SearchOptions()).finish()
+    return [slot.word.text for lattice in lattices for slot in confusion_network(lattice, pieces, 1.0)]
+
+
+def ours(model: Transducer, windows: list[Floats], speech: Tensor, graphs: Any, pieces: Sequence[str]) -> int:
+    def batch(first: int) -> int:
+        encoded = model.encoded(windows[first : first + model.batch_size])
+        others = zip(encoded, stretches(speech, len(encoded), LONGEST), strict=True)
+        return len(words_of(model.scorer([other[: len(own)] for own, other in others]), graphs, pieces))
 
     with ThreadPoolExecutor(model.workers) as pool:
-        return [words for some in pool.map(batch, range(0, len(windows), model.batch_size)) for words in some]
+        return sum(pool.map(batch, range(0, len(windows), model.batch_size)))
 
 
 @torch.inference_mode()
 def theirs(model: Any, windows: list[Floats], size: int) -> None:
-    """With length-sorted batches and features on the device, like ours."""
+    """Greedy, with length-sorted batches and features on the device, like ours."""
     windows = sorted(windows, key=len)
     for first in range(0, len(windows), size):
-        some = [torch.from_numpy(window) for window in windows[first : first + size]]
+        some = [torch.from_numpy(window).to(model.device) for window in windows[first : first + size]]
         lengths = torch.tensor([len(window) for window in some], device=model.device)
-        features = log_mel(
-            torch.nn.utils.rnn.pad_sequence(some, batch_first=True).to(model.device), lengths, 128
-        )
+        features = log_mel(torch.nn.utils.rnn.pad_sequence(some, batch_first=True), lengths, 128)
         mask = within(lengths // HOP, features.shape[1])
         model.generate(input_features=features.to(model.dtype), attention_mask=mask).sequences.cpu()
 
 
 def seconds(run: Callable[[], object]) -> float:
-    run()
-    started = time.perf_counter()
-    run()
-    return time.perf_counter() - started
+    """The median of three runs, after one to warm up."""
+    times = []
+    for _ in range(4):
+        started = time.perf_counter()
+        run()
+        times.append(time.perf_counter() - started)
+    return sorted(times[1:])[1]
+
+
+def compare(models: Sequence[Transducer], windows: list[Floats], speech: Tensor, *search: Any) -> None:
+    ours, cpus = (torch.cat(model.encoded(windows)).float().cpu() for model in models)
+    print(f"The encoder's output differs from the CPU's by {100 * (ours - cpus).norm() / cpus.norm():.1f} %")
+    frames = (speech.to(model.network.embedding) for model in models)
+    found = [words_of(m.scorer(f.split(LONGEST)), *search) for m, f in zip(models, frames, strict=True)]
+    alike = SequenceMatcher(None, *found, autojunk=False).ratio()
+    print(f"Of {len(found[1])} words with their case and marks, {100 * alike:.1f} % agree with the CPU's")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda")
-    parser.add_argument("--model", type=Path, help="a folder with the real checkpoint")
-    parser.add_argument("--windows", type=int, default=256)
-    parser.add_argument("--layers", type=int, default=24, help="of the random model")
+    parser.add_argument("--speech", type=Path, metavar="FILE")
+    parser.add_argument("--record", type=Path, nargs="+", metavar="MEDIA", help="write --speech from these")
+    parser.add_argument("--windows", type=int, default=512)
+    parser.add_argument("--layers", type=int, default=24, help="of the encoder")
+    parser.add_argument("--batches", type=int, nargs="+", default=[32, 128], help="transformers' sizes")
     args = parser.parse_args()
-    reference = (
-        ParakeetForTDT.from_pretrained(args.model) if args.model else random_model(args.layers)
-    ).eval()
+    if args.record:
+        return record(args.speech, args.record)
+    warnings.simplefilter("ignore", UserWarning)
+    reference = random_model(args.layers)
+    if args.speech:
+        stored = torch.load(args.speech, weights_only=True)
+        speech, pieces = stored["frames"], stored["pieces"]
+        reference.load_state_dict(stored["weights"], strict=False)
+    else:
+        speech, pieces = random_speech(reference)
+    graphs = flatten([only(token for token, piece in enumerate(pieces) if piece)])
     checkpoint = Checkpoint(reference.config.to_dict(), reference.state_dict().__getitem__)
     random = np.random.default_rng(0)
     windows = [
-        (random.normal(size=(frames, FRAME_SAMPLES)) * random.random((frames, 1))).astype(np.float32).ravel()
-        for frames in random.integers(280, 400, args.windows)
+        random.standard_normal(frames * FRAME_SAMPLES, np.float32)
+        for frames in random.integers(280, LONGEST - 1, args.windows)
     ]
     model = on_device(checkpoint, args.device)
-    on_cpu = on_device(checkpoint, "cpu")
-    frames, slots = np.arange(280), np.zeros(280, np.int64)
-    a, b = (some.encode(windows[:4]).score(frames, slots)[0][:, 0] for some in (model, on_cpu))
-    print(f"likeliest token agrees with the CPU's in {100 * np.mean(a == b):.1f} % of frames")
-    audio_s, took = sum(map(len, windows)) / 16000, seconds(lambda: ours(model, windows))
-    reference.to(args.device, torch.float32 if args.device == "cpu" else torch.bfloat16)
-    other = seconds(lambda: theirs(reference, windows, max(model.together, 4)))
-    print(f"× real time: Talkcue {audio_s / took:.0f}, transformers {audio_s / other:.0f}")
+    compare([model, on_device(checkpoint, "cpu")], windows[:2], speech[: 10 * LONGEST], graphs, pieces)
+    speech, audio_s = speech.to(model.network.embedding), sum(map(len, windows)) / 16000
+    print(
+        f"Talkcue: {audio_s / seconds(lambda: ours(model, windows, speech, graphs, pieces)):.0f} × real time"
+    )
+    reference.to(args.device, speech.dtype)
+    reference.encoder_projector.register_forward_hook(
+        lambda _module, _input, output: torch.stack(stretches(speech, *output.shape[:2]))
+    )
+    for size in args.batches:
+        took = seconds(lambda size=size: theirs(reference, windows, size))
+        print(f"transformers, {size} at once: {audio_s / took:.0f} × real time")
+    return None
 
 
 if __name__ == "__main__":

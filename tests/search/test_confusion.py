@@ -18,10 +18,7 @@ def table(slots):
         (
             spelling(slot.word.text),
             round(slot.probability, 3),
-            {
-                (r.span, " ".join(w.text for w in r.words)): round(r.probability, 3)
-                for r in slot.rivals.values()
-            },
+            {(r.span, " ".join(r.words)): round(r.probability, 3) for r in slot.rivals},
         )
         for slot in slots
     ]

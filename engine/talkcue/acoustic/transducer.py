@@ -3,47 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from talkcue.acoustic.checkpoint import Checkpoint
 from talkcue.acoustic.ctc import CtcScorer
+from talkcue.acoustic.cuda import CapturedScorer
+from talkcue.acoustic.joint import TransducerScorer
 from talkcue.acoustic.network import Network
 from talkcue.acoustic.past import Past
-from talkcue.acoustic.scorer import FRAME_SAMPLES, Floats, Indices, Scorer
-
-
-class TransducerScorer:
-    def __init__(self, network: Network, encoded: Sequence[Tensor]) -> None:
-        """`encoded` holds each window's encoder output."""
-        self._network = network
-        self._frames = torch.cat(list(encoded))
-        self.lengths = [len(window) for window in encoded]
-        self.blank = len(network.embedding) - 1
-        self._states = self._frames.new_zeros(1, network.state_parts, self._frames.shape[1])
-        first = np.zeros(1, np.int64)
-        self.extend(first, first + self.blank, first)
-
-    @torch.inference_mode()
-    def extend(self, parents: Indices, tokens: Indices, slots: Indices) -> None:
-        if slots[-1] >= len(self._states):
-            grown = self._states.new_empty(max(2 * int(slots[-1]), 1024), *self._states.shape[1:])
-            grown[: len(self._states)] = self._states
-            self._states = grown
-        before = self._states.index_select(0, self._tensor(parents))
-        self._states.index_copy_(0, self._tensor(slots), self._network.predict(self._tensor(tokens), before))
-
-    @torch.inference_mode()
-    def score(self, frames: Indices, slots: Indices) -> tuple[Indices, Floats, Floats]:
-        summed = self._frames.index_select(0, self._tensor(frames))
-        summed += self._states[:, 0].index_select(0, self._tensor(slots))
-        tokens, scores, durations = (part.cpu().numpy() for part in self._network.join(summed))
-        return tokens, scores, durations
-
-    def _tensor(self, indices: Indices) -> Tensor:
-        return torch.from_numpy(indices).to(self._frames.device)
+from talkcue.acoustic.scorer import FRAME_SAMPLES, Floats, Scorer
 
 
 class TransducerStream(Past):
@@ -71,8 +40,10 @@ class Transducer:
         return self.scorer(self.encoded(windows))
 
     def scorer(self, encoded: Sequence[Tensor]) -> Scorer:
-        has_predictor = "embedding" in self.network.tensors
-        return TransducerScorer(self.network, encoded) if has_predictor else CtcScorer(encoded)
+        if "embedding" not in self.network.tensors:
+            return CtcScorer(encoded)
+        kind = CapturedScorer if self.network.device.type == "cuda" else TransducerScorer
+        return kind(self.network, encoded)
 
     @torch.inference_mode()
     def encoded(self, windows: Sequence[Floats]) -> list[Tensor]:
@@ -82,9 +53,13 @@ class Transducer:
         encoded: dict[int, Tensor] = {}
         for first in range(0, len(windows), self.together):
             group = by_length[first : first + self.together]
-            samples = pad_sequence([torch.from_numpy(windows[i]) for i in group], batch_first=True)
             lengths = torch.tensor([len(windows[i]) for i in group])
-            result = self.network.encode(samples.to(device), lengths.to(device))
+            samples = torch.empty(len(group), len(windows[group[-1]]), pin_memory=device.type == "cuda")
+            for row, i in zip(samples.numpy(), group, strict=True):
+                row[: len(windows[i])], row[len(windows[i]) :] = windows[i], 0
+            result = self.network.encode(
+                *(x.to(device, non_blocking=x.is_pinned()) for x in (samples, lengths))
+            )
             encoded.update(
                 (i, result[row, : len(windows[i]) // FRAME_SAMPLES]) for row, i in enumerate(group)
             )
@@ -106,4 +81,6 @@ def on_device(checkpoint: Checkpoint, device: str) -> Transducer:
     tensors = {name: tensor.to(device, dtype).contiguous() for name, tensor in checkpoint.folded()}
     if device == "cpu":
         return Transducer(Network(tensors))
-    return Transducer(Network(tensors), batch_size=4 * together, workers=2, together=together)
+    return Transducer(
+        Network(tensors), batch_size=2 * together, workers=4 if together > 8 else 2, together=together
+    )

@@ -60,8 +60,8 @@ def heard_in(window: Window, slots: Sequence[Slot]) -> list[Heard]:
         end = max(min(window.time_ms(onsets[at] + length - 1) + 1, start + length + _OVERHANG_MS), start + 10)
         forms = [(*without_marks(text), mass) for text, mass in (slot.forms or {slot.word.text: 1.0}).items()]
         readings = tuple(
-            Reading(tuple(spellings[at : at + r.span]), tuple(word.text for word in r.words), r.probability)
-            for r in sorted(slot.rivals.values(), key=lambda rival: -rival.probability)
+            Reading(tuple(spellings[at : at + r.span]), r.words, r.probability)
+            for r in slot.rivals
             if r.span <= _LONGEST_RIVAL >= len(r.words)
         )
         cases = _shares([(case, mass) for case, _, mass in forms])
@@ -86,7 +86,7 @@ def _evidence(slots: Sequence[Slot], at: int) -> Evidence:
     return Evidence(
         doubt=doubt(slot.probability),
         surprise=-math.log(slot.probability + 1e-2),
-        rival=math.log(sum(r.probability for r in slot.rivals.values() if r.words) + 1e-4),
+        rival=math.log(sum(r.probability for r in slot.rivals if r.words) + 1e-4),
         token_doubt=doubt(math.exp(min(token.score for token in tokens))),
         entropy=math.log(max(token.entropy for token in tokens) + 1e-3),
         near_doubt=sum(doubt(other.probability) for other in near) / len(near),

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from talkcue.acoustic.scorer import Floats, Scorer
 from talkcue.search import beam
 from talkcue.search.graph import Graphs, final_weights
-from talkcue.search.lattice import Lattice
+from talkcue.search.lattice import Lattice, by_window
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,14 +83,13 @@ class Decoder:
     def partial(self) -> list[Lattice]:
         """A lattice for each window, of what has been searched so far."""
         tables = self._tables
-        arcs = tables.arcs[: tables.used[beam.ARCS]]
-        arcs = arcs[np.argsort(arcs["window"], kind="stable")]
-        bounds = np.searchsorted(arcs["window"], np.arange(len(tables.waiting) + 1))
+        windows = tables.nodes["window"][: tables.used[beam.NODES]].astype(np.int64)
+        arcs, bounds, numbers = by_window(tables.arcs[: tables.used[beam.ARCS]], windows, len(tables.waiting))
         lattices = []
-        for window, (waiting, count) in enumerate(zip(tables.waiting, tables.waiting_count, strict=True)):
-            ends = waiting[:count]
-            weights = final_weights(self._graphs, tables.states[ends])
-            lattices.append(Lattice.of(arcs[bounds[window] : bounds[window + 1]], window, ends, weights))
+        for window, size in enumerate(np.bincount(windows).tolist()):
+            ends, final = tables.waiting[window, : tables.waiting_count[window]], np.full(size, -np.inf)
+            final[numbers[ends]] = final_weights(self._graphs, tables.states[ends])
+            lattices.append(Lattice(arcs[bounds[window] : bounds[window + 1]], final))
         return lattices
 
     def finish(self) -> list[Lattice]:
