@@ -24,6 +24,7 @@ _COMMANDS: tuple[LiteralString, ...] = (
     "convert",
     "check",
     "score",
+    "combine",
     "train",
     "models",
     "doctor",
