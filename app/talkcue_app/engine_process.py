@@ -144,9 +144,11 @@ def engine() -> "Engine":
 @cache
 def _engine() -> "Engine":
     from talkcue.pipeline import Engine
+    from talkcue.translate.memory import users_memory
+    from talkcue.translate.remembering import Remembering
     from talkcue.translate.server import server_in_use
 
-    return Engine(server=server_in_use)
+    return Engine(server=server_in_use, remembering=Remembering(lambda source, target: users_memory()))
 
 
 def _serve(pipes: list[Connection], niceness: int) -> None:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from talkcue.recognition.respelling import Respeller
     from talkcue.recognition.writing import Writer
     from talkcue.speech_translation import SpeechTranslator
+    from talkcue.translate.remembering import Remembering
     from talkcue.translate.server import Server
     from talkcue.translate.translator import Translator
 
@@ -55,9 +56,11 @@ class Engine:
         device: str = "auto",
         translator: str | None = None,
         server: "Callable[[], Server | None]" = lambda: None,
+        remembering: "Remembering | None" = None,
     ) -> None:
         """`server` is asked before each translation, so that switching it off takes effect at once."""
         self._device, self._translator, self._server = device, translator, server
+        self._remembering = remembering
         self._devices: Devices | None = None
         self._listening: Listening | None = None
         self._translators: dict[tuple[str, str, Server | None], Translator] = {}
@@ -173,6 +176,8 @@ class Engine:
         translator = self._text_or_speech_translator(document.settings, language, job)
         if callable(translator):
             return translator(document, language, sentence_ids, job)
+        if self._remembering:
+            translator = self._remembering(translator, job)
         return translate_sentences(document, language, sentence_ids, translator, job)
 
     def listening(self) -> "Listening":

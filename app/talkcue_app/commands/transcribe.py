@@ -8,6 +8,7 @@ from talkcue_app.commands.console import console_job
 from talkcue_app.commands.options import add_encoding, add_models
 from talkcue_app.commands.recordings import add_recording_options, run_queue
 from talkcue_app.commands.server_options import add_server, server_of
+from talkcue_app.commands.style_options import add_style, memories_of
 
 if TYPE_CHECKING:
     from talkcue.document.model import Settings
@@ -38,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--verbatim", action="store_true", help="keep fillers, stutters and restarts")
     add_models(parser)
     add_server(parser)
+    add_style(parser)
     add_recording_options(parser)
 
 
@@ -45,11 +47,15 @@ def run(args: Namespace) -> int:
     from talkcue.batch.outputs import formats_in
     from talkcue.batch.running import Batch, Order
     from talkcue.pipeline import Engine
+    from talkcue.translate.remembering import Remembering
 
     server = server_of(args)
-    settings, engine = _settings(args), Engine(args.device, args.translator, lambda: server)
+    settings = _settings(args)
+    remembering = Remembering(memories_of(args, settings.language, settings.targets, console_job()))
+    engine = Engine(args.device, args.translator, lambda: server, remembering)
     engine.check(settings)
-    order = Order(settings, formats_in(args.format), args.bom, args.force, (args.translator or "",))
+    models = (args.translator or "", *map(str, args.memory), *["own memory"] * args.own_memory)
+    order = Order(settings, formats_in(args.format), args.bom, args.force, models)
     return run_queue(Batch(engine, order), args.media, args.output)
 
 
@@ -72,6 +78,7 @@ def _settings(args: Namespace) -> "Settings":
         context=read_context(args.context, language, console_job(), args.encoding),
         profile=args.profile,
         verbatim=args.verbatim,
+        address=args.address,
     )
     if not args.glossary:
         return settings

@@ -4,8 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue_app.commands.options import add_encoding, add_output
 from talkcue_app.commands.server_options import add_server, server_of
+from talkcue_app.commands.style_options import add_style, memories_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,6 +20,8 @@ def configure(parser: ArgumentParser) -> None:
     add_encoding(parser)
     parser.add_argument("--translator", metavar="ID|DIR", help="a Marian or T5 model: a hub id or a folder")
     add_server(parser)
+    parser.add_argument("--glossary", type=Path, metavar="FILE", help="terms with their translations")
+    add_style(parser)
     parser.add_argument("--recut", action="store_true", help="cut new cues, and do not keep the file's")
     parser.add_argument("--profile", default="ted", help="the house rules: ted, netflix, or one of your own")
     parser.add_argument("--threads", type=int, default=0, metavar="N", help="cores to use (default: up to 4)")
@@ -27,11 +31,14 @@ def run(args: Namespace) -> int:
     from talkcue import languages
     from talkcue.document.model import Settings
     from talkcue.files import read_text
+    from talkcue.recognition.glossary import Glossary
     from talkcue.subtitles.export import write_files
     from talkcue.subtitles.formats import format_for, read_sheet, render_sheet
     from talkcue.subtitles.rules import rules_for
     from talkcue.translate.loading import open_translator
+    from talkcue.translate.remembering import Remembering
     from talkcue.translate.sheets import translate_lines, translate_sheet
+    from talkcue.translate.translator import Translator
     from talkcue_app.commands.console import console_job, refuse_existing
 
     source = languages.parse(args.source) if args.source else languages.of_file(args.input.name) or "en"
@@ -40,22 +47,27 @@ def run(args: Namespace) -> int:
     refuse_existing([args.output], args.force)
     rules_for(args.profile, target)  # a wrong name should not wait for a download
     job = console_job()
+    settings = Settings(
+        source, (target,), profile=args.profile, template=not args.recut, address=args.address
+    )
+    if args.glossary:
+        settings = Glossary.read(args.glossary, args.encoding, (source, target)).applied_to(settings)
+    remembering = Remembering(memories_of(args, source, [target], job))
+
+    def translator() -> Translator:
+        model = server_of(args) or args.translator
+        return remembering(open_translator(source, target, job, model, max(0, args.threads)), job)
+
     if args.input.suffix.lower() == ".txt":
         if format != "txt":
-            raise TalkcueError(f"{args.input} has no times, so its translation must end in .txt too.")
+            message = _("{path} has no times, so its translation must end in .txt too.")
+            raise TalkcueError(message.format(path=args.input))
         text = read_text(args.input, args.encoding)
         if not text.strip():
-            raise TalkcueError(f"{args.input} is empty.")
-        translator = open_translator(
-            source, target, job, server_of(args) or args.translator, max(0, args.threads)
-        )
-        text = translate_lines(text, Settings(source), target, translator, job)
+            raise TalkcueError(_("{path} is empty.").format(path=args.input))
+        text = translate_lines(text, settings, target, translator(), job)
     else:
         sheet = read_sheet(args.input, args.encoding, job.notice, repair=True)
-        translator = open_translator(
-            source, target, job, server_of(args) or args.translator, max(0, args.threads)
-        )
-        settings = Settings(source, profile=args.profile, template=not args.recut)
-        text = render_sheet(translate_sheet(sheet, settings, target, translator, job), format)
+        text = render_sheet(translate_sheet(sheet, settings, target, translator(), job), format)
     write_files({args.output: text}, bom=args.bom)
     return 0

@@ -29,7 +29,9 @@ class Attempt:
         lost = [c for c in read if not c.isspace() and not self.model.knows(c) and c not in self.text]
         if lost:
             symbols = "".join(dict.fromkeys(lost))[:12]
-            found.append(Fault(Kind.SYMBOLS, stored("The model cannot read “{symbols}”.").format(symbols=symbols)))
+            found.append(
+                Fault(Kind.SYMBOLS, stored("The model cannot read “{symbols}”.").format(symbols=symbols))
+            )
         return found
 
     @property

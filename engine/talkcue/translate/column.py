@@ -8,8 +8,13 @@ from dataclasses import dataclass, replace
 
 from talkcue.document.model import Cue, Document, Sentence, Word, new_id, text_of
 from talkcue.subtitles.cutting import cut_cues, rebreak, share_out
-from talkcue.subtitles.rules import line_length, rules_for
+from talkcue.subtitles.rules import Rules, line_length, rules_for
+from talkcue.text.words import DASH
 from talkcue.translate.emphasis import style_of, styled_like
+
+_FULL = 0.97  # of a cue's lines: words seldom fill them to the end
+_LOST_AT_A_CUT = 3  # characters
+_MOST_LINES = 5
 
 
 def counterparts(document: Document, language: str) -> dict[int, Cue]:
@@ -32,7 +37,29 @@ def room_for(document: Document, language: str, sentence: Sentence) -> int:
     """The most characters that the sentence's translation can have, and be read in time."""
     rules = rules_for(document.settings.profile, language)
     parts = _parts(sentence)
-    return int(sum(p.end_ms - p.start_ms for p in parts) * rules.chars_per_second / 1000)
+    if document.settings.template:
+        full = _FULL * rules.line_chars * rules.lines
+        rooms = [min(_readable(p.end_ms - p.start_ms, rules), full * p.share) for p in parts]
+    else:
+        # Cues that are cut for the language stay on into the silence after them.
+        rooms = [
+            _readable(
+                min(p.end_ms + _silence_ms(document, p) - p.start_ms, 2 * (p.end_ms - p.start_ms)), rules
+            )
+            for p in parts
+        ]
+    # A space goes with each change of cue, but words cannot be shared out to the last character.
+    room = sum(rooms) - _LOST_AT_A_CUT * (len(rooms) - 1)
+    return int(room)
+
+
+def _readable(duration_ms: int, rules: Rules) -> float:
+    return duration_ms * rules.chars_per_second / 1000
+
+
+def _silence_ms(document: Document, part: "_Part") -> int:
+    following = document.beside(part.cue, 1) if part.end_ms == part.cue.end_ms else None
+    return max(0, following.start_ms - part.end_ms) if following else 0
 
 
 def visible(words: Iterable[Word]) -> list[Word]:
@@ -47,6 +74,10 @@ class _Part:
     words: list[Word]
     start_ms: int
     end_ms: int
+
+    @property
+    def share(self) -> float:
+        return _length(self.words) / _length(visible(self.cue.words))
 
 
 def _parts(sentence: Sentence) -> list[_Part]:
@@ -125,12 +156,10 @@ class Column:
         for cue in self._changed.values():
             cue = replace(cue, words=rebreak(cue.words, self._language, self._rules))
             if self._template:
-                cues.append(cue)
+                cues.append(self._within_lines(cue))
             elif not cue.words:
                 emptied.append(cue)
-            elif any(
-                line_length(line, self._rules) > self._rules.line_chars for line in cue.text.split("\n")
-            ):
+            elif self._overflows(cue.words):
                 cues += self._divided(cue)
             else:
                 cues.append(cue)
@@ -139,9 +168,29 @@ class Column:
             cues += self._cut(run, *self._free_around(start_ms, end_ms))
         return cues, emptied
 
+    def _overflows(self, words: Sequence[Word]) -> bool:
+        lines = text_of(words, line_breaks=True).split("\n")
+        return any(line_length(line, self._rules) > self._rules.line_chars for line in lines)
+
+    def _within_lines(self, cue: Cue) -> Cue:
+        """A cue whose times are fixed takes more lines rather than longer ones, which a screen may cut off."""
+        if not self._overflows(cue.words):
+            return cue
+        words = cue.words
+        turns = [k for k, word in enumerate(words) if k and word.spacing == "\n" and DASH.match(word.text)]
+        broken: list[Word] = []
+        for i, j in itertools.pairwise((0, *turns, len(words))):
+            for lines in range(1, _MOST_LINES + 1):
+                first, *rest = rebreak(words[i:j], self._language, replace(self._rules, lines=lines))
+                if not self._overflows((first, *rest)):
+                    break
+            broken += [replace(first, spacing=words[i].spacing), *rest]
+        return replace(cue, words=tuple(broken))
+
     def _shared(self, words: Sequence[Word], parts: Sequence[_Part]) -> list[Sequence[Word]]:
         """The words for each part, in its style if it has just one."""
-        runs = share_out(words, [_length(part.words) for part in parts], self._language, self._rules)
+        rooms = [_readable(part.end_ms - part.start_ms, self._rules) for part in parts]
+        runs = share_out(words, [_length(part.words) for part in parts], self._language, self._rules, rooms)
         if self._template:
             # With fewer words than cues, a word stays on for more than one.
             for k in range(len(runs)):

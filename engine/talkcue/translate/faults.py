@@ -51,7 +51,9 @@ def faults(source: str, text: str, model: Model, *, finished: bool = True) -> li
         found.append(
             Fault(
                 Kind.NUMBERS,
-                stored("Check the numbers: the translation lacks {numbers}.").format(numbers=", ".join(missing)),
+                stored("Check the numbers: the translation lacks {numbers}.").format(
+                    numbers=", ".join(missing)
+                ),
             )
         )
     elif (

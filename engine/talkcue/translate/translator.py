@@ -15,6 +15,7 @@ from talkcue.translate.letters import readable, respelt
 from talkcue.translate.model import Context, Hypothesis, Instructable, Model, Scorer, Search
 from talkcue.translate.pieces import Piece, joined, pieces_of
 from talkcue.translate.terms import Term
+from talkcue.translate.typography import Conventions
 from talkcue.translate.wishes import Wishes
 
 if TYPE_CHECKING:
@@ -47,12 +48,13 @@ class Translated:
 
 @dataclass(frozen=True, slots=True)
 class Translator:
-    """One model, or two by way of English. `remembering.with_memory` gives it `recall` and `style`."""
+    """One model, or two by way of English. `Remembering` gives it the last three from a memory."""
 
     models: tuple[Model, ...]
     search: Search = _SEARCH
     recall: Callable[[str], str | None] = lambda text: None
     style: "Style | None" = None
+    conventions: Conventions = Conventions()
 
     @property
     def name(self) -> str:
@@ -112,7 +114,7 @@ class Translator:
                 replies = zip(batch, model.in_context(batch, told, job), strict=True)
                 options = [attempts_of(source, own, model, self.search) for source, own in replies]
             elif style:
-                options = style.ranked(searched(batch, model, style.search))
+                options = [style.ranked(own) for own in searched(batch, model, style.search)]
             else:
                 options = searched(batch, model, self.search)
             best = wishes.granted(self._sound_first(options, model), model, job)
@@ -128,7 +130,7 @@ class Translator:
                 piece.dressed(
                     done[piece.for_model].text if piece.text else "",
                     model.target,
-                    style and style.conventions,
+                    self.conventions,
                 )
                 for piece in pieces
             ]

@@ -49,6 +49,7 @@ def typeset(text: str, source: str, language: str, conventions: Conventions | No
     if quotes := conventions.quotes or wording_of(language).quotes:
         text = _requoted(text, source, *quotes)
     if language == "fr":
+        text = re.sub(r"\b(c|ch|s|b|n|v|m|man|)oe(?=u|il)", r"\1œ", text)
         text = re.sub(r"(?<=[\w»)\"%]) ?(?=[?!;:]+(?:[\s»\"]|$))", NO_BREAK, text)
         text = re.sub(r"(?<=\d) ?(?=%)|(?<=\d) (?=\d{3}\b|[€$])", NO_BREAK, text)
     elif language == "es" and text.endswith(("?", "!")):
