@@ -1,13 +1,14 @@
 """Questions to the translation model while a person waits. Only the latest one matters."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
 from talkcue.i18n import _, percent
 from talkcue.job import Job
+from talkcue.translate.catalogue import targets_from
 from talkcue_app.engine_process import EngineProcess, Lane, engine
 from talkcue_app.workers import Task, Worker
 
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
 # It goes to the engine's process, so it must be picklable, as `operator.methodcaller` is.
 Question = Callable[["Suggester"], object]  # untranslated
 _opened: set[tuple[str, str]] = set()  # in the engine's process
+
+
+@cache
+def is_modelled(source: str, target: str) -> bool:
+    """Asked at every key."""
+    return target != source and target in targets_from(source)
 
 
 class Asker(QObject):

@@ -16,12 +16,11 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _, shown
 from talkcue.job import Job
 from talkcue.languages import name
-from talkcue.translate.catalogue import targets_from
 from talkcue.translate.differences import Stretch, differences
 from talkcue.translate.memory import users_memory
 from talkcue.translate.terms import terms_for
 from talkcue.translate.wishes import Wishes
-from talkcue_app.editor.asking import Asker, Question
+from talkcue_app.editor.asking import Asker, Question, is_modelled
 from talkcue_app.editor.completer import Completer
 from talkcue_app.editor.keeper import Keeper
 from talkcue_app.editor.session import Session
@@ -93,8 +92,7 @@ class Assistant(QObject):
 
     @property
     def has_model(self) -> bool:
-        source, target = self.languages
-        return target != source and target in targets_from(source)
+        return is_modelled(*self.languages)
 
     @property
     def languages(self) -> tuple[str, str]:

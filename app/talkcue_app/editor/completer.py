@@ -6,9 +6,8 @@ from operator import methodcaller
 from PySide6.QtCore import QObject
 
 from talkcue.editing.rewording import passage_of, within_cue
-from talkcue.translate.catalogue import targets_from
 from talkcue_app import preferences
-from talkcue_app.editor.asking import Asker
+from talkcue_app.editor.asking import Asker, is_modelled
 from talkcue_app.editor.session import Session
 from talkcue_app.editor.table import CueTable
 
@@ -36,7 +35,7 @@ class Completer(QObject):
     def _typed(self) -> None:
         document, cue, text = self._session.document, self._table.cue, self._editor.text
         source = document.settings.language
-        if not (self.on and cue and self._editor.at_end and cue.language in targets_from(source)):
+        if not (self.on and cue and self._editor.at_end and is_modelled(source, cue.language)):
             self._wanted = None
             return
         self._wanted, typed = (cue.id, text), text.replace("\n", " ")
