@@ -1,5 +1,6 @@
 """Starting the editor."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -26,11 +27,20 @@ class _Application(QApplication):
         return super().event(event)
 
 
+def _set_survivors_aside(phase: str, collection: dict[str, int]) -> None:
+    """A full collection stops every thread while it walks every word that has arrived since the project
+    was opened. So none walks them twice; closing the project brings them back to be collected."""
+    if phase == "stop" and collection["generation"] == 2:
+        gc.freeze()
+
+
 def application() -> QApplication:
     """The one that exists, or a new one, set up for Talkcue."""
     # A worker's thread keeps the interpreter for this long each time that Qt calls into Python, which a
     # single repaint does dozens of times.
     sys.setswitchinterval(0.0005)
+    if _set_survivors_aside not in gc.callbacks:
+        gc.callbacks.append(_set_survivors_aside)
     QLoggingCategory.setFilterRules("qt.multimedia.*=false")
     # Otherwise the first video frame starts OpenGL on the interface thread, which can take half a second.
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ForceRasterWidgets)
