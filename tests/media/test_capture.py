@@ -74,6 +74,15 @@ def test_carries_on_after_the_whole_sound_system_was_gone(studio):
         assert hears_speech()
 
 
+def test_carries_on_after_closing_a_stream_never_returned(studio):
+    with listening("") as (capture, hears_speech):
+        studio.server.send_signal(signal.SIGSTOP)
+        until(lambda: "not answering" in (capture.problem or ""))
+        studio.server.send_signal(signal.SIGCONT)
+        studio.speak()
+        assert hears_speech()
+
+
 def capturing():
     return [each for each in multiprocessing.active_children() if each.name == "capture"]
 
