@@ -21,7 +21,7 @@ def add_style(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="earlier translations to reuse and learn from: TMX, two-column TSV or subtitles; may be repeated",
+        help="translations to reuse and learn from: TMX, two-column TSV or subtitles; may be repeated",
     )
     parser.add_argument("--own-memory", action="store_true", help="use the editor's translation memory too")
     parser.add_argument("--address", choices=["formal", "informal"], default="", help="such as vous or tu")
@@ -30,7 +30,7 @@ def add_style(parser: ArgumentParser) -> None:
 def memories_of(
     args: Namespace, source: str, targets: Sequence[str], job: "Job"
 ) -> "Callable[[str, str], Memory]":
-    """The memory for each pair of languages. Faults in the options are reported now, not after a long wait."""
+    """The memory for each pair of languages. Faults are reported now, not after a long wait."""
     from talkcue import languages
     from talkcue.translate.address import can_tell
     from talkcue.translate.memory import Memory, users_memory

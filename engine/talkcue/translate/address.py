@@ -3,13 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
-from talkcue.translate.attempts import Attempt, rescored, searched
+from talkcue.i18n import stored
+from talkcue.text.grammar import grammar_of
+from talkcue.translate.attempts import Attempt, likeliest, rescored, searched
+from talkcue.translate.faults import Fault, Kind
 from talkcue.translate.model import Model, Search
-from talkcue.translate.wording import in_place_of, wording_of
+from talkcue.translate.wording import gist, in_place_of, phrase_pattern, wording_of
 
 _YOU = re.compile(r"\byou", re.IGNORECASE)
-_LEADS = {"formal": "Sir, you know,", "informal": "Hey buddy, you know,"}
+_LEADS = {"formal": "Sir, you know,", "informal": "Hey buddy, you know,"}  # untranslated
 _SEARCH = Search(beam=4, n_best=4)
 _MOST_SWAPS = 4
 
@@ -45,8 +49,33 @@ def with_address(best: Sequence[Attempt], model: Model, address: str) -> list[li
             ]
     for k, attempt in enumerate(best):
         right = [a for a in found[k] if not slips(a.source, a.text, model.target, address)]
-        found[k] = rescored(right[:2]) + _swapped(attempt, address)
+        steered = [*right, *_swapped(attempt, address)]
+        found[k] = rescored([_noted(a) for a in steered if _is_faithful(a, attempt, address)])
     return found
+
+
+def _is_faithful(steered: Attempt, best: Attempt, address: str) -> bool:
+    """A model that knows little of one form of address says something else, or nothing grammatical."""
+    language = best.model.target
+    misfits = wording_of(language).misfits
+    if misfits and re.search(misfits, steered.text):
+        return False
+    # Stems are cut short, since the verbs are meant to change.
+    ours, theirs = (
+        {stem[:3] for stem in gist(_unaddressed(a.text, language), language)} for a in (steered, best)
+    )
+    other = "formal" if address == "informal" else "informal"
+    addresses = slips(best.source, steered.text, language, other) or not _YOU.search(best.source)
+    return bool(addresses) and ("¬" in ours) == ("¬" in theirs) and len(ours - theirs) <= len(theirs) // 3
+
+
+def _unaddressed(text: str, language: str) -> str:
+    return re.sub(rf"\b(?:{wording_of(language).informal})\b", "", text)
+
+
+def _noted(attempt: Attempt) -> Attempt:
+    note = Fault(Kind.STEERED, stored("The form of address was changed: check the verbs."))
+    return replace(attempt, known_faults=(*attempt.faults, note))
 
 
 def _swapped(attempt: Attempt, address: str) -> list[Attempt]:
@@ -58,6 +87,7 @@ def _swapped(attempt: Attempt, address: str) -> list[Attempt]:
         for informal in others.split("|")
     ]
     for _ in range(_MOST_SWAPS):
+        attempt = turned(attempt, address)
         wrong = slips(attempt.source, attempt.text, language, address)
         if not wrong:
             return [attempt]
@@ -68,12 +98,37 @@ def _swapped(attempt: Attempt, address: str) -> list[Attempt]:
             rights = {formal for formal, informal in pairs if informal.rstrip("'") == slip[0].lower()}
         else:
             rights = {informal for formal, informal in pairs if formal.lower() == slip[0].lower()}
+        if rights and rights <= grammar_of(language).determiners:
+            texts = (in_place_of(attempt.text, *slip.span(), right) for right in sorted(rights))
+            attempt = likeliest(attempt, list(texts))
+            continue
         starts = [in_place_of(attempt.text[: slip.end()], *slip.span(), right) for right in sorted(rights)]
         found = searched([attempt.source] * len(starts), attempt.model, Search(beam=2), starts)
         if not found:
             break
         attempt = max(rescored([own[0] for own in found]), key=lambda attempt: (-attempt.harm, attempt.score))
     return []
+
+
+def turned(attempt: Attempt, address: str) -> Attempt:
+    """With the common phrases of the other address replaced, which takes no model."""
+    text = attempt.text
+    for pattern, phrase in _turns(attempt.model.target, address):
+        for match in reversed(list(pattern.finditer(text))):
+            capital = match[0][0].isupper()
+            text = in_place_of(text, *match.span(), phrase[0].upper() + phrase[1:] if capital else phrase)
+    return attempt if text == attempt.text else _noted(attempt.reworded(text))
+
+
+@cache
+def _turns(language: str, address: str) -> list[tuple[re.Pattern[str], str]]:
+    """The longest first."""
+    wording = wording_of(language)
+    verbs = [verb.split(">") for verb in wording.verbs.split()]
+    pairs = {tuple(turn.format(*verb).split(">")) for turn in wording.turns for verb in verbs}
+    if address == "formal":
+        pairs = {("^" * formal.startswith("^") + informal, formal.lstrip("^")) for formal, informal in pairs}
+    return [(phrase_pattern(old), new) for old, new in sorted(pairs, key=lambda pair: (-len(pair[0]), pair))]
 
 
 def _uncapitalised(text: str) -> str:

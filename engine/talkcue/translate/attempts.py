@@ -75,6 +75,11 @@ def rescored(attempts: Sequence[Attempt]) -> list[Attempt]:
     return [replace(attempt, score=own.score) for attempt, own in zip(attempts, scores, strict=True)]
 
 
+def likeliest(attempt: Attempt, texts: Sequence[str]) -> Attempt:
+    """The attempt in the wording that the model scores highest."""
+    return max(rescored([attempt.reworded(text) for text in texts]), key=lambda attempt: attempt.score)
+
+
 def soundest(attempts: Iterable[Attempt]) -> Attempt:
     """The first of the least faulty. Another would avoid an unknown letter only by misspelling the word."""
     seen = []

@@ -173,7 +173,7 @@ class Column:
         return any(line_length(line, self._rules) > self._rules.line_chars for line in lines)
 
     def _within_lines(self, cue: Cue) -> Cue:
-        """A cue whose times are fixed takes more lines rather than longer ones, which a screen may cut off."""
+        """A cue with fixed times takes more lines, not longer ones that a screen may cut off."""
         if not self._overflows(cue.words):
             return cue
         words = cue.words

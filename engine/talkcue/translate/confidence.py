@@ -1,7 +1,7 @@
 """How sure the model is of each word of a translation."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
@@ -9,10 +9,13 @@ from talkcue.text.words import split
 from talkcue.translate.model import Hypothesis
 
 
-def word_confidences(text: str, scored: Iterable[Hypothesis]) -> tuple[float | None, ...]:
+def word_confidences(
+    text: str, scored: Iterable[Hypothesis], given: Sequence[tuple[int, int]] = ()
+) -> tuple[float | None, ...]:
     """For each of `split(text)`, the probability of its tokens. `scored` are the text's parts.
 
-    Marks do not count, since typography has changed them. A word that the model did not write has none.
+    Marks do not count, since typography has changed them. A word that the model did not write has none,
+    nor has one within the spans `given`, which the glossary chose.
     """
     letters, scores = "", []
     for hypothesis in scored:
@@ -27,6 +30,9 @@ def word_confidences(text: str, scored: Iterable[Hypothesis]) -> tuple[float | N
         for step in range(block.size):
             owner = owners[block.b + step]
             sums[owner] = sums.get(owner, 0.0) + scores[block.a + step]
+    for start, end in given:
+        for owner in owners[len(_letters(text[:start])) : len(_letters(text[:end]))]:
+            sums.pop(owner, None)
     return tuple(round(math.exp(sums[k]), 3) if k in sums else None for k in range(len(words)))
 
 

@@ -18,6 +18,7 @@ _SPELT_NUMBERS = ("de", "en", "es", "fr", "it", "nl", "pt")
 class Kind(IntEnum):
     """The value is the harm, by which one faulty translation is preferred to another."""
 
+    STEERED = 0
     LETTERS = 1
     SYMBOLS = 2
     NUMBERS = 3

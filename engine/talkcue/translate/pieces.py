@@ -14,6 +14,7 @@ from talkcue.text.grammar import grammar_of
 from talkcue.text.sentences import CLOSERS, STOPS, split_sentences
 from talkcue.text.words import DASH, is_wide, words_from
 from talkcue.translate.typography import Conventions, typeset
+from talkcue.translate.wording import usual_label
 
 # t5-small breaks off after about 100 tokens, which is what some 300 characters of English become.
 _LONGEST = 260
@@ -29,6 +30,7 @@ class Piece:
     text: str
     before: str = ""
     after: str = ""
+    label: bool = False  # names a sound, such as (Applause)
 
     @property
     def for_model(self) -> str:
@@ -64,7 +66,7 @@ def pieces_of(text: str, language: str) -> list[Piece]:
             before, rest = before + speaker[0], rest[speaker.end() :]
         if label := _LABEL.match(rest):
             rest = rest[label.end() :]
-            pieces.append(Piece(label[2], before + label[1], label[3] + ("" if rest else after)))
+            pieces.append(Piece(label[2], before + label[1], label[3] + ("" if rest else after), label=True))
             before = ""
             if not rest:
                 continue
@@ -77,6 +79,12 @@ def pieces_of(text: str, language: str) -> list[Piece]:
             for k, part in enumerate(parts)
         ]
     return pieces
+
+
+def with_usual_label(piece: Piece, source: str, target: str) -> Piece:
+    """A common sound label needs no model."""
+    text = usual_label(piece.text, source, target) if piece.label else None
+    return Piece("", piece.before + text + piece.after) if text else piece
 
 
 def rephrased(text: str, language: str) -> list[Piece]:

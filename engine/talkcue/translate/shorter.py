@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from talkcue.translate.attempts import Attempt
-from talkcue.translate.wording import gist, in_place_of, wording_of
+from talkcue.translate.wording import gist, in_place_of, phrase_pattern, wording_of
 
 _PER_CHARACTER = 0.5  # log probability that is given up for each character too many
 _PER_PHRASE = 0.7  # the cost of a shorter phrase from the list, which the model has not judged
@@ -36,7 +36,4 @@ def _phrases(language: str) -> list[tuple[re.Pattern[str], str]]:
     pairs = sorted(
         (entry.split(">") for entry in wording_of(language).shorter), key=lambda p: len(p[1]) - len(p[0])
     )
-    return [
-        (re.compile(r"(?<![\w'’-])" + long.replace("'", "['’]") + r"(?!-)\b", re.IGNORECASE), short)
-        for long, short in pairs
-    ]
+    return [(phrase_pattern(long), short) for long, short in pairs]

@@ -13,7 +13,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from talkcue.translate.attempts import Attempt, rescored, searched
+from talkcue.translate.attempts import Attempt, likeliest, rescored, searched
 from talkcue.translate.model import Model, Search
 from talkcue.translate.terms import Use, inflections, is_small, missed, places_of
 from talkcue.translate.wording import in_place_of, wording_of
@@ -63,7 +63,7 @@ def with_terms(
 
 def _with(source: str, uses: Sequence[Use], word: Callable[[Use], str]) -> str:
     for use in reversed(uses):
-        source = in_place_of(source, use.start, use.end, word(use))
+        source = source[: use.start] + word(use) + source[use.end :]
     return source
 
 
@@ -103,8 +103,8 @@ def _replaced(
             start, end = place
             after = len(attempt.text) - end
             texts = [in_place_of(attempt.text, start, end, form) for form in _forms(use, language)]
-            attempt = _likeliest(attempt, texts) if len(texts) > 1 else attempt.reworded(texts[0])
-            attempt = _likeliest(attempt, list(_articles(attempt.text, start, language)))
+            attempt = likeliest(attempt, texts) if len(texts) > 1 else attempt.reworded(texts[0])
+            attempt = likeliest(attempt, list(_articles(attempt.text, start, language)))
             agreed_until = len(attempt.text) - after
     if not agreed_until:
         return []
@@ -115,10 +115,6 @@ def _replaced(
     # A model that cannot write the term gives its prefix back changed.
     rest = again.text.split()[len(start.split()) :]
     return [attempt, *rescored([again.reworded(" ".join((start, *rest)))])]
-
-
-def _likeliest(attempt: Attempt, texts: Sequence[str]) -> Attempt:
-    return max(rescored([attempt.reworded(text) for text in texts]), key=lambda attempt: attempt.score)
 
 
 def _forms(use: Use, language: str) -> list[str]:

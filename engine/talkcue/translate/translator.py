@@ -13,7 +13,7 @@ from talkcue.translate.confidence import word_confidences
 from talkcue.translate.faults import without_loops
 from talkcue.translate.letters import readable, respelt
 from talkcue.translate.model import Context, Hypothesis, Instructable, Model, Scorer, Search
-from talkcue.translate.pieces import Piece, joined, pieces_of
+from talkcue.translate.pieces import Piece, joined, pieces_of, with_usual_label
 from talkcue.translate.terms import Term
 from talkcue.translate.typography import Conventions
 from talkcue.translate.wishes import Wishes
@@ -54,7 +54,7 @@ class Translator:
     search: Search = _SEARCH
     recall: Callable[[str], str | None] = lambda text: None
     style: "Style | None" = None
-    conventions: Conventions = Conventions()
+    conventions: Conventions | None = None
 
     @property
     def name(self) -> str:
@@ -92,7 +92,13 @@ class Translator:
     ) -> dict[str, Translated]:
         """Each text, as far as it has come, through one more model."""
         style = self.style if model is self.models[-1] else None
-        cut = {text: pieces_of(so_far.text, model.source) for text, so_far in texts.items()}
+        cut = {
+            text: [
+                with_usual_label(piece, model.source, model.target)
+                for piece in pieces_of(so_far.text, model.source)
+            ]
+            for text, so_far in texts.items()
+        }
         wishes = Wishes(model.source, model.target, brief.terms, brief.address)
         contexts = {}
         for text, pieces in cut.items():
@@ -127,19 +133,15 @@ class Translator:
         for text, pieces in cut.items():
             own = [done[piece.for_model] for piece in pieces if piece.text]
             parts = [
-                piece.dressed(
-                    done[piece.for_model].text if piece.text else "",
-                    model.target,
-                    self.conventions,
-                )
-                for piece in pieces
+                piece.dressed(_text_for(piece, done), model.target, self.conventions) for piece in pieces
             ]
             flags = (*texts[text].flags, *(fault.message for attempt in own for fault in attempt.faults))
             whole = joined(parts, model.target)
+            given = [span for attempt in own for span in wishes.places_in(attempt.source, whole)]
             results[text] = Translated(
                 whole,
                 tuple(dict.fromkeys(flags)),
-                word_confidences(whole, (scored[attempt.source] for attempt in own)) if scored else (),
+                word_confidences(whole, (scored[attempt.source] for attempt in own), given) if scored else (),
                 score=texts[text].score + sum(attempt.score for attempt in own),
             )
         return results
@@ -151,6 +153,12 @@ class Translator:
         for k, again in zip(failed, retried([best[k] for k in failed], model, self.search), strict=True):
             best[k] = again
         return [[first, *own] for first, own in zip(best, options, strict=True)]
+
+
+def _text_for(piece: Piece, done: Mapping[str, Attempt]) -> str:
+    """A sound label that the model fails on stays as it is, with its flag."""
+    attempt = done.get(piece.for_model)
+    return piece.text if attempt is None or (piece.label and attempt.harm) else attempt.text
 
 
 def _rounds(sources: Sequence[str], model: Model, job: Job) -> Iterator[list[str]]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from talkcue.i18n import stored
 from talkcue.job import Job
-from talkcue.translate.address import slips, with_address
+from talkcue.translate.address import slips, turned, with_address
 from talkcue.translate.attempts import Attempt
 from talkcue.translate.model import Model, Scorer
 from talkcue.translate.shorter import shorter_ones
 from talkcue.translate.terminology import with_terms
-from talkcue.translate.terms import Term, Use, missed, uses_in
+from talkcue.translate.terms import Term, Use, missed, places_of, uses_in
 
 
 class Wishes:
@@ -26,9 +26,17 @@ class Wishes:
     def terms_in(self, source: str) -> tuple[Term, ...]:
         return tuple(dict.fromkeys((use.term, use.text) for use in self._uses_in(source)))
 
+    def places_in(self, source: str, text: str) -> list[tuple[int, int]]:
+        """Where a translation has the source's terms."""
+        uses = self._uses_in(source)
+        return [span for use in uses for span in places_of(use.text, text, self._target, kept=use.kept)]
+
     def granted(self, options: Sequence[Sequence[Attempt]], model: Model, job: Job) -> list[Attempt]:
         """For each sentence the first candidate that does best. The model is steered where none will do."""
         best = [self._first_best(own) for own in options]
+        for k, attempt in enumerate(best):
+            if self._slips(attempt):
+                best[k] = self._first_best([attempt, turned(attempt, self._address)])
         if isinstance(model, Scorer):
             wrong = [k for k, attempt in enumerate(best) if self._slips(attempt)]
             for k, more in zip(

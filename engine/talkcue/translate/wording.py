@@ -26,7 +26,11 @@ class Wording:
     third: str = ""
     lead_formal: str = ""
     lead_informal: str = ""
+    misfits: str = ""
     swaps: Sequence[str] = ()
+    verbs: str = ""
+    turns: Sequence[str] = ()
+    labels: str = ""
     shorter: Sequence[str] = ()
 
 
@@ -38,6 +42,19 @@ def wording_of(language: str) -> Wording:
 def _table() -> dict[str, Wording]:
     table = tomllib.loads(Path(talkcue_resources.__file__).with_name("wording.toml").read_text("utf-8"))
     return {language: Wording(**entries) for language, entries in table.items()}
+
+
+def usual_label(label: str, source: str, target: str) -> str | None:
+    """The translation of a common sound label, in its case."""
+    entries = (entry.strip().partition(">")[::2] for entry in wording_of(target).labels.split(";"))
+    if source != "en" or not (text := dict(entries).get(label.lower())):
+        return None
+    return text.upper() if label.isupper() else text[0].upper() + text[1:] if label[0].isupper() else text
+
+
+def phrase_pattern(phrase: str) -> re.Pattern[str]:
+    """Finds a phrase of the table as whole words. After "^", only at the start."""
+    return re.compile(r"(?<![\w-])" + phrase.replace("'", "['’]") + r"\b(?!-(?:vous|tu|là))", re.IGNORECASE)
 
 
 def gist(text: str, language: str) -> list[str]:
