@@ -125,7 +125,9 @@ def assert_valid(document):
         (item.language, item.sentence) for item in document.items.values() if isinstance(item, Translation)
     ]
     assert len(set(records)) == len(records)
-    assert all(getattr(item, "language", "en") in document.languages for item in document.items.values())
+    in_a_language = [item for item in document.items.values() if isinstance(item, Cue | Translation)]
+    assert all(item.language in document.languages for item in in_a_language)
+    assert document._translations == fresh._translations
     for language in document.languages:
         assert document.cues(language) == fresh.cues(language)
         assert list(document.sentences(language).items()) == list(fresh.sentences(language).items())

@@ -296,9 +296,10 @@ class Document:
 
     def _mend_views(self, result: "Document", old: list[Item], new: list[Item]) -> None:
         known, views = vars(self), vars(result)
-        for view, kind in (("gaps", Gap), ("_translations", Translation)):
-            if view in known and not any(isinstance(item, kind) for item in (*old, *new)):
-                views[view] = known[view]
+        if "gaps" in known and not any(isinstance(item, Gap) for item in (*old, *new)):
+            views["gaps"] = self.gaps
+        if "_translations" in known:
+            views["_translations"] = _mended_records(self._translations, old, new)
         if "_cues" not in known:
             return
         views["_cues"], views["_sentences"] = dict(self._cues), dict(self._sentences)
@@ -361,13 +362,27 @@ def _mended(sentences: Mapping[int, Sentence], gone: list[Cue], come: list[Cue])
         holders.pop(cue.id, None)
     fresh = sentences_in(sorted([*holders.values(), *come], key=_order))
     result = sentences.copy() if isinstance(sentences, MappingProxyType) else dict(sentences)
-    moved = False
-    for i in touched:
-        if i in fresh:
-            moved = moved or i not in result or _place(result[i]) != _place(fresh[i])
-            result[i] = fresh[i]
-        else:
-            del result[i]
+    for i in touched - fresh.keys():
+        del result[i]
+    kept = [sentence for i, sentence in fresh.items() if i in touched and i in result]
+    added = [sentence for i, sentence in fresh.items() if i in touched and i not in result]
+    moved = any(_place(result[sentence.id]) != _place(sentence) for sentence in kept)
+    if added and result:  # a worker adds at the end, again and again, which needs no sorting
+        moved = moved or _place(added[0]) < _place(result[next(reversed(result))])
+    result.update((sentence.id, sentence) for sentence in (*kept, *added))
     if moved:
         result = {sentence.id: sentence for sentence in sorted(result.values(), key=_place)}
     return MappingProxyType(result)
+
+
+def _mended_records(
+    records: dict[tuple[str, int], Translation], old: list[Item], new: list[Item]
+) -> dict[tuple[str, int], Translation]:
+    gone, come = ([item for item in items if isinstance(item, Translation)] for items in (old, new))
+    if gone or come:
+        records = records.copy()
+        for record in gone:
+            if records.get((record.language, record.sentence)) is record:
+                del records[record.language, record.sentence]
+        records.update(((record.language, record.sentence), record) for record in come)
+    return records

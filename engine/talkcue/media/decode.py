@@ -102,6 +102,8 @@ def _opened(path: Path) -> Iterator[InputContainer]:
             raise TalkcueError(_("{path} is empty.").format(path=path))
         # Local files only: a playlist must not make FFmpeg reach for the network.
         options = {"protocol_whitelist": "file"}
+        if path.suffix.lower() == ".wav":
+            options["max_size"] = "65536"  # bytes a packet; its small ones cost more than decoding them
         with av.open(f"file:{path}", options=options, metadata_errors="replace") as container:
             if not container.streams.audio:
                 raise TalkcueError(_("{path} has no sound track.").format(path=path))
