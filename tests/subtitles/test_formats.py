@@ -99,6 +99,18 @@ def test_italics_position_and_sentences_are_imported(tmp_path):
     assert first.words[0].sentence == second.words[0].sentence != 0
 
 
+def test_no_break_spaces_join_a_few_words_but_not_a_whole_line(tmp_path):
+    text = "M.\xa0Dupont paie 1\xa0000\xa0€\n" + "et tout le monde est content".replace(" ", "\xa0")
+    (tmp_path / "a.srt").write_text(f"00:00:01,000 --> 00:00:02,000\n{text}", "utf-8")
+    words = [word.text for word in read_cues(tmp_path / "a.srt", "fr")[0].words]
+    assert words[:5] == ["M.\xa0Dupont", "paie", "1\xa0000\xa0€", "et", "tout"]
+
+
+@pytest.mark.parametrize("text", ["if a < b & x<y", "go --> {there}"])
+def test_subrip_is_left_plain_where_no_player_would_see_markup(text):
+    assert f"\n{text}\n" in render_sheet(Sheet("srt", (Entry(0, 1000, (Run(text),)),)), "srt")
+
+
 def test_converting_keeps_style_position_and_speaker(read):
     sheet = read(ASS, "a.ass")
     assert '{\\an8}<font color="#ffff00"><i>Well, </i>no</font>' in render_sheet(sheet, "srt")

@@ -11,6 +11,7 @@ from talkcue.errors import TalkcueError
 from talkcue.files import read_text
 from talkcue.i18n import _
 from talkcue.punctuation.search import LONGEST_SENTENCE
+from talkcue.subtitles.entries import unglued
 from talkcue.subtitles.formats import SUFFIXES
 from talkcue.text.sentences import is_label, split_sentences
 from talkcue.text.words import parts, words_from
@@ -30,7 +31,7 @@ def read_script(path: Path, language: str, encoding: str | None = None) -> list[
         raise TalkcueError(
             _("{path} is a subtitle file: import it, then move its cues onto the speech.").format(path=path)
         )
-    lines = [line.strip() for line in read_text(path, encoding).split("\n")]
+    lines = [line.strip() for line in unglued(read_text(path, encoding)).split("\n")]
     words: list[Word] = []
     for _unused, run in itertools.groupby(lines, lambda line: line if is_label(line) else bool(line)):
         for sentence in split_sentences(words_from("\n".join(run), language), language):

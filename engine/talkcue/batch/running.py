@@ -150,11 +150,13 @@ class Batch:
         targets = tuple(dict.fromkeys((*own.targets, *settings.targets)))
         return document.updated({own.id: replace(own, targets=targets)})
 
-    @staticmethod
-    def _refuse_unusable(media: Path) -> None:
+    def _refuse_unusable(self, media: Path) -> None:
         from talkcue.media.decode import probe
+        from talkcue.subtitles.substation import refuse_too_long
 
-        probe(media)
+        duration_ms = probe(media).duration_ms
+        if "ass" in self._order.formats:
+            refuse_too_long(duration_ms, "ass")
 
 
 def with_clashes(recordings: Sequence[Recording]) -> Iterator[Recording]:

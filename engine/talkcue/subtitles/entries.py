@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 BOTTOM = 2
 JOINER = "\u2060"  # invisible; written into text that would otherwise be taken for markup
 _EDGE_MARKS = re.compile("[\u202a-\u202e\ufeff]|^[\u200e\u200f]+|[\u200e\u200f]+$", re.MULTILINE)
+_GLUE = re.compile(r"\u00a0(?=[^\W\d])")
+_MOST_GLUED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +76,23 @@ def tidy(runs: Iterable[Run]) -> tuple[Run, ...]:
     return tuple(joined)
 
 
+def unglued(text: str) -> str:
+    """Text copied from a web page may have no-break spaces throughout. People join only a few words so."""
+    return (
+        re.sub(
+            r"[\S\u00a0]+",
+            lambda run: run[0].replace("\u00a0", " ") if len(_GLUE.findall(run[0])) > _MOST_GLUED else run[0],
+            text,
+        )
+        if "\u00a0" in text
+        else text
+    )
+
+
 def words_of(runs: Sequence[Run], language: str) -> tuple[Word, ...]:
     """A word takes the style of its first letter."""
     texts = [_EDGE_MARKS.sub("", run.text) for run in runs]
-    words = words_from("".join(texts).strip(), language)
+    words = words_from(unglued("".join(texts).strip()), language)
     if all(run.style == Style() for run in runs):
         return words
     styles = (run.style for run, text in zip(runs, texts, strict=True) for c in text if not c.isspace())

@@ -14,7 +14,6 @@ from talkcue.limits import MAX_CUE_CHARS
 from talkcue.subtitles.entries import BOTTOM, JOINER, Entry, Run, Sheet, Style, tidy
 from talkcue.subtitles.timed_text import COLOURS, Unreadable, no_times, switched
 
-_LATEST_MS = 36_000_000
 _DIALOGUE = re.compile(r"Dialogue:[^,]*(,\s*\d{1,2}:\d\d?:\d\d?[.:]\d{1,3}\s*){2}(,[^,]*){6},")
 _OTHER_EVENT = re.compile(r";|!:|(Format|Comment|Picture|Sound|Movie|Command):")  # untranslated
 _FRAMES = re.compile(r" *\{ *\d+ *\} *\{ *\d+ *\}")
@@ -112,11 +111,15 @@ def _new_script() -> pysubs2.SSAFile:
     return script
 
 
-def write(sheet: Sheet, format: str) -> str:
-    """Styles, comments and drawings of a file that was read stay, as do the tags of unchanged text."""
-    if any(entry.end_ms >= _LATEST_MS for entry in sheet.entries):
+def refuse_too_long(ms: int, format: str) -> None:
+    if ms >= 10 * 3_600_000:
         message = _("{format} cannot hold times of ten hours or more: write SRT or VTT.")
         raise TalkcueError(message.format(format=format.upper()))
+
+
+def write(sheet: Sheet, format: str) -> str:
+    """Styles, comments and drawings of a file that was read stay, as do the tags of unchanged text."""
+    refuse_too_long(max((entry.end_ms for entry in sheet.entries), default=0), format)
     script = copy.copy(sheet.script) if sheet.script is not None else _new_script()
     events = [event for event in script.events if event.is_comment or event.is_drawing]
     for entry in sheet.entries:

@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from talkcue.i18n import _
 from talkcue.subtitles.entries import BOTTOM, JOINER, Entry, Run, Sheet, Style, tidy
@@ -26,7 +27,8 @@ _SRT_TAG = re.compile(
     r"<\s*(/?)\s*([ibus]|font|br)(\s+\w+\s*=[^<>]*|\s*/?)>|\{(\\[^{}]*)\}|\{(/?)([ibu])\}", re.IGNORECASE
 )
 _VTT_TAG = re.compile(r"<(/?)([a-zA-Z]+|[\d:.]+)((?:[.\s][^<>]*)?/?)>")
-_SRT_MARKUP = re.compile(r"<(?=/?[A-Za-z]|\s*/?\s*(?i:[ibus]|font|br)\b)|\{(?=\\|/?[A-Za-z][:}])|\\(?=[Nnh])")
+_OPENS_A_TAG = re.compile(r"<(?=/?[A-Za-z]|\s*/?\s*(?i:[ibus]|font|br)\b)")
+_OTHER_MARKUP = re.compile(r"\{(?=\\|/?[A-Za-z][:}])|\\(?=[Nnh])")
 _WITHIN_A_TIME = re.compile(r"(?<=[:：])(?= ?\d)")
 _SWITCHES = {"i": "italic", "b": "bold", "u": "underline", "s": "strike"}
 COLOURS = {
@@ -258,12 +260,19 @@ def _vtt_tags(style: Style) -> list[tuple[str, str]]:
     return tags + _switch_tags(style, "ibu")
 
 
+def _srt_text(may_close: bool, text: str) -> str:
+    """A "<" is harmless in a cue that has no ">"."""
+    text = _OTHER_MARKUP.sub(rf"\g<0>{JOINER}", text)
+    return _OPENS_A_TAG.sub(f"<{JOINER}", text) if may_close else text
+
+
 def srt(sheet: Sheet) -> str:
     """SubRip has no escapes, so an invisible joiner breaks up text that looks like markup."""
     blocks = []
     for number, entry in enumerate(sheet.entries, 1):
         place = f"{{\\an{entry.place}}}" if entry.place != BOTTOM else ""
-        text = _marked_up(entry.runs, lambda text: _SRT_MARKUP.sub(rf"\g<0>{JOINER}", text), _srt_tags)
+        may_close = any(">" in run.text or _srt_tags(run.style) for run in entry.runs)
+        text = _marked_up(entry.runs, partial(_srt_text, may_close), _srt_tags)
         text = (sheet.format == "srt" and entry.markup) or place + text
         blocks.append(f"{number}\n{clock(entry.start_ms)} --> {clock(entry.end_ms)}\n{text}\n\n")
     return "".join(blocks)
