@@ -64,7 +64,7 @@ def random_model(layers: int) -> Any:
 
 
 def random_speech(model: Any) -> tuple[Tensor, list[str]]:
-    """Frames and pieces, for which the joint network is set to give a token in about a third of the frames."""
+    """Frames and pieces. The joint network is set to give a token in about a third of the frames."""
     blank, head = model.config.blank_token_id, model.joint.head
     frames = torch.randn(8000, head.in_features)
     head.weight.data = torch.randn_like(head.weight) * 0.8

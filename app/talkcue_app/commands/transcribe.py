@@ -25,7 +25,9 @@ def configure(parser: ArgumentParser) -> None:
         help="translate into this language; may be repeated",
     )
     add("--language", metavar="LANG", help="the language that is spoken (default: detected)")
-    add("--quality", choices=["fast"], default="fast", help="how much work to spend (default: fast)")
+    add(
+        "--quality", choices=["fast", "best"], default="fast", help="best errs less, in up to 3 times as long"
+    )
     add("--glossary", type=Path, metavar="FILE", help="names and jargon to expect, one a line")
     add(
         "--context",
@@ -79,6 +81,7 @@ def _settings(args: Namespace) -> "Settings":
         profile=args.profile,
         verbatim=args.verbatim,
         address=args.address,
+        quality=args.quality,
     )
     if not args.glossary:
         return settings

@@ -1,1 +1,1 @@
-"""Makes one transcript of several recognisers' opinions."""
+"""Votes among other programs' transcripts."""

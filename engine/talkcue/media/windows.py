@@ -48,6 +48,11 @@ class Window:
             return (int(self.kept[-1]) + 1) * STEP_MS
         return int(self.kept[max(step, 0)]) * STEP_MS + within
 
+    def passed_over(self) -> "Window":
+        """The same stretch, as if it were silent."""
+        sound, speech = np.zeros_like(self.sound), np.zeros_like(self.speech)
+        return replace(self, sound=sound, speech=speech, kept=self.kept[:0])
+
     def whole(self, start: int, end: int, margin: int) -> "Window":
         """A part of this window with a margin on each side, and no pause shortened."""
         low, high = max(start - margin, self.first), min(end + margin, self.first + len(self.sound))

@@ -9,14 +9,16 @@ from functools import partial
 import torch
 
 from talkcue.acoustic.cache import cached
-from talkcue.acoustic.loading import choose_device, open_model
+from talkcue.acoustic.loading import CTC, choose_device, open_model
 from talkcue.acoustic.transducer import Transducer
 from talkcue.acoustic.vocabulary import Vocabulary
 from talkcue.document.model import Settings
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.speech import STEP, STEP_MS
+from talkcue.models.download import ModelRefused
 from talkcue.recognition.adaptation import first_pass_topic
+from talkcue.recognition.best.panel import Member, best_passages, by_ctc, shifted
 from talkcue.recognition.graphs import graphs_for
 from talkcue.recognition.recogniser import Passage, Recogniser
 from talkcue.recognition.replay import NotingRecogniser, Replay
@@ -29,6 +31,7 @@ class Devices:
     def __init__(self, wanted: str) -> None:
         self._device = choose_device(wanted)
         self._opened: tuple[Transducer, Vocabulary] | None = None
+        self._ctc: Member | None = None
         self._forcer: Forcer | None = None
         self._lock = threading.Lock()
 
@@ -55,7 +58,7 @@ class Devices:
         with self._lock:
             if self._device == "cpu":
                 return False
-            self._device, self._opened = "cpu", None
+            self._device, self._opened, self._ctc = "cpu", None, None
         if isinstance(error, torch.OutOfMemoryError):
             job.notice(_("The GPU ran out of memory, so recognition goes on with the CPU."))
         else:
@@ -104,11 +107,36 @@ class Devices:
         if settings.context and not script:
             plain = self.recogniser(replace(settings, glossary=()), job)
             topic = first_pass_topic(settings, plain.passages(sound(), first, job), start_ms, end_ms, job)
-        graphs = graphs_for(vocabulary, settings.language, settings.glossary, job, script=script, topic=topic)
+        graphs = graphs_for(
+            vocabulary,
+            settings.language,
+            settings.glossary,
+            job,
+            script=script,
+            topic=topic,
+            respelt=not script,
+        )
         recogniser = NotingRecogniser(
             model, vocabulary.pieces, graphs, on_encoded=partial(replay.note, model)
         )
         try:
-            yield from recogniser.passages(sound(), first, job)
+            if settings.quality == "best" and not script:
+                members = [shifted(recogniser), *self._other_models(settings.language, job)]
+                yield from best_passages(recogniser, members, sound, first, settings.language, job)
+            else:
+                yield from recogniser.passages(sound(), first, job)
         finally:
             replay.store(model)
+
+    def _other_models(self, language: str, job: Job) -> list[Member]:
+        if language != "en":
+            return []
+        with self._lock:
+            try:
+                if not self._ctc:
+                    model, vocabulary = open_model(self._device, job, CTC)
+                    self._ctc = by_ctc(cached(model), vocabulary)
+            except ModelRefused as error:
+                job.notice(_("{error} Best quality goes on with one model.").format(error=error))
+                return []
+            return [self._ctc]

@@ -64,13 +64,14 @@ def heard_in(window: Window, slots: Sequence[Slot]) -> list[Heard]:
             for r in slot.rivals
             if r.span <= _LONGEST_RIVAL >= len(r.words)
         )
-        cases = _shares([(case, mass) for case, _, mass in forms])
-        marks = _shares([(mark, mass) for _, mark, mass in forms])
+        cases = shares([(case, mass) for case, _, mass in forms])
+        marks = shares([(mark, mass) for _, mark, mass in forms])
         words.append(Heard(spellings[at], start, end, cases, marks, readings, _evidence(slots, at)))
     return words
 
 
-def _shares(masses: Sequence[tuple[str, float]]) -> tuple[tuple[str, float], ...]:
+def shares(masses: Sequence[tuple[str, float]]) -> tuple[tuple[str, float], ...]:
+    """Each text's share of the whole mass, likeliest first."""
     total, summed = sum(mass for _, mass in masses), dict[str, float]()
     for text, mass in masses:
         summed[text] = summed.get(text, 0.0) + mass / total

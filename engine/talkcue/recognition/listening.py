@@ -94,6 +94,9 @@ class Listening:
         if settings.context:
             message = _("Context files do not guide the recognition of {language}; a glossary does.")
             job.notice(message.format(language=languages.name(settings.language)))
+        if settings.quality == "best":
+            message = _("There is one model for {language}, so best quality is the same as fast.")
+            job.notice(message.format(language=languages.name(settings.language)))
         first, end = -(-start_ms // STEP_MS), None if end_ms is None else end_ms // STEP_MS * STEP
         job.progress(_("Recognising speech"))
         yield from recogniser.passages(sound_of(settings, first * STEP, end, job), first, job)
@@ -108,7 +111,7 @@ class Listening:
         ):
             search = partial(self._search, settings, job)
             watch = Watch(settings.language, tape, search, lambda: self.whispers.best(DETECTING, job), job)
-            for passage, flags in map(watch.checked, passages):
+            for passage, flags in watch.over(passages):
                 flags += [Gap(*span) for span in passage.gaps]
                 yield passage, sorted(flags, key=lambda gap: gap.start_ms)
 

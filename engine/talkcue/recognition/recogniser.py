@@ -1,8 +1,9 @@
 """Runs the acoustic model and the search over a stream of sound, several windows at a time."""
 
+import functools
 import itertools
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
@@ -45,11 +46,16 @@ class Recogniser:
     graphs: Graphs
     options: Options = field(default_factory=Options)
 
-    def passages(self, blocks: Iterable[Floats], first_step: int, job: Job) -> Iterator[Passage]:
-        """Recognise sound that begins at `first_step` of its recording."""
+    def passages(
+        self, blocks: Iterable[Floats], first_step: int, job: Job, wanted: Callable[[Window], bool] = bool
+    ) -> Generator[Passage]:
+        """Recognise sound that begins at `first_step` of its recording, in the windows that are `wanted`."""
         held: list[Heard] = []
         end_ms = first_step * STEP_MS
-        for window, passage in self._in_parallel(windows(blocks, first_step, self.options.windows), job):
+        chosen = (
+            w if wanted(w) else w.passed_over() for w in windows(blocks, first_step, self.options.windows)
+        )
+        for window, passage in self._in_parallel(chosen, job):
             held, end_ms = joined(held, passage.words, window.start * STEP_MS), passage.until_ms
             # The next window hears the end of this one again, and may change it.
             heard_again = window.kept[window.kept >= window.end].size
@@ -115,10 +121,14 @@ class Recogniser:
             costs.append(
                 self.options.skip_cost * window.speech[window.kept.take(steps, mode="clip") - window.first]
             )
-        marks = [token for token, piece in enumerate(self.pieces) if piece in (",", ".")]
-        decoder = Decoder(scorer, self.graphs, self.options.search, marks)
+        decoder = Decoder(scorer, self.graphs, self.options.search, _marks(tuple(self.pieces)))
         decoder.advance(skip_costs=costs)
         lattices = decoder.finish()
         for lattice in lattices:
             lattice.arcs["frame"] += first
         return [confusion_network(lattice, self.pieces, self.options.scale) for lattice in lattices]
+
+
+@functools.lru_cache(maxsize=4)
+def _marks(pieces: tuple[str, ...]) -> list[int]:
+    return [token for token, piece in enumerate(pieces) if piece in (",", ".")]

@@ -1,4 +1,4 @@
-"""From a token lattice to a word confusion network and its consensus (after Mangu, Brill and Stolcke 2000)."""
+"""From a token lattice to a word confusion network and its consensus (after Mangu et al. 2000)."""
 
 import itertools
 import re

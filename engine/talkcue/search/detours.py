@@ -142,7 +142,7 @@ def _count(
     pivot: list[Said],
     chain: Links,
 ) -> tuple[list[tuple[int, int]], list[float], list[tuple[int, int, list[Said]]], list[float]]:
-    """The forms of the pivot's words (place, word) and the detours (first place, span, words), with masses."""
+    """The pivot's forms (place, word) and the detours (first place, span, words), each with its masses."""
     # A path is known by the last pivot word that it met, a digest of the keys since, and its unfinished
     # word. With those go its likeliest member's start of that word, chain of arcs and chain of words.
     paths, masses, likeliest, before = [(_NONE, 0, 0, 0, _NONE, _NONE)], [1.0], [1.0], [_NONE]
