@@ -148,13 +148,13 @@ def doubt(args, choices=None):
     report = {}
     for name, choice in (choices or {"best reading": Doubt(readings=0), "joint": Doubt()}).items():
         texts, references, records = [], [], []
-        for path in sorted(args.projects.glob("*.talkcue")):
-            document = storage.load(path)
+        for path in sorted(args.data.glob("talks/*.de.txt")):
+            document = storage.load(args.projects / path.name.replace(".de.txt", ".talkcue"))
             patch = translate_sentences(
                 document, "de", document.sentences("en"), translator, JOB, confidence=False, doubt=choice
             )
             document = patch.applied_to(document)
-            own = (args.data / "talks" / f"{path.stem}.de.txt").read_text("utf-8").splitlines()
+            own = path.read_text("utf-8").splitlines()
             texts += resegmented([sentence.text for sentence in document.sentences("de").values()], own)
             references += own
             records += filter(None, (document.translation("de", i) for i in document.sentences("en")))

@@ -122,3 +122,21 @@ def test_in_any_order_every_sentence_is_shown_within_the_hard_rules(texts, first
         cues = document.cues("fr")
         kinds = {b.kind for pair in itertools.zip_longest(cues, cues[1:]) for b in breaches(*pair, Rules())}
         assert not kinds & {Kind.LINE_LENGTH, Kind.LINES, Kind.OVERLAP, Kind.EMPTY}
+
+
+def test_a_templates_cue_takes_a_third_line_before_a_line_overflows():
+    source = "- We went home, and everybody slept.\n- Yes, we went home."
+    for text in (source, source.replace("- ", "")):
+        [cue] = translated(document_of(text, template=True), Stretching(2)).cues("fr")
+        assert [breach.kind for breach in breaches(cue, None, Rules())][:1] == [Kind.LINES]
+
+
+def test_words_move_to_the_cue_that_has_time_for_them():
+    cues = (
+        Cue("en", 0, 1300, words_from("We all went back home early", "en")),
+        Cue("en", 1300, 5000, words_from("and slept till noon came.", "en")),
+    )
+    document = translated(Document.of(Settings(template=True), with_sentences(cues)), Stretching(1.3))
+    assert not any(
+        b.kind is Kind.READING_SPEED for cue in document.cues("fr") for b in breaches(cue, None, Rules())
+    )

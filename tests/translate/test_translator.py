@@ -1,30 +1,12 @@
-from dataclasses import dataclass
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scripted import Scripted
 from talkcue.errors import Cancelled
 from talkcue.job import Job
 from talkcue.translate.model import UNKNOWN, Hypothesis, Search
 from talkcue.translate.translator import Translated, Translator
-
-
-@dataclass
-class Scripted:
-    """A model that fails to order."""
-
-    answers: dict
-    source: str = "en"
-    target: str = "fr"
-    name: str = "scripted"
-
-    def __call__(self, texts, search, prefixes=None):
-        lists = (self.answers.get(text, self.answers.get(None)) for text in texts)
-        return [[Hypothesis(text, (), -rank) for rank, text in enumerate(best)] for best in lists]
-
-    def knows(self, character):
-        return True
 
 
 def translate(text, *models):
@@ -53,6 +35,7 @@ def test_the_model_takes_a_prefix_and_returns_scored_tokens(french):
         ("At 5 p.m. we had 29,000 ducks.", "29\u00a0000"),
         ("No.", "Non."),
         ("- (Applause)", "- (Applaudissements)"),
+        ("[door slams]", "[claquement de porte]"),
         ("[MUSIC]", "[MUSIQUE]"),
         ("♪ Good morning ♪", "♪ Bonjour ♪"),
     ],

@@ -5,6 +5,7 @@ translator's scores together. The others are kept as rivals if they would mean s
 """
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -19,7 +20,8 @@ from talkcue.translate.wording import gist
 class Doubt:
     readings: int = 2  # other than the best, for each sentence
     least: float = 0.15  # the probability of an alternative that is worth translating
-    weight: float = 0.1  # of the translator's score, against the recogniser's
+    # Of the translator's score against the recogniser's. From 0.2 up, BLEU falls below the best reading's.
+    weight: float = 0.05
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ def readings_of(words: Sequence[Word], language: str, doubt: Doubt) -> list[Read
             text = text_of((*words[:k], *new, *words[k + alternative.span :]))
             if not new and k + alternative.span >= len(words):
                 text = text.rstrip(",;:") + parts(covered[-1].text)[2]
-            if gist(text, language) != said and any(map(str.isalnum, text)):
+            if gist(text, language) != said and _sound_of(text) not in ("", _sound_of(text_of(words))):
                 rest = 1 - sum(other.probability for other in word.alternatives)
                 odds = alternative.probability / max(rest, alternative.probability)
                 found[text] = Reading(
@@ -57,6 +59,11 @@ def readings_of(words: Sequence[Word], language: str, doubt: Doubt) -> list[Read
                     odds,
                 )
     return sorted(found.values(), key=lambda reading: -reading.probability)[: doubt.readings]
+
+
+def _sound_of(text: str) -> str:
+    """The same for "colour" and "color", "Baron" and "Barron", or "gold fish" and "goldfish"."""
+    return re.sub(r"(\D)\1", r"\1", re.sub(r"(?<=\w{3}o)u(?=r)|\W", "", text.lower()))
 
 
 def settled(
@@ -76,12 +83,14 @@ def settled(
     if joint(reading, result) > 0 and not result.remembered and len(result.flags) <= len(first.flags):
         own = Rival(source, first.text, reading.probability / reading.odds)
         flag = stored("This translates “{other}”, though the source has “{heard}”.")
+        if not reading.other:
+            flag = stored("This leaves out “{heard}”, which may not have been said.")
         rivals = [own, *(rival for rival in rivals if rival.source_text != reading.text)]
     else:
         reading, result = others[0][0], first
         flag = stored("If “{heard}” was “{other}”, the translation would differ.")
-    if not reading.other:
-        flag = stored("If “{heard}” was not said, the translation would differ.")
+        if not reading.other:
+            flag = stored("If “{heard}” was not said, the translation would differ.")
     return replace(
         result,
         flags=(*result.flags, flag.format(heard=reading.heard, other=reading.other)),

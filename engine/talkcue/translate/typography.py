@@ -43,7 +43,7 @@ def conventions_in(texts: Iterable[str], language: str) -> Conventions:
 def typeset(text: str, source: str, language: str, conventions: Conventions | None = None) -> str:
     """Models mix the conventions of all that they were trained on. Dashes follow the source's."""
     conventions = conventions or Conventions()
-    text = re.sub(r"(?<=\w)['’](?=\w)", conventions.apostrophe, text)
+    text = re.sub(r"(?<=\w)['’](?=[\w«“\"])", conventions.apostrophe, text)
     if dash := _DASH.search(source):
         text = _DASH.sub(f" {dash[0].strip()} ", text).rstrip()
     if quotes := conventions.quotes or wording_of(language).quotes:
