@@ -177,7 +177,7 @@ class Engine:
         if callable(translator):
             return translator(document, language, sentence_ids, job)
         if self._remembering:
-            translator = self._remembering(translator, job)
+            translator = self._remembering(translator, job, tune=not document.cues(language))
         return translate_sentences(document, language, sentence_ids, translator, job)
 
     def listening(self) -> "Listening":

@@ -80,7 +80,7 @@ def test_translate_keeps_cues_and_their_dress(talkcue, tmp_path):
     assert f"{result[0].text} {result[1].text}".endswith("maison rouge.")
     assert [entry.runs[0].style.italic for entry in result] == [True, True, False, False]
     assert result[2].text.startswith("- ")
-    assert result[2].text.endswith(" ?\n- Oui.")
+    assert result[2].text.endswith("\u00a0?\n- Oui.")
     assert result[3].text == "(Rires)"
 
 

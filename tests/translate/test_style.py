@@ -64,6 +64,14 @@ def test_tuning_is_done_once_and_again_if_its_file_is_damaged(tmp_path):
     assert [model.asked for model in models] == [501, 1, 501]
 
 
+def test_tuning_can_be_put_off():
+    memory, translator = memory_of(1), Translator((Stiff({}),))
+    remembering = Remembering(lambda *pair: memory)
+    [result] = remembering(translator, Job(), tune=False).translate(["The cars of 9999."], Job())
+    assert ("bagnoles" in result.text, translator.models[0].asked) == (True, 1)
+    assert remembering(translator, Job()).style.tuned
+
+
 def test_an_exact_match_is_reused_as_soon_as_it_is_confirmed():
     memory, model = memory_of(1, 100), Stiff({})
     remembering = Remembering(lambda *pair: memory)

@@ -32,7 +32,8 @@ def translate_sentences(
     sentences = [s for s in spoken if s.id in wanted and not is_a_persons(document, language, s.id)]
     readings = {s.id: readings_of(visible(s.words), settings.language, doubt) for s in sentences}
     phrases = {phrase for sentence in sentences for phrase in stressed_phrases(visible(sentence.words))}
-    rooms, neighbours = {}, {}
+    rooms: dict[str, int] = {}
+    neighbours = {}
     for k, sentence in enumerate(spoken):
         if sentence.id in readings:
             room = room_for(document, language, sentence)

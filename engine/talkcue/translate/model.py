@@ -111,7 +111,9 @@ class ConvertedModel:
         """The tokens that tell the model which way to translate."""
         source, target = languages.english_name(self.source), languages.english_name(self.target)
         if (folder / "family").read_text("utf-8") == "t5":
-            return list(self._encoder.encode(f"translate {source} to {target}:", out_type=str))
+            return list(
+                self._encoder.encode(f"translate {source} to {target}:", out_type=str)
+            )  # untranslated
         vocabulary = json.loads(min(folder.glob("s*_vocabulary.json")).read_bytes())
         offered = [piece[2:-2] for piece in vocabulary if piece.startswith(">>") and piece.endswith("<<")]
         fitting = [code for code in offered if code == token or languages.find(code) == self.target]

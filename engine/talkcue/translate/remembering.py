@@ -23,7 +23,8 @@ class Remembering:
         self._learnt: dict[tuple[str, str, str], tuple[int, Translator]] = {}  # with the number of pairs
         self._learning = threading.Lock()
 
-    def __call__(self, translator: Translator, job: Job) -> Translator:
+    def __call__(self, translator: Translator, job: Job, *, tune: bool = True) -> Translator:
+        """Tuning takes minutes if it is due. Without `tune` it is put off, so as not to hold up editing."""
         pair = translator.models[0].source, translator.models[-1].target
         memory = self._memory_for(*pair)
         count = memory.count(*pair)
@@ -31,13 +32,13 @@ class Remembering:
             return translator
         with self._learning:
             then, learnt = self._learnt.get((*pair, translator.name), (0, translator))
-            if abs(count - then) > _STALE * then:
-                learnt = _learnt(translator, memory.pairs(*pair), job)
+            if abs(count - then) > _STALE * then or (tune and learnt.style and not learnt.style.tuned):
+                learnt = _learnt(translator, memory.pairs(*pair), job, tune)
                 self._learnt[*pair, translator.name] = count, learnt
         return replace(learnt, models=translator.models, recall=lambda text: memory.exact(*pair, text))
 
 
-def _learnt(translator: Translator, pairs: Sequence[Pair], job: Job) -> Translator:
+def _learnt(translator: Translator, pairs: Sequence[Pair], job: Job, tune: bool) -> Translator:
     from talkcue.translate.style.learning import learnt_style
 
     *before, model = translator.models
@@ -50,5 +51,5 @@ def _learnt(translator: Translator, pairs: Sequence[Pair], job: Job) -> Translat
     return replace(
         translator,
         conventions=conventions_in((pair.target for pair in pairs[-_RECENT:]), model.target),
-        style=None if isinstance(model, Instructable) else learnt_style(pairs, model, job, lead_in),
+        style=None if isinstance(model, Instructable) else learnt_style(pairs, model, job, lead_in, tune),
     )

@@ -19,7 +19,7 @@ from talkcue.translate.terms import Use, inflections, is_small, missed, places_o
 from talkcue.translate.wording import in_place_of, wording_of
 
 _SEARCH = Search(beam=4, n_best=4)
-_NAMES = ("Torg", "Blim", "Karn", "Volp", "Drax", "Nork", "Zorn", "Plex")
+_NAMES = ("Torg", "Blim", "Karn", "Volp", "Drax", "Nork", "Zorn", "Plex")  # untranslated
 _MOST_FORMS = 8
 
 Guesses = Mapping[str, Sequence[str]]  # for a term, what may stand in its place in a translation

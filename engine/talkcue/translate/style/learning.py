@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -17,7 +18,7 @@ from talkcue.translate.memory import Pair
 from talkcue.translate.model import Model
 from talkcue.translate.pieces import pieces_of
 from talkcue.translate.style.concordance import Concordance
-from talkcue.translate.style.grams import tokens_of
+from talkcue.translate.style.grams import Tokens, tokens_of
 from talkcue.translate.style.mira import Candidates, matches, tuned
 from talkcue.translate.style.ranking import FEATURES, SEARCH, Style, features
 
@@ -34,7 +35,7 @@ _FORMAT = 1
 
 
 def learnt_style(
-    pairs: Sequence[Pair], model: Model, job: Job, lead_in: Callable[[list[str]], list[str]] = list
+    pairs: Sequence[Pair], model: Model, job: Job, lead_in: Callable[[list[str]], list[str]], tune: bool
 ) -> Style | None:
     """None if the pairs, oldest first, are too few. `lead_in` brings sources into the model's language."""
     if len(pairs) < LEAST_PAIRS:
@@ -44,9 +45,7 @@ def learnt_style(
     while settled * _GROWTH <= len(pairs):
         settled = int(settled * _GROWTH)
     first = max(0, len(pairs) - MOST_PAIRS)
-    concordance = Concordance(
-        [tuple(tokens_of(side)[:_LONGEST_TOKENS] for side in pair) for pair in pairs[first:]]  # type: ignore[misc]
-    )
+    concordance = Concordance([(_tokens(pair.source), _tokens(pair.target)) for pair in pairs[first:]])
     sample = {
         k - first: pairs[k] for k in _sample(pairs, range(max(0, settled - MOST_PAIRS), settled), model)
     }
@@ -55,10 +54,16 @@ def learnt_style(
     with suppress(OSError, ValueError, LookupError, TypeError):
         kept = json.loads(path.read_bytes())
         return Style(concordance, tuple(float(kept[name]) for name in FEATURES))
+    if not tune:
+        return Style(concordance, _START, tuned=False)
     weights = _tuned(sample, concordance, model, job, lead_in)
     with suppress(TalkcueError), replacing(path) as aside:  # without a cache, it is only tuned again
         aside.write_text(json.dumps(dict(zip(FEATURES, weights, strict=True))), "utf-8")
     return Style(concordance, weights)
+
+
+def _tokens(text: str) -> Tokens:
+    return tuple(map(sys.intern, tokens_of(text)[:_LONGEST_TOKENS]))
 
 
 def _sample(pairs: Sequence[Pair], places: range, model: Model) -> list[int]:
@@ -97,6 +102,8 @@ def _tuned(
             texts = (tokens_of(piece.dressed(attempts[n].text, model.target)) for n in sound)
             counted = [matches(text, tokens_of(sample[k].target)) for text in texts]
             lists.append(Candidates(rows[sound], np.array(counted, float)))
-    weights = tuned(lists, np.array(_START) / 10) if lists else np.array(_START)
+    if not lists:
+        return _START
+    weights = tuned(lists, np.array(_START) / 10)
     # The model keeps a say, however little the sample gives it.
-    return tuple((np.array([1, *weights[1:] / max(weights[0], 0.02)]) if lists else weights).tolist())
+    return (1.0, *(weights[1:] / max(weights[0], 0.02)).tolist())

@@ -21,6 +21,7 @@ _FLATNESS = 0.5  # of the candidates' shares in the consensus
 class Style:
     concordance: Concordance
     weights: tuple[float, ...]  # of `FEATURES`. The model's is 1, so that the sum is still like its score
+    tuned: bool = True
     search: Search = SEARCH
 
     def ranked(self, attempts: Sequence[Attempt]) -> list[Attempt]:
