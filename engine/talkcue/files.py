@@ -13,7 +13,7 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _, pgettext
 from talkcue.limits import MAX_TEXT_BYTES, refusal
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")  # padding and end-of-file marks, at which players stop
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f]")  # terminal colours, padding, end marks
 _NAME_KEPT = 48  # characters: a name may already be as long as the system allows
 _writes = itertools.count()
 
