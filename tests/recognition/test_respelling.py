@@ -30,6 +30,7 @@ def respelt(text, *terms, doubted="", **settings):
         ("Try GPT four now.", "GPT-4", "Try GPT-4 now."),
         ("In (Cheske Budjovice).", "České Budějovice", "In (České Budějovice)."),
         ("Anhidrobiosis helps.", "anhydrobiosis", "Anhydrobiosis helps."),
+        ("Post it on flicker.", "Flickr", "Post it on Flickr."),
         ("Use tensorflow.", "TensorFlow", "Use TensorFlow."),
     ],
 )
@@ -75,6 +76,6 @@ def test_the_word_comes_up_for_review_with_what_was_heard():
 
 
 def test_a_near_miss_becomes_an_alternative():
-    word = respelt("A bottle.", "botel")[1]
-    assert word.text == "bottle." and word.alternatives[0].text == "botel."
+    word = respelt("A city.", "Citi")[1]
+    assert word.text == "city." and word.alternatives[0].text == "Citi."
     assert word.confidence + word.alternatives[0].probability <= 1

@@ -26,21 +26,20 @@ spoken = st.sampled_from(
 @given(
     st.lists(st.lists(st.sampled_from(list(SPELLINGS)), max_size=6), max_size=8),
     st.lists(st.tuples(spoken, st.booleans()), max_size=8),
+    st.sampled_from(["a", "b", None]),
 )
-def test_the_composed_graph_scores_tokens_as_the_model_scores_words(text, said):
-    model = estimate([*text, list(SPELLINGS)], 3)
-    weights = {gram: p for gram, p in model.probabilities.items() if MARKERS.isdisjoint(gram)}
-    backoffs = {history: weight for history, weight in model.backoffs.items() if history in weights}
-    graphs = flatten(
-        [only([0]), ngram_graph(weights, backoffs, model.score(("<unk>",)), SPELLINGS.get, PIECES)]
-    )
+def test_the_composed_graph_scores_tokens_by_the_longest_gram_of_each_word(text, said, everyday):
+    grams = estimate([*text, list(SPELLINGS)], 3).probabilities
+    weights = {gram: p for gram, p in grams.items() if MARKERS.isdisjoint(gram) and gram[-1] != everyday}
+    graphs = flatten([only([0]), ngram_graph(weights, SPELLINGS.get, PIECES)])
     state, total = graphs.starts[1], 0.0
     for (_, tokens), comma in said:
         for token in (*tokens, *[5] * comma):
             state, weight = follow(graphs, state, token)
             total += weight
     words = tuple(word for (word, _), _ in said)
-    expected = sum(model.score(words[: end + 1]) for end in range(len(words)))
+    endings = ([words[first:end] for first in range(end)] for end in range(1, len(words) + 1))
+    expected = sum(next((weights[gram] for gram in grams if gram in weights), 0) for grams in endings)
     assert total + final_weights(graphs, np.array([[state]]))[0] == pytest.approx(expected)
 
 
@@ -48,9 +47,9 @@ def test_the_composed_graph_scores_tokens_as_the_model_scores_words(text, said):
 def test_the_word_before_decides_but_leaves_the_probability(before, word):
     scorer, pieces = saying({f"{before} ch|urch now": 0.7, f"{before} s|earch now": 0.3})
     tokens = {"search": (" s", "earch"), "church": (" ch", "urch"), before: (f" {before}",)}
-    weights = {("beam",): 0, ("old",): 0, ("search",): 0, ("church",): 0, ("beam", "search"): 2}
+    weights = {("beam", "search"): 2}
     graph = ngram_graph(
-        weights, {}, 0, lambda w: [tuple(map(pieces.index, tokens[w]))] if w in tokens else [], pieces
+        weights, lambda w: [tuple(map(pieces.index, tokens[w]))] if w in tokens else [], pieces
     )
     slots = confusion_network(Decoder(scorer, flatten([graph]), SearchOptions()).finish()[0], pieces, 1.0)
     assert slots[1].word.text == word

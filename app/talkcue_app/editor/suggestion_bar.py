@@ -21,7 +21,9 @@ class SuggestionBar(QFrame):
         dismiss = tool("close", _("Decline the suggestions"), lambda: learning.decline(learning.suggestions))
         for each in (self._show, dismiss):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(row(self.text, self._show, dismiss, margin=4))
+        line = row(self.text, self._show, dismiss, margin=4)
+        line.setStretch(0, 1)
+        self.setLayout(line)
         self.setProperty("card", True)
         self.setContentsMargins(8, 0, 0, 0)
         self.hide()

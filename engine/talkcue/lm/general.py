@@ -9,6 +9,7 @@ from importlib.resources import files
 import msgspec
 
 UNLISTED = 1e-8  # the share that is given to any word that the list lacks
+_RARE = 100  # occurrences; the lists give 50 to every word that their corpus hardly had
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,10 @@ class General:
     def share(self, word: str) -> float:
         """Of running text, for a word in lower case."""
         return self.counts[word] / self.total if word in self.counts else UNLISTED
+
+    def is_rare(self, word: str) -> bool:
+        """Never, where there is no list to tell."""
+        return bool(self.counts) and self.counts.get(word, 0) < _RARE
 
 
 @cache

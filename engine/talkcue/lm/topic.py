@@ -1,5 +1,6 @@
 """Adapts to a talk's topic: what its context makes likelier than it is in the language at large."""
 
+import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -15,7 +16,6 @@ from talkcue.lm.selection import first_words, ranked
 
 _ORDER = 3
 _CLOSEST_PART, _MOST_WORDS = 4, 60_000  # of the context, for its two models
-_RARE = 100  # a word's count in the general list, under which it is jargon; the list's least is 50
 _RARE_NAME = 2e-6  # the share of general text under which a word with a capital is a name
 _SHORTEST, _LONGEST = 4, 40  # letters of a term
 _SENTENCE_END = 0.07  # its share of general text
@@ -52,10 +52,17 @@ def terms_in(context: Sequence[Context], general: General) -> list[str]:
 
     def is_term(word: str, written: str) -> bool:
         is_name = word != written and general.share(word) < _RARE_NAME
-        rare = is_name or (bool(general.counts) and general.counts.get(word, 0) < _RARE)
+        rare = is_name or general.is_rare(word)
         return rare and _SHORTEST <= len(word) <= _LONGEST and word[0].isalpha() and "'" not in word
 
-    return [written for word, written in spellings_in(context).items() if is_term(word, written)]
+    terms = {word: written for word, written in spellings_in(context).items() if is_term(word, written)}
+    pairs = (pair for words in sentences_of(context) for pair in itertools.pairwise(words[1:]))
+    names = (
+        f"{a} {b}"
+        for a, b in pairs
+        if a.istitle() and b.istitle() and a == terms.get(a.lower()) and b == terms.get(b.lower())
+    )
+    return list(dict.fromkeys([*terms.values(), *names]))
 
 
 def adapted(context: Sequence[Context], heard: Sequence[Sentence], general: General) -> Topic:

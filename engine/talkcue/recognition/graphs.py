@@ -17,7 +17,9 @@ from talkcue.search.phrases import Tokens, phrase_graph
 # In nats. A short term sounds like many ordinary words, so it earns less.
 _BONUS_A_LETTER, _MOST_BONUS = 0.8, 8.0
 _FEW_TERMS = 20  # in a longer glossary each term is less likely to be said, and earns less
+_MANY_TERMS = 100
 _TOPIC_SCALE = 0.3  # the n-gram model's say, where the acoustic model's is 1
+_EVERYDAY = -3.7  # the log of a word's share of general text; some 500 English words have more
 _MOST_NAMED = 3
 
 
@@ -29,11 +31,17 @@ def graphs_for(
     *,
     script: Sequence[str] = (),
     topic: Topic | None = None,
+    respelt: bool = False,
 ) -> Graphs:
-    """`script` holds phrases that are known to be said. No notice is given of those that cannot be spelt."""
+    """`script` holds phrases that are known to be said. No notice is given of those that cannot be spelt.
+
+    If the words will be `respelt`, a long glossary is left to that: here it would only crowd the beam.
+    """
     bonuses: dict[Tokens, float] = {}
     unspellable = []
     crowding = math.log(max(len(glossary) / _FEW_TERMS, 1))
+    if respelt and len(glossary) > _MANY_TERMS:
+        crowding = math.inf
     for phrases, less in ((glossary, crowding), (script, 0.0)):
         for phrase in phrases:
             forms = list(_spellings(vocabulary, phrase))
@@ -52,19 +60,19 @@ def graphs_for(
     return flatten(graphs)
 
 
-def _spellings(vocabulary: Vocabulary, text: str, *others: str) -> Iterator[Tokens]:
+def _spellings(vocabulary: Vocabulary, text: str) -> Iterator[Tokens]:
     plain = unicodedata.normalize("NFC", text).replace("’", "'")
-    return filter(None, map(vocabulary.spell, {plain, plain[:1].upper() + plain[1:], *others}))
+    return filter(None, map(vocabulary.spell, {plain, plain[:1].upper() + plain[1:]}))
 
 
 def _topic_graph(vocabulary: Vocabulary, topic: Topic) -> Composed:
-    """The transducer knows the language already, so a word earns only what the topic adds to its chances."""
-    model, background, scale = topic.model, topic.background, _TOPIC_SCALE * math.log(10)
-    weights = {
-        gram: scale * (probability - background.score(gram[-1:]))
-        for gram, probability in model.probabilities.items()
-        if not {START, END, UNKNOWN}.intersection(gram)
-    }
-    backoffs = {history: scale * weight for history, weight in model.backoffs.items() if history in weights}
-    unknown = scale * (model.score((UNKNOWN,)) - background.score((UNKNOWN,)))
-    return ngram_graph(weights, backoffs, unknown, partial(_spellings, vocabulary), vocabulary.pieces)
+    """The transducer knows the language already, so a word earns only what the topic adds to its chances.
+
+    Everyday words earn nothing: any text makes some of them likelier, and rightly only by luck.
+    """
+    weights = {}
+    for gram, probability in topic.model.probabilities.items():
+        usual = topic.background.score(gram[-1:])
+        if usual < min(_EVERYDAY, probability) and {START, END, UNKNOWN}.isdisjoint(gram):
+            weights[gram] = _TOPIC_SCALE * math.log(10) * (probability - usual)
+    return ngram_graph(weights, partial(_spellings, vocabulary), vocabulary.pieces)

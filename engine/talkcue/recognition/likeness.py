@@ -19,6 +19,7 @@ _RULES = [
         (r"t?s?ch|[sz]h|[cs]z", "ʃ"),
         (r"ph", "f"),
         (r"(?<=[^aeiouy])le$", "el"),
+        (r"(?<=[^aeiouyr])r$", "er"),
         (r"c(?=[eiy])", "s"),
         (r"[cq]", "k"),
         (r"x", "ks"),

@@ -94,17 +94,20 @@ def span_of(words: Sequence[Word]) -> Span:
 
 def best_of(candidates: Iterable[Candidate], ear: Ear | None, least: float, job: Job) -> list[Candidate]:
     """Those of at least that probability, with no word in two. With no `ear`, the text decides."""
-    waiting = sorted(
-        (c for c in candidates if c.probability >= least), key=lambda c: (-c.odds, c.first - c.last)
-    )
-    judged: dict[tuple[int, int, str], Candidate] = {}
-    for candidate in waiting:
+    places: dict[tuple[int, int, str], Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.odds):
+        place = (candidate.words[0].id, candidate.last, candidate.term.text)
+        if candidate.probability < least:
+            break
+        if place not in places or candidate.was_heard > places[place].was_heard:
+            places[place] = candidate
+    judged = []
+    for candidate in places.values():
         job.check()
-        if (key := (candidate.words[0].id, candidate.last, candidate.term.text)) not in judged:
-            judged[key] = ear.judged(candidate) if ear else candidate.losing()
+        judged.append(ear.judged(candidate) if ear else candidate.losing())
     taken: set[int] = set()
     chosen = []
-    for candidate in sorted(judged.values(), key=lambda candidate: -candidate.odds):
+    for candidate in sorted(judged, key=lambda candidate: -candidate.odds):
         if candidate.probability >= least and taken.isdisjoint(ids := [word.id for word in candidate.words]):
             taken.update(ids)
             chosen.append(candidate)

@@ -42,14 +42,18 @@ class Signs(NamedTuple):
     commonness: float  # of what was heard: 0 for no known word, and about 15 for "the"
     confidence: float  # in what was heard
     shortness: float  # one over the term's letters
+    coinage: float  # 1 if the term is a rare word that sounds just like what was heard: botel, Flickr
     loss: float = 0.0  # nats by which the sound fits the term worse
 
 
 # A logistic regression on the evaluation talks, rounded. `benchmarks/terms.py` measures what it decides.
 _INTERCEPT = 7.7
-_WEIGHTS = Signs(-18.0, -0.2, -2.0, -11.5, -0.2)
+_WEIGHTS = Signs(-18.0, -0.2, -2.0, -11.5, 2.3, -0.2)
 _KNOWN, _SURE = 3.0, 0.8  # the commonness and confidence of a word that was clearly heard
 _UNDECIDED = -0.3
+_COINED_KEY = 12  # the shortest key of a coinage; shorter ones meet ordinary words by chance
+_TOO_COMMON = 9.2  # to give way to a coinage: one word in 10,000
+_ODD_SPELLING = 10.0  # of a coinage's loss, which is the model's surprise at its letters, not at its sound
 _USUAL_LOSS, _LOSS_BY_UNLIKENESS = 6.0, 50.0
 
 
@@ -90,6 +94,7 @@ class Candidate:
         """None stands for the loss that is usual, where the sound cannot be asked."""
         if loss is None:
             loss = 0.0 if self.was_heard else _USUAL_LOSS + _LOSS_BY_UNLIKENESS * self.signs.unlikeness
+        loss = max(loss - _ODD_SPELLING * self.signs.coinage, 0.0)
         return replace(self, signs=self.signs._replace(loss=loss))
 
     def written(self, spelling: str) -> str:
@@ -185,17 +190,20 @@ class Spotter:
         return heard[:stem] == term[:stem] and abs(len(heard) - len(term)) <= 3
 
     def _signs(self, words: Sequence[Word], spelling: str, unlikeness: float) -> Signs:
-        """Words that are in the term as they stand say nothing of whether the others were misheard."""
+        """Words that are in the term as they stand count only for half their length."""
         own = [word.lower() for word in words_in(spelling)]
         heard = [word.lower() for word in words_in(_POSSESSIVE.sub("", parts(text_of(words))[1]))]
         wrong, missing = [w for w in heard if w not in own], [w for w in own if w not in heard]
         letters = len(letters_of(spelling))
         differing = len(letters_of("".join(word for word in missing if not word.isdigit()))) or letters
+        commonness = min(map(self._commonness, wrong or heard), default=0)
+        is_rare = commonness < _TOO_COMMON and all(map(self._general.is_rare, own))
         return Signs(
             unlikeness * letters / differing,
-            min(map(self._commonness, wrong or heard), default=0),
+            commonness,
             math.prod(word.confidence or 0 for word in words),
-            1 / differing,
+            2 / (differing + letters),
+            float(is_rare and not unlikeness and len(key_of(spelling)) >= _COINED_KEY),
         )
 
     def _commonness(self, word: str) -> float:

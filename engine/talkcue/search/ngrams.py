@@ -10,25 +10,23 @@ Tokens = tuple[int, ...]
 
 def ngram_graph(
     weights: Mapping[Gram, float],
-    backoffs: Mapping[Gram, float],
-    unknown_weight: float,
     spellings: Callable[[str], Iterable[Tokens]],
     pieces: Sequence[str],
 ) -> Composed:
-    """A word earns the weight of the longest gram that it ends, and the `backoffs` of the histories that were
-    too long for that. Failure arcs make this exact (Allauzen, Mohri and Roark 2003)."""
-    numbers = {word: number for number, word in enumerate(gram[0] for gram in weights if len(gram) == 1)}
-    grams = [gram for gram in weights if all(word in numbers for word in gram)]
-    histories = dict.fromkeys([(), *(gram[:-1] for gram in grams), *backoffs])
+    """A word earns the weight of the longest gram that it ends, if there is one. Failure arcs lead to ever
+    shorter histories (Allauzen, Mohri and Roark 2003)."""
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(w for gram in weights for w in gram))}
+    histories = dict.fromkeys([(), *(gram[:length] for gram in weights for length in range(len(gram)))])
     places = {history: place for place, history in enumerate(histories)}
 
     def after(gram: Gram) -> int:
         return next(places[gram[first:]] for first in range(len(gram) + 1) if gram[first:] in places)
 
     arcs: dict[Gram, dict[int, tuple[int, float]]] = {history: {} for history in places}
-    for gram in grams:
-        arcs[gram[:-1]][numbers[gram[-1]]] = (after(gram), weights[gram])
-    grammar = [State(arcs[h], after(h[1:]), backoffs.get(h, 0.0) if h else unknown_weight) for h in places]
+    for gram in dict.fromkeys([*weights, *list(histories)[1:]]):
+        weight = next((weights[gram[first:]] for first in range(len(gram)) if gram[first:] in weights), 0.0)
+        arcs[gram[:-1]][numbers[gram[-1]]] = (after(gram), weight)
+    grammar = [State(arcs[history], after(history[1:])) for history in places]
     words = {tokens: number for word, number in numbers.items() for tokens in spellings(word)}
     return Composed(_lexicon(words), grammar, [_kind(piece) for piece in pieces])
 
