@@ -1,5 +1,6 @@
 """Detection and foreign stretches: made-up words of Parakeet's, over real sound and a real Whisper."""
 
+import itertools
 from contextlib import closing
 from dataclasses import replace
 
@@ -44,13 +45,16 @@ def whisper():
     return Whispers().best(DETECTING, Job())
 
 
-def checked(language, words, whisper=never, job=None, alone=()):
+def checked(language, words, whisper=never, job=None, alone=(), seam=0):
     """As if they were heard in the sample talk, which is in English."""
     job = job or Job()
     with closing(Tape(Settings(media=str(sample_talk())), job)) as tape:
-        return Watch(language, tape, lambda window: alone, whisper, job).checked(
-            Passage(words, (), words[-1].end_ms)
-        )
+        watch = Watch(language, tape, lambda window: alone, whisper, job)
+        parts = [Passage(part, (), part[-1].end_ms) for part in (words[:seam], words[seam:]) if part]
+        passages, flags = zip(*watch.over(parts), strict=True)
+    assert all(a.until_ms <= b.words[0].start_ms for a, b in itertools.pairwise(passages) if b.words)
+    words = [word for passage in passages for word in passage.words]
+    return Passage(words, (), passages[-1].until_ms), [flag for some in flags for flag in some]
 
 
 @pytest.mark.parametrize(("text", "language"), [(ENGLISH, "en"), (GERMAN, "de")])
@@ -74,9 +78,10 @@ def test_no_speech_has_no_language():
     assert spoken_language([replace(WINDOW, speech=0.4 * WINDOW.speech)], never, never) is None
 
 
-def test_sure_foreign_words_are_kept_and_flagged_without_whisper():
+@pytest.mark.parametrize("seam", [0, 21, 29])
+def test_sure_foreign_words_are_kept_and_flagged_without_whisper(seam):
     words = heard(f"{ENGLISH} | {GERMAN} | Thank you very much for that, my friend.")
-    passage, [flag] = checked("en", words)
+    passage, [flag] = checked("en", words, seam=seam)
     assert passage.words == words and flag.language == "de" and flag.worded
     assert (flag.start_ms, flag.end_ms) == (words[18].start_ms, words[31].end_ms)
 

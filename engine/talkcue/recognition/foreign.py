@@ -1,19 +1,18 @@
 """Finds the stretches that are in another language than the project's, or that the model wrote as if so.
 
-| Parakeet's words                  | Whisper hears        | result                                  |
-|-----------------------------------|----------------------|-----------------------------------------|
-| sure, in a language but English   | (not asked)          | flagged                                 |
-| in another language               | another language     | flagged                                 |
-| in another language               | the project's        | the model drifted: it is decoded again  |
-| nonsense, or none for long        | another language     | left out, and flagged                   |
-| nonsense                          | the project's        | left as they are, for the review        |
+Among words of another language Parakeet mixes the two, or even translates, with little confidence. So a
+stretch that is doubtful or looks foreign is first heard alone. If that gives sure words in another language,
+they stand. Otherwise Whisper says what was spoken, as it does for sure English, which may be a translation:
 
-English is always checked because, when Parakeet drifts and yet is sure, it is translating into English.
+    another language, and the words are in it      they stay, and are flagged
+    another language, and the words are not        they are left out, and the stretch is flagged
+    the project's, and the words look foreign      the model drifted, and the stretch is decoded again
+    the project's, and the words are doubtful      they stay, for the review
 """
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from talkcue import languages
@@ -34,11 +33,13 @@ from talkcue.recognition.whisper.words import WhisperWord
 from talkcue.text.sentences import STOPS
 
 _PHRASE_PAUSE_MS = 500
-_FAIR = 0.7  # mean confidence under which a phrase may be a chance likeness to the project's language
+# Mean confidence. Foreign speech among English has up to 0.67, and accented English seldom under 0.7.
+_DOUBTFUL = 0.68
 _APART_MS = 3000  # a silence that ends a stretch
 _MOST_SEARCHED_STEPS = 1200
 _FEWEST_WORDS = 6  # a shorter stretch is a name or a saying
-_LEAST_NONSENSE_MS = 3000  # English with a strong accent has runs of nonsense of up to 1.7 s
+_LEAST_DOUBTFUL_MS = 3000
+_MOST_WAITING_MS = 10_000
 _LEAST_WORDLESS_MS = 5000  # shorter gaps are flagged in any case
 
 
@@ -47,6 +48,11 @@ class _Stretch:
     start_ms: int
     end_ms: int
     words: tuple[Heard, ...] = ()
+    pauses_ms: int = 0
+
+    @property
+    def sound_ms(self) -> int:
+        return self.end_ms - self.start_ms - self.pauses_ms
 
     def within(self, words: Sequence[Heard]) -> list[Heard]:
         """Those of a second hearing that belong to it, since its window has margins."""
@@ -59,7 +65,7 @@ class _Stretch:
 
 
 class Watch:
-    """Checks the passages of one recognition, in order. `search` is Parakeet's; it and `whisper` are called only in doubt."""
+    """Checks one recognition. `search` is Parakeet's; it and `whisper` are called only in doubt."""
 
     def __init__(
         self,
@@ -73,10 +79,26 @@ class Watch:
         self._open_whisper: Callable[[], Whisper] | None = whisper
         self._by_parakeet = language in SCRIPTS
 
-    def checked(self, passage: Passage) -> tuple[Passage, list[Gap]]:
-        """The passage as it should be written, and a flag for each foreign stretch."""
+    def over(self, passages: Iterable[Passage]) -> Iterator[tuple[Passage, list[Gap]]]:
+        """Each passage as it should be written, and a flag for each foreign stretch.
+
+        A suspect stretch that has only begun when a passage ends waits for the next.
+        """
+        waiting = Passage((), (), 0)
+        for passage in passages:
+            passage = replace(
+                passage, words=[*waiting.words, *passage.words], gaps=[*waiting.gaps, *passage.gaps]
+            )
+            suspects, waiting = list(self._suspects(passage)), Passage((), (), passage.until_ms)
+            if suspects and _may_go_on(suspects[-1], passage):
+                passage, waiting = _parted(passage, suspects.pop().start_ms)
+            yield self._checked(passage, suspects)
+        if waiting.words or waiting.gaps:
+            yield self._checked(waiting, list(self._suspects(waiting)))
+
+    def _checked(self, passage: Passage, suspects: Sequence[_Stretch]) -> tuple[Passage, list[Gap]]:
         flags = []
-        for stretch in list(self._suspects(passage)):
+        for stretch in suspects:
             words, spoken = self._judged(stretch)
             if spoken:
                 flags.append(Gap(stretch.start_ms, stretch.end_ms, language=spoken, worded=bool(words)))
@@ -104,17 +126,18 @@ class Watch:
             while not run[-1][1]:
                 run.pop()
             words = tuple(word for piece, _odd in run for word in piece.words)
-            yield _Stretch(run[0][0].start_ms, max(piece.end_ms for piece, _odd in run), words)
+            pauses_ms = sum(max(b.start_ms - a.end_ms, 0) for (a, _a), (b, _b) in itertools.pairwise(run))
+            yield _Stretch(run[0][0].start_ms, max(piece.end_ms for piece, _odd in run), words, pauses_ms)
 
     def _is_odd(self, words: Sequence[Heard]) -> bool | None:
-        if not words or (self._by_parakeet and mean_confidence(words) < NONSENSE) or self._heard_in(words):
+        if not words or (self._by_parakeet and mean_confidence(words) < _DOUBTFUL) or self._heard_in(words):
             return True
         written = written_in(words, guess=True)
         if written is None or len(words) < 3:
             return None
         if not languages.alike(written, self._language):
             return True
-        return None if self._by_parakeet and mean_confidence(words) < _FAIR else False
+        return None if self._by_parakeet and mean_confidence(words) < SURE else False
 
     def _heard_in(self, words: Sequence[Heard]) -> str:
         """The other language, if any, that Whisper heard where it wrote these words."""
@@ -138,29 +161,30 @@ class Watch:
             return words, self._heard_in(words) or (written if written == "en" else "")
         if self._is_plainly_foreign(words):
             return words, written
-        nonsense = mean_confidence(words) < NONSENSE
-        least_ms = _LEAST_NONSENSE_MS if len(words) > 2 else _LEAST_WORDLESS_MS
-        if not (stretch.end_ms - stretch.start_ms >= least_ms if nonsense else written):
+        least_ms = _LEAST_DOUBTFUL_MS if len(words) > 2 else _LEAST_WORDLESS_MS
+        if not (written or (mean_confidence(words) < _DOUBTFUL and stretch.sound_ms >= least_ms)):
             return words, ""
         window = self._tape.window(stretch.start_ms, stretch.end_ms)
         if not holds_speech(window):
             return words, ""
-        # Among words of another language Parakeet mixes the two, and on the stretch alone it does not.
         alone = stretch.within(self._search(window)) if len(window.kept) <= _MOST_SEARCHED_STEPS else []
         if self._is_plainly_foreign(alone):
             return alone, self._written_in(alone)
+        best = max(words, alone, key=mean_confidence)
+        if not (written or self._written_in(alone) or mean_confidence(best) < NONSENSE):
+            return words, ""
         if whisper := self._whisper():
             self._job.check()
             sound = whisper.encode(replace(window, kept=window.kept[:MOST_STEPS]).samples(1))
             spoken = likely_language(whisper.languages(sound))
             if spoken and not languages.alike(spoken, self._language):
-                best = max(words, alone, key=mean_confidence)
-                return best if mean_confidence(best) >= (SURE if nonsense else 0) else (), spoken
+                true = languages.alike(self._written_in(best), spoken) and mean_confidence(best) >= NONSENSE
+                return best if true else (), spoken
             if spoken and written:
                 own = mean_confidence(alone) >= SURE and written_in(alone, guess=True) == self._language
                 if again := alone if own else stretch.within(heard_by(whisper, window, self._language)):
                     return again, ""
-        return words, "" if nonsense else written
+        return words, written if mean_confidence(words) >= NONSENSE else ""
 
     def _whisper(self) -> Whisper | None:
         """Recognition is worth having without it, as when there is no network."""
@@ -171,6 +195,22 @@ class Watch:
             message = _("{cause} Doubtful passages are not checked for being in another language.")
             self._job.notice(message.format(cause=error))
             return None
+
+
+def _may_go_on(stretch: _Stretch, passage: Passage) -> bool:
+    later = sum(word.start_ms >= stretch.end_ms for word in passage.words)
+    return later < 3 and passage.until_ms - stretch.end_ms < _APART_MS and stretch.sound_ms < _MOST_WAITING_MS
+
+
+def _parted(passage: Passage, at_ms: int) -> tuple[Passage, Passage]:
+    count, gaps = sum(word.start_ms < at_ms for word in passage.words), sorted(passage.gaps)
+    early = sum(start_ms < at_ms for start_ms, _end_ms in gaps)
+    return (
+        replace(
+            passage, words=passage.words[:count], gaps=gaps[:early], until_ms=min(at_ms, passage.until_ms)
+        ),
+        replace(passage, words=passage.words[count:], gaps=gaps[early:]),
+    )
 
 
 def _phrases(words: Sequence[Heard]) -> Iterator[_Stretch]:

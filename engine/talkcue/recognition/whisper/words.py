@@ -20,9 +20,10 @@ from talkcue.text.words import in_own_signs, parts, split
 _LONGEST_RIVAL = 4  # words
 _PAUSE_STEPS = 4  # without speech, that no word holds
 _SHORTEST_MS = 40
+_EARLY_MS = 120  # by which its attention comes before a word, at the median
 _COMMA_MS, _STOP_MS = 350, 800
 # Intercept, then the weights of `signs`. `benchmarks/languages.py calibrate` fits them.
-_WEIGHTS = (0.5, 0.6, -0.2)
+_WEIGHTS = (0.94, 0.72, -0.06)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ def words_in(
     def time_ms(run: int, offset: int) -> int:
         """One token may spell several Chinese words, which share its time."""
         share = (offset - edges[run]) / max(len(timed[run].text), 1)
-        return round(timed[run].start_ms + share * (timed[run].end_ms - timed[run].start_ms))
+        return _EARLY_MS + round(timed[run].start_ms + share * (timed[run].end_ms - timed[run].start_ms))
 
     words = []
     place = 0
