@@ -62,6 +62,12 @@ def test_an_inflected_name_stays():
     )
 
 
+def test_chinese_goes_only_by_sounds_like_spellings():
+    sounds = (SoundsLike("章伟", "张伟"),)
+    words = respelt("张伟谈人工智慧。", "章伟", "人工智能", language="zh", sounds=sounds)
+    assert text_of(words) == "章伟谈人工智慧。" and not any(word.alternatives for word in words[2:])
+
+
 def test_a_sounds_like_spelling_counts_however_long_the_glossary():
     terms = ["Nguyen", *(f"term{number}" for number in range(10_000))]
     assert text_of(respelt("Ask Nuwin.", *terms)) == "Ask Nuwin."

@@ -30,7 +30,8 @@ class Corrections:
         for cue_id, original in self._originals.items():
             cue = document.cue(cue_id)
             if cue_id not in self._lessons or self._lessons[cue_id][0] is not cue:
-                self._lessons[cue_id] = cue, list(_taught(document, original, cue)) if cue else []
+                taught = _taught(document, original, cue) if cue and cue.words != original.words else ()
+                self._lessons[cue_id] = cue, list(taught)
         return {lesson for _cue, lessons in self._lessons.values() for lesson in lessons}
 
 

@@ -11,7 +11,7 @@ from talkcue.lm.arpa import SUFFIX, parse_arpa
 from talkcue.lm.estimation import estimate
 from talkcue.lm.general import General
 from talkcue.lm.mixing import fitted_weights, mixed
-from talkcue.lm.model import END, START, UNKNOWN, NgramModel, Sentence, words_in
+from talkcue.lm.model import END, START, UNKNOWN, Gram, NgramModel, Sentence, words_in
 from talkcue.lm.selection import first_words, ranked
 
 _ORDER = 3
@@ -83,5 +83,5 @@ def _background(words: set[str], heard: Sequence[Sentence], general: General) ->
     shares = {word: general.share(word.lower()) for word in sorted(words - {START, END, UNKNOWN})}
     shares[UNKNOWN] = max(1 - sum(shares.values()), 0.01)
     scale = (1 - _SENTENCE_END) / sum(shares.values())
-    probabilities = {(word,): math.log10(share * scale) for word, share in shares.items()}
+    probabilities: dict[Gram, float] = {(word,): math.log10(share * scale) for word, share in shares.items()}
     return NgramModel(1, {**probabilities, (END,): math.log10(_SENTENCE_END)}, {})

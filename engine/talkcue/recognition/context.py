@@ -30,7 +30,7 @@ _TEXT_PARTS = re.compile(
     r"|content\.xml"
 )
 _SPACES = {"br", "cr", "tab", "s", "line-break"}
-_UNSAID = {"del", "moveFrom", "fld", "Fallback", "tracked-changes"}
+_UNSAID = {"del", "moveFrom", "fld", "Fallback", "tracked-changes"}  # untranslated
 _ADDRESS = re.compile(r"(?<!\S)\S{0,200}(?:://|@|www\.)\S+")
 _LONGEST_SENTENCE = 60  # words, after which text without stops is cut
 _PDFIUM = threading.Lock()  # it is not safe in two threads

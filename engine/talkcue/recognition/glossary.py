@@ -17,17 +17,17 @@ MAX_TERMS, MAX_TERM_LENGTH = 100_000, 200
 SOUNDS_APART = " / "
 
 # What a column holds. One of translations is known by its language's code, which is empty if not stated.
-_TERM, _SOUNDS, _KEEP, _OTHER = "term", "sounds like", "do not translate", "other"
+_TERM, _SOUNDS, _KEEP, _OTHER = "term", "sounds like", "do not translate", "other"  # untranslated
 _HEADINGS = {
     **dict.fromkeys(("term", "terms", "source", "source term", "word", "phrase", "terme", "termes"), _TERM),
     **dict.fromkeys(("translation", "translations", "target", "target term", "traduction"), ""),
     **dict.fromkeys((_SOUNDS, "soundslike", "pronunciation", "prononciation"), _SOUNDS),
     **dict.fromkeys((_KEEP, "don t translate", "dnt", "keep", "ne pas traduire"), _KEEP),
     **dict.fromkeys(("note", "notes", "comment", "comments", "definition", "context"), _OTHER),
-}
+}  # untranslated
 _NO = {"", "no", "n", "false", "0", "-", "non", "faux", "nein", "falsch"}
 _INLINE_SOUNDS = re.compile(r"\s*\(sounds like:? ([^()]+)\)$", re.IGNORECASE)
-_IGNORED = re.compile(r"\s*#(?![,;\t]\S)|[-|: ]{3,}$")  # a comment, or a rule under a heading
+_IGNORED = re.compile(r"\s*#(?![,;\t]\S)|[-|: ]{3,}$|```")  # a comment, or Markdown's rule or fence
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,4}[.)]) +(?=\S)")
 _FORMULA = re.compile(r"'*[-=+@]")  # what a spreadsheet would run, unless an apostrophe comes first
 _UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))

@@ -17,7 +17,7 @@ from talkcue.lm.general import UNLISTED, General
 from talkcue.lm.model import words_in
 from talkcue.recognition.likeness import alike, key_of
 from talkcue.search.forced import letters_of
-from talkcue.text.words import parts
+from talkcue.text.words import is_wide, parts, split
 
 _LEAST_LIKENESS = 0.7
 _SHORTEST = 3  # letters of a term that is not spelt just as it was heard
@@ -119,7 +119,12 @@ class Spotter:
             self._has_digits |= any(map(str.isdigit, term.text))
             for spelling in filter(letters_of, (term.text, *term.sounds)):
                 by_sound[key_of(spelling)].append((term, spelling))
-                self._longest = max(self._longest, len(words_in(spelling)) + _EXTRA_WORDS + self._has_digits)
+                self._longest = max(
+                    self._longest,
+                    max(len(words_in(spelling)), len(list(split(spelling))))
+                    + _EXTRA_WORDS
+                    + self._has_digits,
+                )
         self._sounds, self._terms = list(by_sound), list(by_sound.values())
 
     def candidates(self, sentences: Iterable[Sequence[Word]]) -> Iterator[Candidate]:
@@ -171,6 +176,8 @@ class Spotter:
             return False
         if letters_of(reading) == letters_of(spelling):
             return True
+        if is_wide(spelling):  # its characters do not spell its sound
+            return False
         if any(word in self._written and word not in own for word in heard):
             return False
         if len(letters_of(spelling)) < _SHORTEST or len(key_of(spelling)) < _SHORTEST_KEY:
@@ -202,7 +209,7 @@ class Spotter:
             unlikeness * letters / differing,
             commonness,
             math.prod(word.confidence or 0 for word in words),
-            2 / (differing + letters),
+            2 / (differing + letters) / (_SHORTEST if is_wide(spelling) else 1),
             float(is_rare and not unlikeness and len(key_of(spelling)) >= _COINED_KEY),
         )
 

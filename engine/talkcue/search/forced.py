@@ -73,7 +73,9 @@ class Forcer:
             tokens = [token for piece in pieces for token in self._tokens.get(piece, ())]
             if marks < _MOST_MARKS:
                 likeliest = np.take_along_axis(listed, scores.argsort()[:, -2:], axis=1)
-                tokens += [t for t in set(likeliest.flat) if t != scorer.blank and not self._letters[t]]
+                tokens += [
+                    t for t in set(map(int, likeliest.flat)) if t != scorer.blank and not self._letters[t]
+                ]
             onward = _emit(arrived, low, np.array(tokens, np.int64), listed, scores, durations, scorer.blank)
             if at == len(text):
                 best = max(best, arrived[-_LEEWAY - 1 :].max())

@@ -174,8 +174,7 @@ class GlossaryDialog(FormDialog):
         self.table.setCurrentIndex(self._model.index(next(rows, len(self._model.entries) - 1), _TERM))
 
     def _remove(self) -> None:
-        ranges = self.table.selectionModel().selection()
-        rows = {at for each in ranges for at in range(each.top(), each.bottom() + 1)}
+        rows = {index.row() for index in self.table.selectionModel().selectedIndexes()}
         kept = [entry for at, entry in enumerate(self._model.entries) if at not in rows and entry.term]
         self._show(kept, min(rows, default=None))
 
