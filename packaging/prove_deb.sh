@@ -8,7 +8,7 @@
 #   HUB    a Hugging Face cache that holds the models, mounted read-only (default: they are downloaded)
 #   SUITE  the release of Debian (default: bookworm)
 #   WORK   where the bare root is kept, and the screenshot is left (default: build/proof)
-set -euo pipefail
+set -Eeuo pipefail
 
 # Its mounts and processes end with it.
 [[ $$ == 1 ]] || exec unshare --mount --pid --fork --kill-child --mount-proc "$0" "$@"
@@ -39,7 +39,7 @@ as_user() {
     passed+=("$name=${!name}")
   done
   chroot --userspec=1000:1000 "$root" env -i -C "$home" HOME="$home" PATH=/usr/bin LANG=C.UTF-8 \
-    SSL_CERT_FILE=/etc/host-certificates.crt ${HUB:+HF_HUB_CACHE=/mnt/hub} "${passed[@]}" "$@"
+    SSL_CERT_FILE=/etc/host-certificates.crt "${passed[@]}" "$@"
 }
 
 has_sample() { grep -qi vaccines "$root$home/$1.en.srt" && grep -qi vaccins "$root$home/$1.fr.srt"; }
@@ -63,6 +63,9 @@ mount --bind /tmp/.X11-unix "$root/tmp/.X11-unix"
 [[ -z ${HUB:-} ]] || mount --bind -o ro "$HUB" "$root/mnt/hub"
 install -d -o 1000 -g 1000 "$root$home"
 as_root useradd --uid 1000 --no-create-home --home-dir "$home" zoe
+# The models are borrowed one by one, so that others can be downloaded beside them.
+as_user mkdir -p .cache/huggingface/hub
+as_user find /mnt/hub -maxdepth 1 -name 'models--*' ! -empty -exec ln -sft .cache/huggingface/hub {} +
 
 step "Installing $deb, with only what it depends on"
 package=$(dpkg-deb --field "$deb" Package)
@@ -87,7 +90,9 @@ head -n 8 "$root$home/sample-talk.fr.srt"
 
 step "Reading a file in a Windows code page, and speaking French"
 iconv -f UTF-8 -t CP1252//TRANSLIT "$root$home/sample-talk.fr.srt" >"$root$home/old.srt"
-as_user LANG=fr_FR.UTF-8 talkcue convert old.srt -o new.vtt 2>&1 | tee /dev/stderr | grep -v Wrote >/dev/null
+said=$(as_user LANG=fr_FR.UTF-8 talkcue convert old.srt -o new.vtt 2>&1)
+echo "$said"
+[[ $said != *Wrote* ]]
 grep -q 'é' "$root$home/new.vtt"
 
 step "Captioning a microphone"
@@ -100,12 +105,12 @@ HOME=$work XDG_RUNTIME_DIR=$work pulseaudio -n --exit-idle-time=-1 --use-pid-fil
 eventually 30 as_user pactl set-default-source mic
 as_user pactl set-default-sink speakers
 as_user talkcue live --list-microphones
-as_user sh -c 'echo $$ >live.pid; exec talkcue live --headless --title Live -o . >captions.txt' &
+as_user sh -c 'echo $$ >pid; exec talkcue live --headless --title Live -o . >captions.txt' &
 live=$!
 eventually 600 test -e "$root$home/Live.wav"
 ffmpeg -v error -i "$root$sample" -t 12 -f wav - | as_user paplay -d room
 eventually 120 grep -qi '\bthe\b' "$root$home/captions.txt"
-kill "$(<"$root$home/live.pid")"
+kill "$(<"$root$home/pid")"
 wait $live
 cat "$root$home/captions.txt"
 
@@ -126,10 +131,11 @@ xdotool key --delay 300 Tab Tab Tab space # Try the sample
 activate sample-talk
 xdotool key ctrl+s
 activate '^Save'
-xdotool type --delay 50 $'window.talkcue\n'
+xdotool type --delay 50 window.talkcue
+xdotool key Return
 activate '^window'
 saved_sample() {
-  sleep 5
+  sleep 10
   xdotool key ctrl+s
   for language in en fr; do
     as_user talkcue convert window.talkcue --language $language --force -o window.$language.srt
