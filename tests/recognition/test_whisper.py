@@ -12,7 +12,7 @@ from media_files import sample_speech
 from talkcue.document.model import text_of
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
-from talkcue.media.decode import RATE
+from talkcue.media.decode import RATE, speech_channel
 from talkcue.media.speech import STEP_MS
 from talkcue.media.windows import Window, WindowOptions, windows
 from talkcue.models.download import ModelRefused
@@ -65,6 +65,11 @@ def test_silence_noise_and_music_have_no_words(whisper):
     sound = np.concatenate([0 * seconds, np.random.default_rng(0).normal(0, 0.1, len(seconds)), chord])
     passages = recogniser_of(whisper, "zh").passages([sound.astype(np.float32)], 0, Job())
     assert [(passage.words, passage.gaps) for passage in passages if passage.words or passage.gaps] == []
+
+
+def test_music_that_the_detector_half_takes_for_speech_has_no_words(whisper, data):
+    sound = speech_channel(data / "no-speech" / "Kevin_MacLeod_-_Vibe_Ace.ogg")
+    assert not any(passage.words for passage in recogniser_of(whisper, "zh").passages(sound, 0, Job()))
 
 
 def test_chinese_is_written_without_spaces_and_with_its_own_marks():

@@ -5,7 +5,7 @@ an accent that makes Whisper name the speaker's native language. So Whisper is a
 """
 
 import itertools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ from talkcue.acoustic.vocabulary import SCRIPTS
 from talkcue.media.speech import STEP_MS
 from talkcue.media.windows import Window
 from talkcue.recognition.heard import Heard
-from talkcue.recognition.whisper.recogniser import MOST_STEPS, holds_speech
+from talkcue.recognition.whisper.recogniser import MOST_STEPS, holds_clear_speech, holds_speech
 from talkcue.text.fluency import is_filler
 from talkcue.text.identify import language_of
 
@@ -44,12 +44,11 @@ def spoken_language(
     ask_whisper: Callable[[Window], dict[str, float]],
 ) -> str | None:
     """The language of the first speech, from as few windows as settle it. None if there is no speech."""
-    votes: dict[str, float] = Counter()
-    for window in itertools.islice(filter(holds_speech, windows), _MOST_WINDOWS):
-        words = search(window)
+    votes: dict[str, float] = defaultdict(float)
+    heard = ((window, search(window)) for window in windows if holds_speech(window))
+    spoken = ((window, words) for window, words in heard if words or holds_clear_speech(window))
+    for window, words in itertools.islice(spoken, _MOST_WINDOWS):
         speech_s = np.count_nonzero(window.speech[window.kept - window.first] > 0.5) * STEP_MS / 1000
-        if not words and speech_s < 2:
-            continue
         covered = min(len(words) / (speech_s * _LEAST_WORDS_A_SECOND), 1)
         trust = float(np.interp(mean_confidence(words), (NONSENSE, SURE), (0, 1))) * covered
         written = written_in(words) if len(words) >= _FEWEST_WORDS else None

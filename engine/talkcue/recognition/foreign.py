@@ -28,7 +28,7 @@ from talkcue.recognition.recogniser import Passage
 from talkcue.recognition.seams import in_order
 from talkcue.recognition.sound import Tape
 from talkcue.recognition.whisper.model import Whisper
-from talkcue.recognition.whisper.recogniser import MOST_STEPS, heard_by, holds_speech, likely_language
+from talkcue.recognition.whisper.recogniser import MOST_STEPS, heard_by, holds_clear_speech, likely_language
 from talkcue.recognition.whisper.words import WhisperWord
 from talkcue.text.sentences import STOPS
 
@@ -165,7 +165,7 @@ class Watch:
         if not (written or (mean_confidence(words) < _DOUBTFUL and stretch.sound_ms >= least_ms)):
             return words, ""
         window = self._tape.window(stretch.start_ms, stretch.end_ms)
-        if not holds_speech(window):
+        if not holds_clear_speech(window):
             return words, ""
         alone = stretch.within(self._search(window)) if len(window.kept) <= _MOST_SEARCHED_STEPS else []
         if self._is_plainly_foreign(alone):

@@ -51,7 +51,9 @@ def units_of(heard: Sequence[Heard], language: str, verbatim: bool) -> list[Unit
 
 def is_abbreviation(unit: Unit, language: str) -> bool:
     """Whether it was heard with a dot that need not end a sentence."""
-    return unit.heard[-1].marks[0][0].startswith(".") and not ends_sentence(unit.text + ".", "Name", language)
+    return unit.heard[-1].marks[0][0].startswith(".") and not ends_sentence(
+        unit.text + ".", "Name", language
+    )  # untranslated
 
 
 def boundary(units: Sequence[Unit], at: int, following: int, language: str, until_ms: int) -> Boundary:

@@ -14,6 +14,7 @@ import talkcue_resources
 from talkcue.document.model import Cue
 from talkcue.errors import TalkcueError
 from talkcue.files import read_text, replacing
+from talkcue.i18n import _, number
 from talkcue.paths import config_dir
 from talkcue.text.words import DASH
 
@@ -37,11 +38,11 @@ class Rules:
 
     def __post_init__(self) -> None:
         if self.line_chars < 1 or self.lines < 1 or self.chars_per_second <= 0:
-            raise TalkcueError("Line length, number of lines and reading speed must be above zero.")
+            raise TalkcueError(_("Line length, number of lines and reading speed must be above zero."))
         if not 0 <= self.min_ms < self.max_ms:
-            raise TalkcueError("The shortest duration must be below the longest, and not negative.")
+            raise TalkcueError(_("The shortest duration must be below the longest, and not negative."))
         if self.gap_ms < 0 or self.lead_ms < 0 or not 0 <= self.balance <= 1:
-            raise TalkcueError("Gap and lead cannot be negative, and balance lies between 0 and 1.")
+            raise TalkcueError(_("Gap and lead cannot be negative, and balance lies between 0 and 1."))
 
 
 class Kind(StrEnum):
@@ -77,7 +78,8 @@ def rules_for(profile: str, language: str) -> Rules:
     try:
         return Rules(**values | by_language.get(language, {}))
     except TypeError as error:
-        raise TalkcueError(f"The profile “{profile}” in {_own_path()} has a wrong entry: {error}.") from error
+        message = _("The profile “{profile}” in {path} has a wrong entry: {cause}.")
+        raise TalkcueError(message.format(profile=profile, path=_own_path(), cause=error)) from error
 
 
 def save_profile(name: str, rules: Rules, language: str | None = None, *, based_on: str = "ted") -> None:
@@ -86,7 +88,9 @@ def save_profile(name: str, rules: Rules, language: str | None = None, *, based_
     With a language, they hold for it alone, and a new profile takes the others from `based_on`.
     """
     if not name.strip() or is_built_in(name.lower()):
-        raise TalkcueError(f"“{name}” cannot name a profile of your own: choose another name.")
+        raise TalkcueError(
+            _("“{name}” cannot name a profile of your own: choose another name.").format(name=name)
+        )
     profile = _own().get(name) or _profile(based_on)
     if language:
         profile = profile | {"languages": profile.get("languages", {}) | {language: asdict(rules)}}
@@ -123,24 +127,35 @@ def breaches(cue: Cue, next_cue: Cue | None, rules: Rules) -> tuple[Breach, ...]
 def _text_breaches(cue: Cue, next_cue: Cue | None, rules: Rules) -> list[Breach]:
     text = cue.text
     if not text.strip():
-        return [Breach(Kind.EMPTY, "The cue is empty.")]
+        return [Breach(Kind.EMPTY, _("The cue is empty."))]
     found = []
     lines = text.split("\n")
     lengths = [line_length(line, rules) for line in lines]
-    for number, length in enumerate(lengths, 1):
+    for line, length in enumerate(lengths, 1):
         if length > rules.line_chars:
-            message = f"Line {number} has {length:g} characters; the limit is {rules.line_chars}."
+            message = _("Line {line} has {length} characters; the limit is {limit}.").format(
+                line=line, length=_figure(length), limit=rules.line_chars
+            )
             found.append(Breach(Kind.LINE_LENGTH, message))
     if len(lines) > rules.lines:
-        found.append(Breach(Kind.LINES, f"The cue has {len(lines)} lines; the limit is {rules.lines}."))
+        found.append(
+            Breach(
+                Kind.LINES,
+                _("The cue has {count} lines; the limit is {limit}.").format(
+                    count=len(lines), limit=rules.lines
+                ),
+            )
+        )
     elif min(lengths) < rules.balance * max(lengths) and not DASH.match(lines[-1]):
-        message = f"The lines are unbalanced: {min(lengths):g} characters against {max(lengths):g}."
+        message = _("The lines are unbalanced: {shorter} characters against {longer}.").format(
+            shorter=_figure(min(lengths)), longer=_figure(max(lengths))
+        )
         found.append(Breach(Kind.BALANCE, message))
     if rules.sentences_apart and next_cue and next_cue.words:
         shown = [word for word in cue.words if not word.hidden]
         if shown[0].sentence != shown[-1].sentence == next_cue.words[0].sentence:
             found.append(
-                Breach(Kind.SENTENCES, "The cue joins the end of a sentence to the start of the next.")
+                Breach(Kind.SENTENCES, _("The cue joins the end of a sentence to the start of the next."))
             )
     return found
 
@@ -149,30 +164,47 @@ def _timing_breaches(cue: Cue, next_cue: Cue | None, rules: Rules) -> list[Breac
     found = []
     duration_ms = cue.end_ms - cue.start_ms
     if duration_ms < rules.min_ms:
-        message = f"The cue lasts {duration_ms / 1000:g} s; the least is {rules.min_ms / 1000:g} s."
+        message = _("The cue lasts {seconds} s; the least is {limit} s.").format(
+            seconds=_figure(duration_ms / 1000), limit=_figure(rules.min_ms / 1000)
+        )
         found.append(Breach(Kind.DURATION, message))
     elif duration_ms > rules.max_ms:
-        message = f"The cue lasts {duration_ms / 1000:g} s; the most is {rules.max_ms / 1000:g} s."
+        message = _("The cue lasts {seconds} s; the most is {limit} s.").format(
+            seconds=_figure(duration_ms / 1000), limit=_figure(rules.max_ms / 1000)
+        )
         found.append(Breach(Kind.DURATION, message))
     if duration_ms and (speed := reading_speed(cue, rules)) > rules.chars_per_second:
         shown = math.ceil(speed * 10) / 10
-        message = f"The cue reads at {shown:g} characters a second; the limit is {rules.chars_per_second:g}."
+        message = _("The cue reads at {speed} characters a second; the limit is {limit}.").format(
+            speed=_figure(shown), limit=_figure(rules.chars_per_second)
+        )
         found.append(Breach(Kind.READING_SPEED, message))
     if next_cue:
         gap_ms = next_cue.start_ms - cue.end_ms
         if gap_ms < 0:
-            found.append(Breach(Kind.OVERLAP, f"The cue overlaps the next by {-gap_ms} ms."))
+            found.append(Breach(Kind.OVERLAP, _("The cue overlaps the next by {ms} ms.").format(ms=-gap_ms)))
         elif gap_ms < rules.gap_ms:
             found.append(
-                Breach(Kind.GAP, f"The next cue follows after {gap_ms} ms; the least is {rules.gap_ms}.")
+                Breach(
+                    Kind.GAP,
+                    _("The next cue follows after {ms} ms; the least is {limit}.").format(
+                        ms=gap_ms, limit=rules.gap_ms
+                    ),
+                )
             )
     return found
+
+
+def _figure(value: float) -> str:
+    """With no more decimals than it needs."""
+    return number(value, len(f"{value:g}".partition(".")[2]))
 
 
 def _profile(name: str) -> dict[str, Any]:
     profile = _built_in().get(name.lower()) or _own().get(name)
     if profile is None:
-        raise TalkcueError(f"There is no rule profile “{name}”: choose from {', '.join(profile_names())}.")
+        message = _("There is no rule profile “{name}”: choose from {known}.")
+        raise TalkcueError(message.format(name=name, known=", ".join(profile_names())))
     return profile
 
 
@@ -194,7 +226,8 @@ def _own() -> dict[str, dict[str, Any]]:
             name: dict(values) for name, values in json.loads(read_text(path, "utf-8"))["profiles"].items()
         }
     except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise TalkcueError(f"{path} does not hold rule profiles: {error}.") from error
+        message = _("{path} does not hold rule profiles: {cause}.")
+        raise TalkcueError(message.format(path=path, cause=error)) from error
 
 
 def _save_own(profiles: dict[str, dict[str, Any]]) -> None:

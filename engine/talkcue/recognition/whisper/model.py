@@ -150,7 +150,7 @@ class Whisper:
 
     def _start(self, language: str, translate: bool) -> list[int]:
         names = ("startoftranscript", language, "translate" if translate else "transcribe")
-        return [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
+        return self._tokenizer.encode("".join(f"<|{name}|>" for name in names), add_special_tokens=False).ids
 
 
 def _loops(text: str) -> bool:

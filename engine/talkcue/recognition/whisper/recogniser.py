@@ -30,7 +30,7 @@ _OPTIONS = Options(
     gaps=GapOptions(speech_steps=45, sound_steps=10**9, longest=_LONGEST, sure=0.75),
 )
 _LEAST_SPEECH_STEPS = 8
-_SURE_SPEECH = 0.8  # what the detector says of clear speech; music stays under it
+_SPEECH, _CLEAR_SPEECH = 0.8, 0.97  # by the detector, to which music can be the first but not the second
 _MOST_TERMS_CHARS = 200
 _LIKELY, _LIKELY_ENGLISH = 0.8, 0.5  # an accent moves much of English's share to the speaker's own language
 # Left to itself, Whisper often writes these without punctuation, and Chinese in either script.
@@ -67,16 +67,22 @@ def recogniser_of(whisper: Whisper, language: str, glossary: Sequence[str] = ())
 
 
 def heard_by(whisper: Whisper, window: Window, language: str, prompt: str = "") -> list[Heard]:
-    """The words of a window of any length. Sound without clear speech is not shown to the model."""
+    """The words of a window of any length.
+
+    Whisper writes sure words for music, so sound is skipped unless it is clearly speech or in the language.
+    """
     words: list[Heard] = []
     for kept in _parts(window):
         part = replace(window, kept=kept)
-        if holds_speech(part):
-            sound = whisper.encode(part.samples(1))
-            if (found := whisper.hypotheses(sound, language, prompt)) and found[0].tokens:
-                timed = whisper.timed(sound, language, found[0].tokens)
-                spoken = likely_language(whisper.languages(sound))
-                words += (replace(word, language=spoken) for word in words_in(part, timed, found, language))
+        if not holds_speech(part):
+            continue
+        sound = whisper.encode(part.samples(1))
+        spoken = likely_language(whisper.languages(sound))
+        if not (holds_clear_speech(part) or languages.alike(spoken, language)):
+            continue
+        if (found := whisper.hypotheses(sound, language, prompt)) and found[0].tokens:
+            timed = whisper.timed(sound, language, found[0].tokens)
+            words += (replace(word, language=spoken) for word in words_in(part, timed, found, language))
     return in_order(words)
 
 
@@ -95,7 +101,11 @@ def likely_language(probabilities: dict[str, float]) -> str:
 
 
 def holds_speech(window: Window) -> bool:
-    return np.count_nonzero(_speech(window) > _SURE_SPEECH) >= _LEAST_SPEECH_STEPS
+    return int(np.count_nonzero(_speech(window) > _SPEECH)) >= _LEAST_SPEECH_STEPS
+
+
+def holds_clear_speech(window: Window) -> bool:
+    return int(np.count_nonzero(_speech(window) > _CLEAR_SPEECH)) >= _LEAST_SPEECH_STEPS
 
 
 def _speech(window: Window) -> Samples:
