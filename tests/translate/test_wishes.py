@@ -3,7 +3,7 @@ import pytest
 from scripted import Scripted
 from talkcue.document.model import Rendering
 from talkcue.job import Job
-from talkcue.translate.terms import missed, terms_for, uses_in
+from talkcue.translate.terms import indexed, missed, terms_for, uses_in
 from talkcue.translate.translator import Brief, Translator
 
 
@@ -62,7 +62,7 @@ def test_a_term_comes_through_english():
 def test_terms_are_found_whole_in_any_inflection(sentence, found):
     terms = [(term, term) for term in ("Apple", "C++", "(a+b)")]
     terms += [(term, "x") for term in ("US", "car", "car park", "battery", "北京")]
-    assert [use.term for use in uses_in(sentence, terms, "en", "fr")] == found
+    assert [use.term for use in uses_in(sentence, indexed(terms), "en", "fr")] == found
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,9 @@ def test_terms_are_found_whole_in_any_inflection(sentence, found):
     ],
 )
 def test_an_inflected_translation_counts(language, term, text, honoured):
-    assert (not missed(uses_in("A thing.", [("thing", term)], "en", language), text, language)) == honoured
+    assert (
+        not missed(uses_in("A thing.", indexed([("thing", term)]), "en", language), text, language)
+    ) == honoured
 
 
 def test_the_languages_own_rendering_wins():

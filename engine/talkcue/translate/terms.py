@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +12,9 @@ from talkcue.text.words import is_wide
 from talkcue.translate.wording import wording_of
 
 Term = tuple[str, str]  # with its translation, which is the same if it is not to be translated
+Index = Mapping[str, Sequence[Term]]
+
+_KEY = 6  # letters
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +39,23 @@ def terms_for(renderings: Iterable[Rendering], language: str) -> tuple[Term, ...
     return tuple({_tidy(r.term): _tidy(r.text) for r in fitting}.items())
 
 
-def uses_in(sentence: str, terms: Iterable[Term], source: str, target: str) -> list[Use]:
+def indexed(terms: Iterable[Term]) -> Index:
+    """By how they start, so that a large glossary costs a sentence little more than a small one."""
+    index: dict[str, list[Term]] = {}
+    for term in terms:
+        index.setdefault(_stems(term[0])[0][:_KEY], []).append(term)
+    return index
+
+
+def uses_in(sentence: str, index: Index, source: str, target: str) -> list[Use]:
     """In order. Of terms that overlap, the longest counts."""
+    if not index:
+        return []
     folded = sentence.lower()
+    keys = {folded[k : k + n] for k in range(len(folded)) for n in range(_KEY + 1)}
     found = []
-    for term, text in terms:
-        if _stem(term) not in folded:
+    for term, text in (term for key in sorted(keys & index.keys()) for term in index[key]):
+        if not all(stem in folded for stem in _stems(term)):
             continue
         # "US" is not "us", nor "Apple" an apple.
         exact = term.isupper() or (term == text and term != term.lower())
@@ -83,11 +97,9 @@ def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").split())
 
 
-@lru_cache(maxsize=100_000)
-def _stem(term: str) -> str:
+def _stems(term: str) -> list[str]:
     """What any text with the term must hold."""
-    word = re.split(r"[\s'-]|œ|oe", term.lower())[0]
-    return word[: max(2, len(word) - 3)]
+    return [word[: max(2, len(word) - 3)] for word in re.split(r"[\s'’-]|œ|oe", term.lower())]
 
 
 @lru_cache(maxsize=4096)

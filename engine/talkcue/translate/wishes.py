@@ -9,14 +9,15 @@ from talkcue.translate.attempts import Attempt
 from talkcue.translate.model import Model, Scorer
 from talkcue.translate.shorter import shorter_ones
 from talkcue.translate.terminology import with_terms
-from talkcue.translate.terms import Term, Use, missed, places_of, uses_in
+from talkcue.translate.terms import Term, Use, indexed, missed, places_of, uses_in
 
 
 class Wishes:
     """Soundness comes first, then terms, then address, then length."""
 
     def __init__(self, source: str, target: str, terms: Sequence[Term], address: str) -> None:
-        self._source, self._target, self._terms, self._address = source, target, terms, address
+        self._source, self._target, self._address = source, target, address
+        self._terms = indexed(terms)
         self._uses: dict[str, list[Use]] = {}
         self._rooms: dict[str, int] = {}
 
