@@ -138,10 +138,10 @@ def main() -> None:
     args = parser.parse_args()
     if args.media:
         figures = ways[args.ways[0]](args.media)
-        for name, who in (("own", resource.RUSAGE_SELF), ("engine", resource.RUSAGE_CHILDREN)):
-            usage = resource.getrusage(who)
-            figures[f"{name}_s"] = round(usage.ru_utime + usage.ru_stime, 1)
-            figures[f"{name}_mb"] = usage.ru_maxrss // (10**6 if sys.platform == "darwin" else 1000)
+        own, engine = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+        for name, usage in (("own_s", own), ("engine_s", engine)):
+            figures[name] = round(usage.ru_utime + usage.ru_stime, 1)
+        figures["own_mb"] = own.ru_maxrss // (10**6 if sys.platform == "darwin" else 1000)
         print(json.dumps(figures))
         return
     for hours in args.hours:
