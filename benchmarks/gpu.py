@@ -157,6 +157,8 @@ def main() -> None:
     print(
         f"Talkcue: {audio_s / seconds(lambda: ours(model, windows, speech, graphs, pieces)):.0f} × real time"
     )
+    torch.backends.cudnn.enabled = True  # as they were before Talkcue's model was opened
+    torch.backends.cuda.enable_cudnn_sdp(True)
     reference.to(args.device, speech.dtype)
     reference.encoder_projector.register_forward_hook(
         lambda _module, _input, output: torch.stack(stretches(speech, *output.shape[:2]))

@@ -1,6 +1,9 @@
 """Puts the network behind the `Scorer` interface, on whichever device holds its tensors."""
 
+import os
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import torch
@@ -13,6 +16,8 @@ from talkcue.acoustic.joint import TransducerScorer
 from talkcue.acoustic.network import Network
 from talkcue.acoustic.past import Past
 from talkcue.acoustic.scorer import FRAME_SAMPLES, Floats, Scorer
+
+_gpu_turn = threading.Lock()  # encoders in turn end no later than side by side, and need less memory
 
 
 class TransducerStream(Past):
@@ -57,9 +62,9 @@ class Transducer:
             samples = torch.empty(len(group), len(windows[group[-1]]), pin_memory=device.type == "cuda")
             for row, i in zip(samples.numpy(), group, strict=True):
                 row[: len(windows[i])], row[len(windows[i]) :] = windows[i], 0
-            result = self.network.encode(
-                *(x.to(device, non_blocking=x.is_pinned()) for x in (samples, lengths))
-            )
+            inputs = [each.to(device, non_blocking=device.type == "cuda") for each in (samples, lengths)]
+            with nullcontext() if device.type == "cpu" else _gpu_turn:
+                result = self.network.encode(inputs[0], inputs[1])
             encoded.update(
                 (i, result[row, : len(windows[i]) // FRAME_SAMPLES]) for row, i in enumerate(group)
             )
@@ -75,12 +80,14 @@ def on_device(checkpoint: Checkpoint, device: str) -> Transducer:
         device
     ]
     if device == "cuda":
+        # cuDNN plans for half a second at each new shape in each thread, and nearly every shape is new.
+        torch.backends.cudnn.enabled = False
+        torch.backends.cuda.enable_cudnn_sdp(False)
         if torch.cuda.is_bf16_supported(including_emulation=False):
             dtype = torch.bfloat16
         together = max(1, min(32, torch.cuda.mem_get_info()[0] // 10**9 - 1))
     tensors = {name: tensor.to(device, dtype).contiguous() for name, tensor in checkpoint.folded()}
     if device == "cpu":
         return Transducer(Network(tensors))
-    return Transducer(
-        Network(tensors), batch_size=2 * together, workers=4 if together > 8 else 2, together=together
-    )
+    workers = max(2, min(together // 3, os.cpu_count() or 1))  # the search is mostly the processor's work
+    return Transducer(Network(tensors), together, workers, together)

@@ -112,12 +112,14 @@ def expand(
     graced: float,
     beam: float,
     collapses: bool,
+    bonuses: bool,
 ) -> None:
     """Add an arc for every token and duration that the graphs accept and the beam admits.
 
     `skip_costs` is [window, frame], summed along frames: what it costs to pass one with a
     `wordless` token. For `grace` frames after any other, only the share `graced` of that is charged.
-    With `collapses`, a token that directly follows itself only lasts longer.
+    With `collapses`, a token that directly follows itself only lasts longer. Unless the graphs give
+    `bonuses`, they are not asked about a token that is already outside the beam.
     """
     nodes = tables.nodes
     states = np.empty(len(graphs.starts), np.int64)
@@ -131,6 +133,8 @@ def expand(
         for score in token_scores[i]:
             entropy -= np.exp(score) * max(score, -100.0)
         for k, token in enumerate(tokens[i]):
+            if not bonuses and origin.score + token_scores[i, k] < best - beam:
+                continue
             held = collapses and token == origin.last and origin.spoke == origin.frame
             said, weight = NO_TOKEN if token == blank or held else token, 0.0
             for g in range(len(states)):

@@ -65,6 +65,7 @@ class Decoder:
         costs = costs.cumsum(axis=1)
         offsets = np.cumsum(lengths) - lengths
         until = lengths if frames is None else np.minimum(lengths, frames)
+        bonuses = bool(self._graphs.weight.any() or self._graphs.otherwise_weight.any())
         while True:
             chosen, slots, histories = beam.choose(self._tables, until, options.beam, options.width)
             if not len(chosen):
@@ -77,7 +78,7 @@ class Decoder:
             beam.expand(
                 self._tables, self._graphs, chosen, tokens, scores, durations,
                 scorer.blank, self._wordless, costs, options.grace, options.graced, options.beam,
-                options.collapses,
+                options.collapses, bonuses,
             )  # fmt: skip
 
     def partial(self) -> list[Lattice]:
