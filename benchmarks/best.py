@@ -56,8 +56,9 @@ def fitted(scorer: Any, results: Heard, left_out: Path | None) -> dict[str, Any]
 def german(documents: dict[Path, Document]) -> dict[str, float]:
     texts, references = [], []
     for talk, document in documents.items():
-        references += (own := talk.with_suffix(".de.txt").read_text("utf-8").splitlines())
-        texts += resegmented([sentence.text for sentence in document.sentences("de").values()], own)
+        if document.settings.targets:
+            references += (own := talk.with_suffix(".de.txt").read_text("utf-8").splitlines())
+            texts += resegmented([sentence.text for sentence in document.sentences("de").values()], own)
     metrics = {"bleu": BLEU(lowercase=True), "ter": TER()}
     return {name: round(each.corpus_score(texts, [references]).score, 2) for name, each in metrics.items()}
 
@@ -67,11 +68,12 @@ def report(engine: Engine, scorer: Any, results: Heard, translate: bool) -> dict
     documents = {}
     with tempfile.TemporaryDirectory() as out:
         for talk, passages in results.items():
+            targets = ("de",) if translate and talk.with_suffix(".de.txt").exists() else ()
             with (
                 patch.multiple(consensus, **fitted(scorer, results, talk)),
                 patch.object(Devices, "passages", lambda *_, passages=passages, **__: (p for p in passages)),
             ):
-                documents[talk] = engine.subtitle(Settings("en", ("de",) * translate, str(talk)), Job())
+                documents[talk] = engine.subtitle(Settings("en", targets, str(talk)), Job())
             Path(out, f"{talk.stem}.json").write_text(render(documents[talk], "en", "json"), "utf-8")
         return scorer.score_words(talk.parent, out) | (german(documents) if translate else {})
 

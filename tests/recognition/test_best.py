@@ -44,11 +44,11 @@ def test_two_hearings_outvote_the_first_which_stays_as_a_reading():
     )
     assert text_of(words) == "We sell a boat too."
     assert words[3].readings == (Reading(("boat",), ("bottle",), pytest.approx(0.4)),)
-    assert words[3].confidence < 0.9 < words[1].confidence
+    assert 1 - words[3].confidence > 5 * (1 - words[1].confidence)
 
 
 def test_words_are_inserted_and_deleted_at_their_times():
-    words = agreed(hearing("So _ _ it is is"), hearing("So we think it is _"), plain("so we think it is _"))
+    words = agreed(hearing("So _ _ it is so"), hearing("So we think it is _"), plain("so we think it is _"))
     assert [(w.spelling, w.start_ms) for w in words] == [
         (w.spelling, w.start_ms) for w in heard("so we think it is")
     ]

@@ -32,13 +32,12 @@ class Signs(NamedTuple):
     """What tells whether a chosen word is right. `benchmarks/best.py --fit` gives their weights."""
 
     support: float  # the mean over the hearings of the probability that it was said
-    doubt: float  # the mean log probability that it was not
     odds: float  # the mean log odds of the confidence of those that chose it, counting the others as 0
     plain_odds: float  # those of the plain hearing alone, since its model differs; or else `odds` again
 
 
-_INTERCEPT = -0.7
-_WEIGHTS = Signs(0.9, -0.2, 0.42, 0.29)
+_INTERCEPT = -0.472
+_WEIGHTS = Signs(1.094, 0.693, 0.252)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +108,7 @@ def _fluent(words: Sequence[Heard], language: str) -> Iterator[Heard]:
 
 
 def _as_chosen(word: Heard) -> Heard:
-    """A glossary or a topic may have chosen a word over a likelier one. In the vote, the two change places."""
+    """A glossary or topic may have chosen a word over a likelier one. In the vote the two change places."""
     rest = max(1 - sum(reading.probability for reading in word.readings), 0.0)
     if not word.readings or word.readings[0].probability <= max(rest, 0.5):
         return word
@@ -172,7 +171,6 @@ def _agreed(words: Sequence[Heard], hearings: Sequence[Hearing], places: range) 
     tally = _Tally(words, hearings)
     says = tally.weights / tally.weights.sum(axis=0)
     support = (says * tally.own).sum(axis=0)
-    doubt = (says * np.log(1 - tally.own + 1e-4)).sum(axis=0)
     readings = _readings(words, tally)
     for at in places:
         word = words[at]
@@ -186,7 +184,6 @@ def _agreed(words: Sequence[Heard], hearings: Sequence[Hearing], places: range) 
         odds = sum(say * _odds(same) for _, say, same in alike)
         signs = Signs(
             support[at],
-            doubt[at],
             odds,
             sum(_odds(same) for plain, _, same in alike if plain) if heard_plainly else odds,
         )
