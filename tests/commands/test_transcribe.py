@@ -35,7 +35,7 @@ def test_subtitles_in_two_languages(talk, capsys):
 def test_an_existing_file_is_replaced_only_by_force(talk, capsys):
     Path("talk.en.srt").write_text("my edits")
     assert main(["transcribe", "talk.wav"]) == 1
-    assert capsys.readouterr().err == "talk.en.srt already exists: use --force to replace it.\n"
+    assert capsys.readouterr().err.endswith("…\ntalk.en.srt already exists: use --force to replace it.\n")
     assert Path("talk.en.srt").read_text() == "my edits"
     assert main(["transcribe", "talk.wav", "--force"]) == 0
     assert "Good evening." in Path("talk.en.srt").read_text()
@@ -45,7 +45,7 @@ def test_an_existing_file_is_replaced_only_by_force(talk, capsys):
     ("arguments", "cause"),
     [
         (["--profile", "mine"], "mine"),
-        (["--language", "zh"], "Chinese cannot be recognised"),
+        (["--language", "zu"], "Zulu cannot be recognised"),
         (["--to", "klingon"], "klingon"),
         (["--format", "doc"], "not a format"),
         (["--glossary", "gone.txt"], "gone.txt"),

@@ -91,12 +91,17 @@ class Batch:
             outputs = outputs_for(media, recording.folder, [""], order.formats)
             if not self._missing(outputs):
                 return Outcome(media, kept=tuple(outputs))
+        if not recording.folder.is_dir():  # nothing is done there yet, so no model need be loaded to say so
+            refuse_unwritable(recording.folder)
         settings = self._with_language(settings, media, checkpoint, job)
         outputs = outputs_for(media, recording.folder, (settings.language, *settings.targets), order.formats)
         if not self._missing(outputs):
             return Outcome(media, kept=tuple(outputs))
         refuse_unwritable(recording.folder)
         self._refuse_unusable(media)
+        if not order.settings.language:
+            name = languages.name(settings.language)
+            job.notice(_("{path} is in {language}.").format(path=media, language=name))
         begun = self._project_among(outputs, settings) or checkpoint.load()
         if begun and not begun.recognised.finished:
             message = _("Resuming {path} at {time}.")
@@ -123,8 +128,6 @@ class Batch:
             self._refuse_unusable(media)
             language = self._engine.detect_language(settings, job)
             checkpoint.note_language(settings.track, settings.channel, language)
-        if not settings.language:
-            job.notice(_("{path} is in {language}.").format(path=media, language=languages.name(language)))
         return spoken_in(settings, language)
 
     def _missing(self, outputs: Outputs) -> Outputs:
