@@ -4,6 +4,7 @@ fleurs     each clip with no language given: the language found, the error rate,
 talks      the language found for each accented English talk, and whether Whisper had to be asked
 foreign    clips spliced into an English talk: what is flagged, and what is written in their place
 silence    the words that Whisper writes for music and noise
+models     processor time and text of each Whisper model for the Chinese clip
 cost       seconds from a command's start to its first cue, with the language given and detected
 calibrate  Whisper on the English talks: the scorer's figures, and the weights of its confidence
 """
@@ -96,6 +97,24 @@ def silence(args: Namespace) -> None:
         print(path.name, repr(said(engine.subtitle(Settings("zh", media=str(path)), Job()), "zh")))
 
 
+def models(args: Namespace) -> None:
+    from talkcue.media.decode import speech_channel
+    from talkcue.recognition.whisper.loading import SMALL, TURBO, Whispers
+    from talkcue.recognition.whisper.recogniser import recogniser_of
+
+    path = next(path for path, language in clips(args) if language == "zh")
+    for model in (SMALL, TURBO):
+        recogniser, started = recogniser_of(Whispers().best((model,), Job()), "zh"), time.process_time()
+        words = [
+            word for passage in recogniser.passages(speech_channel(path), 0, Job()) for word in passage.words
+        ]
+        print(
+            model,
+            f"{time.process_time() - started:.1f} s of CPU:",
+            "".join(word.cases[0][0] for word in words),
+        )
+
+
 def first_cue(media: str, language: str) -> None:
     """In a child, which prints its processor time and ends at once."""
     engine, settings = Engine(), Settings(language, media=media)
@@ -162,7 +181,9 @@ def fit(heard: dict, args: Namespace) -> None:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (fleurs, talks, foreign, silence, cost, calibrate)}
+    measures = {
+        measure.__name__: measure for measure in (fleurs, talks, foreign, silence, models, cost, calibrate)
+    }
     parser = parser_for(__doc__)
     parser.add_argument("measure", choices=measures)
     arguments = parser.parse_args()

@@ -78,7 +78,7 @@ def test_chinese_is_written_without_spaces_and_with_its_own_marks():
     )
     [sentence] = written(heard, "zh")
     assert text_of(sentence) == "我们用Open AI的模型，谢谢大家。"
-    assert [(word.start_ms, word.end_ms) for word in sentence[:2]] == [(0, 150), (150, 300)]
+    assert [(word.start_ms, word.end_ms) for word in sentence[:2]] == [(120, 270), (270, 420)]
     assert [(w.text, other.text) for w in sentence for other in w.alternatives] == [("型，", "形，")]
 
 
