@@ -15,7 +15,7 @@ from talkcue.lm.general import general
 from talkcue.lm.mixing import fitted_weights, mixed
 from talkcue.lm.model import START
 from talkcue.lm.selection import ranked
-from talkcue.lm.topic import adapted, terms_in
+from talkcue.lm.topic import adapted, relevance, terms_in
 
 texts = st.lists(st.lists(st.sampled_from("abcde"), max_size=7), max_size=12)
 needs_irstlm = pytest.mark.skipif(not shutil.which("irstlm"), reason="IRSTLM is not installed")
@@ -79,6 +79,7 @@ def test_a_context_weighs_by_how_well_it_fits_and_gives_its_terms():
     other = Context("b.txt", "Interest rates rose again.\nBanks lend less money.")
     near, far = (adapted([each], heard, general("en")).weights[-1] for each in (slides, other))
     assert near < 0.5 < far
+    assert relevance([slides], heard, general("en")) > 1 and relevance([other], heard, general("en")) == 0
     assert terms_in([slides, other], general("en")) == ["tardigrade", "Goeze"]
     assert terms_in([slides], general("cs")) == ["Life", "Without", "Water", "Goeze"]
     ready = Context("a.arpa", "".join(arpa_lines(estimate(heard, 2))))

@@ -3,8 +3,9 @@
 import itertools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from talkcue.document.model import Context
 from talkcue.lm.arpa import SUFFIX, parse_arpa
@@ -14,6 +15,8 @@ from talkcue.lm.mixing import fitted_weights, mixed
 from talkcue.lm.model import END, START, UNKNOWN, Gram, NgramModel, Sentence, words_in
 from talkcue.lm.selection import first_words, ranked
 
+EVERYDAY = 2e-4  # a word's share of general text; some 500 English words have more
+_LEAST_SHARE = 1e-7  # so that one shared name does not make a topic
 _ORDER = 3
 _CLOSEST_PART, _MOST_WORDS = 4, 60_000  # of the context, for its two models
 _RARE_NAME = 2e-6  # the share of general text under which a word with a capital is a name
@@ -63,6 +66,25 @@ def terms_in(context: Sequence[Context], general: General) -> list[str]:
         if a.istitle() and b.istitle() and a == terms.get(a.lower()) and b == terms.get(b.lower())
     )
     return list(dict.fromkeys([*terms.values(), *names]))
+
+
+def relevance(context: Sequence[Context], heard: Sequence[Sentence], general: General) -> float:
+    """The nats that the context saves on each word of the first pass, everyday ones aside.
+
+    It is infinite where it cannot be told: for a ready-made model, or a language with no word list.
+    """
+    if not general.counts or any(each.name.lower().endswith(SUFFIX) for each in context):
+        return math.inf
+
+    def telling(words: Iterable[str]) -> list[str]:
+        return [word for word in words if len(word) >= _SHORTEST and general.share(word) < EVERYDAY]
+
+    counts = Counter(telling(word.lower() for words in sentences_of(context) for word in words))
+    usual, total = sum(map(general.share, telling(general.counts))), max(counts.total(), 1)
+    said = telling(word for sentence in heard for word in sentence)
+    ratios = [counts[word] / total * usual / max(general.share(word), _LEAST_SHARE) for word in said] or [1.0]
+    weights = (step / 20 for step in range(20))
+    return max(fmean(math.log(1 - weight + weight * ratio) for ratio in ratios) for weight in weights)
 
 
 def adapted(context: Sequence[Context], heard: Sequence[Sentence], general: General) -> Topic:

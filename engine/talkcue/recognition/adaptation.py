@@ -8,17 +8,18 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.lm.general import general
 from talkcue.lm.model import words_in
-from talkcue.lm.topic import Topic, adapted
+from talkcue.lm.topic import Topic, adapted, relevance
 from talkcue.media.decode import probe
 from talkcue.recognition.recogniser import Passage
 
+_RELEVANT = 0.25  # on the evaluation talks, TED talks reach 0.13, and those of one workshop 0.4 or more
 _LONGEST_MS = 15 * 60_000  # some 2,000 words, which settle a few weights; the first cue waits for them
 
 
 def first_pass_topic(
     settings: Settings, passages: Iterable[Passage], start_ms: int, end_ms: int | None, job: Job
 ) -> Topic | None:
-    """None if nothing is said."""
+    """None if the context is about something else, since it would then only unsettle the search."""
     end_ms = end_ms or probe(Path(settings.media or "")).duration_ms or start_ms + _LONGEST_MS
     length_ms = max(min(end_ms - start_ms, _LONGEST_MS), 1)
     sentences: list[list[str]] = [[]]
@@ -30,4 +31,5 @@ def first_pass_topic(
         if passage.until_ms - start_ms >= _LONGEST_MS and sentences[0]:
             break
     heard = [sentence for sentence in sentences if sentence]
-    return adapted(settings.context, heard, general(settings.language)) if heard else None
+    evidence = settings.context, heard, general(settings.language)
+    return adapted(*evidence) if heard and relevance(*evidence) >= _RELEVANT else None

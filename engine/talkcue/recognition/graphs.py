@@ -9,7 +9,7 @@ from talkcue.acoustic.vocabulary import Vocabulary
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.lm.model import END, START, UNKNOWN
-from talkcue.lm.topic import Topic
+from talkcue.lm.topic import EVERYDAY, Topic
 from talkcue.search.graph import Composed, Graph, Graphs, flatten, only
 from talkcue.search.ngrams import ngram_graph
 from talkcue.search.phrases import Tokens, phrase_graph
@@ -19,7 +19,6 @@ _BONUS_A_LETTER, _MOST_BONUS = 0.8, 8.0
 _FEW_TERMS = 20  # in a longer glossary each term is less likely to be said, and earns less
 _MANY_TERMS = 100
 _TOPIC_SCALE = 0.3  # the n-gram model's say, where the acoustic model's is 1
-_EVERYDAY = -3.7  # the log of a word's share of general text; some 500 English words have more
 _MOST_NAMED = 3
 
 
@@ -73,6 +72,6 @@ def _topic_graph(vocabulary: Vocabulary, topic: Topic) -> Composed:
     weights = {}
     for gram, probability in topic.model.probabilities.items():
         usual = topic.background.score(gram[-1:])
-        if usual < min(_EVERYDAY, probability) and {START, END, UNKNOWN}.isdisjoint(gram):
+        if usual < min(math.log10(EVERYDAY), probability) and {START, END, UNKNOWN}.isdisjoint(gram):
             weights[gram] = _TOPIC_SCALE * math.log(10) * (probability - usual)
     return ngram_graph(weights, partial(_spellings, vocabulary), vocabulary.pieces)
