@@ -70,7 +70,7 @@ def test_from_the_microphone_to_the_overlay_and_through_a_crash_of_the_engine(op
     operator.until(lambda: "never **** it" in " ".join(overlay.lines.get("en", ())) and overlay.lines["fr"])
     operator.until(lambda: any("seen" in path.read_text() for path in operator.folder.glob("*.en.srt")))
 
-    [engine] = set(multiprocessing.active_children()) - others
+    [engine] = {each for each in multiprocessing.active_children() if each.name == "engine"} - others
     engine.kill()
     operator.until(lambda: window.warning.text())
     operator.press(Key.Key_F7)
