@@ -8,8 +8,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
 from multiprocessing.connection import Connection
@@ -50,6 +51,12 @@ class _Message(Enum):
     END = auto()
 
 
+@dataclass(slots=True)
+class _Pipe:
+    end: Connection
+    known: Document = field(default_factory=lambda: Document({}))  # to the other end
+
+
 class EngineProcess:
     """Starts on first use, and again after a crash. One thread at a time may use each lane."""
 
@@ -58,19 +65,19 @@ class EngineProcess:
         self._niceness = niceness
         self._lock = threading.Lock()
         self._process: BaseProcess | None = None
-        self._pipes: dict[Lane, tuple[Connection, dict[int, Item]]] = {}
+        self._pipes: dict[Lane, _Pipe] = {}
 
     def call(self, lane: Lane, job: Job, task: Callable[..., Iterator[Any]], *args: object) -> Iterator[Any]:
         """Yield what the module-level generator `task(job, *args)` yields in the other process. A
         document may be the first argument: only its changes since the lane's last call travel."""
         job.check()
-        pipe, known = self._pipe(lane)
+        pipe = self._pipe(lane)
         try:
             with_document = bool(args) and isinstance(args[0], Document)
             if isinstance(document := args[0] if args else None, Document):
-                _send_changes(pipe, known, document.items)
-            pipe.send((_Message.CALL, (task, with_document, args[with_document:])))
-            yield from _replies(pipe, job)
+                _send_changes(pipe, document)
+            pipe.end.send((_Message.CALL, (task, with_document, args[with_document:])))
+            yield from _replies(pipe.end, job)
         except (EOFError, OSError) as error:
             job.check()
             raise TalkcueError(_("The engine stopped unexpectedly, perhaps for lack of memory.")) from error
@@ -85,7 +92,7 @@ class EngineProcess:
                 process.kill()
                 process.join()
 
-    def _pipe(self, lane: Lane) -> tuple[Connection, dict[int, Item]]:
+    def _pipe(self, lane: Lane) -> _Pipe:
         with self._lock:
             if not (self._process and self._process.is_alive()):
                 context = multiprocessing.get_context("spawn")
@@ -97,17 +104,15 @@ class EngineProcess:
                 self._process.start()
                 for end in theirs:
                     end.close()
-                self._pipes = {each: (ours, {}) for each, (ours, _) in ends.items()}
+                self._pipes = {each: _Pipe(ours) for each, (ours, _) in ends.items()}
             return self._pipes[lane]
 
 
-def _send_changes(pipe: Connection, known: dict[int, Item], items: Mapping[int, Item]) -> None:
-    changes: list[tuple[int, Item | None]] = [(i, None) for i in known.keys() - items.keys()]
-    changes += [(i, item) for i, item in items.items() if known.get(i) is not item]
+def _send_changes(pipe: _Pipe, document: Document) -> None:
+    changes = list(document.changes_since(pipe.known).items())
     for first in range(0, len(changes), _ITEMS_A_MESSAGE):
-        pipe.send((_Message.ITEMS, dict(changes[first : first + _ITEMS_A_MESSAGE])))
-    known.clear()
-    known.update(items)
+        pipe.end.send((_Message.ITEMS, dict(changes[first : first + _ITEMS_A_MESSAGE])))
+    pipe.known = document
 
 
 def _replies(pipe: Connection, job: Job) -> Iterator[Any]:

@@ -11,6 +11,7 @@ from talkcue.document.model import Cue, Document, Translation
 from talkcue.document.patch import Patch
 from talkcue.document.storage import load, save
 from talkcue.editing import columns, cues, stops, timing, words
+from talkcue.editing.backlog import Backlog
 from talkcue.editing.finding import Query, replace_matches
 from talkcue.editing.history import History
 from talkcue.editing.readiness import remarks
@@ -170,9 +171,13 @@ def test_any_edits_stay_valid_undo_to_the_start_and_survive_saving(tmp_path, seq
 @given(steps(*["worker"] * 8))
 def test_with_a_worker_translating_in_between_undo_restores_the_source_and_its_translation(sequence):
     start = talk()
-    history = History(start)
+    history, backlog = History(start), Backlog()
     for step in sequence:
         before = history.document
+        for language in before.settings.targets:
+            asked = (backlog.next_batch(before, [language], 99) or (language, []))[1]
+            wanted = [i for i in before.sentences("en") if columns.wants_translation(before, language, i)]
+            assert asked == ([i for i in wanted if before.translation(language, i)] or wanted)
         take(history, *step)
         assert_valid(history.document)
         for language in before.settings.targets if step[0] == "worker" else ():

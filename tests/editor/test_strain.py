@@ -1,4 +1,4 @@
-"""Saving when things go wrong, other windows, and what a project may make the player open."""
+"""Opening and saving when things go wrong, other windows, and what a project may make the player open."""
 
 import errno
 import os
@@ -12,7 +12,9 @@ from editor_talk import talk, texts
 from rolling_captions import YOUTUBE
 from talkcue.document import storage
 from talkcue.document.autosave import Autosave, recoverable
-from talkcue_app.editor import saving
+from talkcue.document.model import Gap
+from talkcue.document.patch import Patch
+from talkcue_app.editor import opening, saving, session
 from talkcue_app.editor.window import EditorWindow
 
 
@@ -77,6 +79,56 @@ def test_what_is_typed_during_a_long_save_stays_unsaved(person, monkeypatch):
     person.press("Ctrl+S", "Ctrl+W")
     assert person.bench is None
     assert texts(storage.load(person.folder / "talk.talkcue"))[0] == "Good evening. One. Two."
+
+
+def test_a_long_project_opens_behind_a_dialog_that_can_be_cancelled(person, monkeypatch):
+    person.open(talk("lo"))
+    person.type(" Mine.")
+    path, go_on, load = person.folder / "long.talkcue", threading.Event(), storage.load
+    storage.save(talk("yi"), path)
+    monkeypatch.setattr(opening, "AT_ONCE_BYTES", 0)
+    monkeypatch.setattr(storage, "load", lambda path: go_on.wait(20) and load(path))
+    person.in_dialogs(lambda: person.window.files.open(path), lambda dialog: person.press("Escape"))
+    assert texts(person.document)[0] == "Good evening. Mine." and person.bench.session.unsaved
+
+    def wait(dialog):
+        person.type("lost")
+        assert dialog.isVisible() and dialog.windowTitle() == "Opening"
+        go_on.set()
+        person.until(lambda: not dialog.isVisible())
+
+    person.press("Ctrl+S")
+    person.in_dialogs(lambda: person.window.files.open(path), wait)
+    assert person.document == load(path) and person.bench.session.path == path
+
+
+def test_a_long_project_that_is_damaged_is_refused_and_the_open_one_stays(person, monkeypatch):
+    person.open(talk("lo"))
+    path = person.folder / "cut.talkcue"
+    path.write_bytes((person.folder / "talk.talkcue").read_bytes()[:-50])
+    monkeypatch.setattr(opening, "AT_ONCE_BYTES", 0)
+    person.window.files.open(path)
+    assert "is damaged" in person.window.warning.text() and person.bench.session.name == "talk"
+
+
+def test_the_queue_rests_between_a_workers_changes_but_not_after_an_edit(person, monkeypatch):
+    monkeypatch.setattr(session, "_QUEUE_REST_MS_AN_ITEM", 100_000)
+    person.open(talk(None))
+    opened = person.bench.session
+    person.until(lambda: opened.queue.stops)
+    first, second = Gap(50_000, 52_000), Gap(55_000, 57_000)
+
+    def listed(gap):
+        return any(stop.subject == gap.id for stop in opened.queue.stops)
+
+    opened.receive(Patch.of(person.document, [first]))
+    person.qtbot.wait(400)
+    assert not listed(first)
+    opened.current_queue()
+    assert listed(first)
+    person.type(" Hi.")
+    opened.receive(Patch.of(person.document, [second]))
+    person.until(lambda: listed(second))
 
 
 def test_rolling_captions_are_repaired_and_undo_brings_them_back(person):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
-from talkcue.editing.columns import handed_back, wants_translation
+from talkcue.editing.backlog import Backlog
+from talkcue.editing.columns import handed_back
 from talkcue.editing.spoken import main_language, with_spoken_language
 from talkcue.i18n import _
 from talkcue.job import Job
@@ -41,8 +41,7 @@ class Background(QObject):
         self._recognition_halted = False
         self._halted_languages: set[str] = set()
         self._drawn: tuple[object, ...] = ()
-        self._current: dict[tuple[str, int], tuple[object, object]] = {}
-        self._left = 0
+        self._backlog = Backlog()
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._start_what_is_needed)
         for worker in self._workers.values():
@@ -83,9 +82,9 @@ class Background(QObject):
             for task in self._workers[lane].tasks[:1]:
                 progress = task.progress
                 if progress is None or (lane is Lane.TRANSLATION and progress.stage == task.title):
-                    total = len(self._current) + self._left
-                    known = lane is Lane.TRANSLATION and self._left > _SENTENCES_A_BATCH
-                    return task.title, 1 - self._left / total if known else None
+                    left, total = self._backlog.left, self._backlog.total
+                    known = lane is Lane.TRANSLATION and left > _SENTENCES_A_BATCH
+                    return task.title, 1 - left / total if known else None
                 return progress.stage, progress.fraction
         return None
 
@@ -233,27 +232,9 @@ class Background(QObject):
         self.failed.emit(message)
 
     def _translate_next(self, document: Document) -> None:
-        """Sentences whose source was edited go first, then the earliest that were never translated."""
-        spoken = document.sentences(document.settings.language)
-        wanted: list[tuple[bool, int, str, int]] = []
-        for language in filter(self.translates, document.settings.targets):
-            new_ones = 0
-            for place, (i, sentence) in enumerate(spoken.items()):
-                record, known = document.translation(language, i), self._current.get((language, i))
-                if known and known[0] is sentence and known[1] is record:
-                    continue
-                # Behind a batch's worth of others, a new sentence is only counted, not looked into.
-                far_off = record is None and new_ones >= _SENTENCES_A_BATCH
-                if far_off or wants_translation(document, language, i):
-                    wanted.append((record is None, place, language, i))
-                    new_ones += record is None
-                else:
-                    self._current[language, i] = (sentence, record)
-        self._left = len(wanted)
-        if wanted:
-            new, _unused, language, _unused = min(wanted)
-            alike = (i for fresh, _, code, i in wanted if (fresh, code) == (new, language))
-            batch = list(islice(alike, _SENTENCES_A_BATCH))
+        languages = list(filter(self.translates, document.settings.targets))
+        if wanted := self._backlog.next_batch(document, languages, _SENTENCES_A_BATCH):
+            language, batch = wanted
             task = Task(
                 _("Translating into {language}").format(language=name(language)),
                 self.remote(Lane.TRANSLATION, tasks.translate, document, language, batch),
@@ -273,9 +254,7 @@ class Background(QObject):
             and all(_times(document, cue) == _times(asked, cue) for cue in added)
             and self._session.receive(patch)
         ):
-            spoken = asked.sentences(asked.settings.language)
-            for i in batch:  # even if the model could do nothing with it
-                self._current[language, i] = (spoken[i], self._session.document.translation(language, i))
+            self._backlog.tried(asked, self._session.document, language, batch)
 
     def _translation_failed(self, language: str, message: str) -> None:
         self._halted_languages.add(language)

@@ -24,6 +24,7 @@ from talkcue_app.editor import tasks, teaching
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.new_project import RecordingDialog, SubtitlesDialog, without_language
 from talkcue_app.editor.importing import repair_if_automatic
+from talkcue_app.editor.opening import read_project
 from talkcue_app.editor.saving import Saver
 from talkcue_app.engine_process import Lane
 from talkcue_app.widgets import ask, choice, named
@@ -237,8 +238,8 @@ class Files(QObject):
             self._window.warn(str(error))
 
     def _open_project(self, path: Path) -> None:
-        stamp, document = storage.stamp_of(path), storage.load(path)
-        if not self.may_close():
+        read = read_project(self._window, path)
+        if not (read and self.may_close()):
             return
         if recovery := next((each for each in recoverable() if each.project == path), None):
             question = _("Talkcue stopped with unsaved work on “{title}”.").format(title=recovery.title)
@@ -249,8 +250,11 @@ class Files(QObject):
                 self._window.show_welcome()
                 self.recover(recovery)
                 return
-        if stamp != storage.stamp_of(path):  # saved while the questions were being asked
-            stamp, document = storage.stamp_of(path), storage.load(path)
+        if read[0] != storage.stamp_of(path):  # saved while the questions were being asked
+            read = read_project(self._window, path)
+            if not read:
+                return
+        stamp, document = read
         bench = self._start(document, path)
         bench.session.stamp = stamp
         self._saver.claim(path)

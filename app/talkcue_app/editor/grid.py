@@ -2,7 +2,7 @@
 
 import bisect
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, count
 from operator import is_not
 
 from talkcue.document.model import Cue, Document
@@ -37,13 +37,14 @@ class Grid:
         self._row_of: tuple[list[int], ...] = ([], [])
 
     def update(self, document: Document, target: str | None) -> None:
-        """Rows are paired again only if a time changed, which typing never does."""
+        """Rows are paired again only from where a time changed, which typing never does."""
         self.document = document
         self.languages = (document.settings.language, *filter(None, [target]))
         old, self._cues = self._cues, (document.cues(self.languages[0]), document.cues(target or ""))
-        if not all(map(_same_times, old, self._cues)):
-            self.rows = paired(*self._cues)
-            self._row_of = tuple([n for n, row in enumerate(self.rows) if row[k] is not None] for k in (0, 1))
+        retimed = zip(self._row_of, map(_first_retimed, old, self._cues), strict=True)
+        starts = [rows[at - 2] + 1 if at > 1 else 0 for rows, at in retimed if at is not None]
+        if starts:
+            self._pair_from(min(starts))
 
     def cue(self, row: int, column: int, step: int = 0) -> Cue | None:
         """The one in a cell, or the one `step` places after it in its language."""
@@ -100,9 +101,16 @@ class Grid:
                 break
         return row
 
+    def _pair_from(self, first: int) -> None:
+        kept = [bisect.bisect_left(rows, first) for rows in self._row_of]
+        self.rows[first:] = fresh = paired(*self._cues, *kept)
+        for k, rows in enumerate(self._row_of):
+            rows[kept[k] :] = [n for n, row in enumerate(fresh, first) if row[k] is not None]
 
-def _same_times(old: tuple[Cue, ...], new: tuple[Cue, ...]) -> bool:
-    if old is new or len(old) != len(new):
-        return old is new
-    changed = compress(range(len(old)), map(is_not, old, new))
-    return all((old[i].start_ms, old[i].end_ms) == (new[i].start_ms, new[i].end_ms) for i in changed)
+
+def _first_retimed(old: tuple[Cue, ...], new: tuple[Cue, ...]) -> int | None:
+    """The first index at which they differ in more than words."""
+    for i in compress(count(), map(is_not, old, new)) if old is not new else ():
+        if (old[i].start_ms, old[i].end_ms) != (new[i].start_ms, new[i].end_ms):
+            return i
+    return None if len(old) == len(new) else min(len(old), len(new))

@@ -21,6 +21,7 @@ from talkcue_resources import sample_talk
 _TYPING_PAUSE_MS = 900
 _QUEUE_DELAY_MS = 150
 _QUEUE_SLICE_S = 0.004
+_QUEUE_REST_MS_AN_ITEM = 0.2  # after workers' changes, since each update goes over the whole talk
 
 
 class Session(QObject):
@@ -49,6 +50,7 @@ class Session(QObject):
         self._ruled: Settings | None = None
         self._queued: Document | None = None
         self._queueing: Iterator[None] | None = None
+        self._edited = False  # by the person, since the queue's update began
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self.finish)
         self._queue_timer = QTimer(self, singleShot=True)
@@ -76,7 +78,7 @@ class Session(QObject):
     def receive(self, patch: Patch) -> bool:
         """Apply a worker's patch, unless it is stale."""
         applied = self.history.receive(patch)
-        self._announce()
+        self._announce(by_worker=True)
         return applied
 
     def undo(self) -> Step | None:
@@ -117,7 +119,7 @@ class Session(QObject):
     def reload_rules(self) -> None:
         """After a profile was edited."""
         self._load_rules()
-        self._queued = None
+        self._queued, self._edited = None, True
         self._queue_timer.start(0)
         self.changed.emit()
 
@@ -130,21 +132,27 @@ class Session(QObject):
             self.rules = {code: rules_for(Settings().profile, code) for code in self.document.languages}
             self.rules_problem = _("{cause} The default rules apply meanwhile.").format(cause=error)
 
-    def _announce(self) -> None:
+    def _announce(self, *, by_worker: bool = False) -> None:
         if self.document is not self._announced:
             self._announced = self.document
             if self.document.settings is not self._ruled:
                 self._load_rules()
             self.mark_unsaved()
-            if not self._queueing:
-                self._queue_timer.start(_QUEUE_DELAY_MS)
+            self._edited |= not by_worker
+            if not (self._queueing or (by_worker and self._queue_timer.isActive())):
+                self._schedule_queue()
             self.changed.emit()
         if not self.history.in_gesture:
             self.settled.emit()
 
+    def _schedule_queue(self) -> None:
+        rest_ms = 0 if self._edited else round(_QUEUE_REST_MS_AN_ITEM * len(self.document.items))
+        self._queue_timer.start(max(rest_ms, _QUEUE_DELAY_MS))
+
     def _advance_queue(self) -> None:
         """A slice at a time, so that a key never waits for the queue."""
         if not self._queueing:
+            self._edited = False
             if self._queued is self.document:
                 return
             self._queueing, self._queued = self.queue.updating(self.document, self.rules), self.document
@@ -154,5 +162,5 @@ class Session(QObject):
                 self._queue_timer.start(0)
                 return
         self._queueing = None
-        self._queue_timer.start(_QUEUE_DELAY_MS)
+        self._schedule_queue()
         self.queue_changed.emit()

@@ -153,7 +153,7 @@ class Autosave:
         if wanted is None:
             self._journal.unlink(missing_ok=True)
         elif written and written[1:] == wanted[1:] and self._room > 0 and self._journal.exists():
-            line = _line(written[0].items, wanted[0].items)
+            line = _line(wanted[0].changes_since(written[0]))
             with self._journal.open("ab") as file:
                 file.write(line)
                 file.flush()
@@ -168,16 +168,16 @@ class Autosave:
         self._lock.acquire()
         title = (project or Path(document.settings.media or _("Untitled"))).stem
         header = _Header(VERSION, title, str(project.absolute()) if project else None, stamp)
-        line = _line({}, document.items)
+        line = _line(document.items)
         with replacing(self._journal) as aside, aside.open("wb") as file:
             file.writelines((to_json(header), b"\n", line))
         self._room = len(line) + _SLACK_BYTES
 
 
-def _line(before: Mapping[int, Item], after: Mapping[int, Item]) -> bytes:
-    # Items are immutable and shared between revisions, so identity tells what changed.
-    put = _encoded(item for key, item in after.items() if before.get(key) is not item)
-    return b'{"put":[%b],"remove":%b}\n' % (b",".join(put), to_json(list(before.keys() - after.keys())))
+def _line(changes: Mapping[int, Item | None]) -> bytes:
+    put = _encoded(filter(None, changes.values()))
+    removed = [key for key, item in changes.items() if item is None]
+    return b'{"put":[%b],"remove":%b}\n' % (b",".join(put), to_json(removed))
 
 
 def _encoded(items: Iterable[Item]) -> Iterable[bytes]:

@@ -206,6 +206,7 @@ class Recognised:
 Item = Cue | Translation | Gap | Settings | Recognised
 
 _MENDABLE_CHANGES = 500  # past this, sorting everything again is as quick
+_TRAIL = 100  # updates whose changes a document remembers
 _LONGEST_CUE_MS = 120_000  # how far back to look for a cue that later ones overlap
 
 
@@ -292,7 +293,16 @@ class Document:
         result = Document(MappingProxyType(items))
         if len(changes) <= _MENDABLE_CHANGES:
             self._mend_views(result, old, new)
+        vars(result)["_trail"] = (list(changes), *self._trail[:_TRAIL])
         return result
+
+    def changes_since(self, other: "Document") -> dict[int, Item | None]:
+        """What `updated` takes to make this of `other`. Quick if that is a recent revision of this one."""
+        ids: Iterable[int] = itertools.chain(other.items, self.items)
+        for age, update in enumerate(self._trail):
+            if update is other._trail[0]:
+                ids = itertools.chain.from_iterable(reversed(self._trail[:age]))
+        return {i: item for i in ids if (item := self.items.get(i)) is not other.items.get(i)}
 
     def _mend_views(self, result: "Document", old: list[Item], new: list[Item]) -> None:
         known, views = vars(self), vars(result)
@@ -319,6 +329,11 @@ class Document:
     def gaps(self) -> tuple[Gap, ...]:
         gaps = (item for item in self.items.values() if isinstance(item, Gap))
         return tuple(sorted(gaps, key=lambda gap: gap.start_ms))
+
+    @cached_property
+    def _trail(self) -> tuple[list[int], ...]:
+        """The ids that each update changed, latest first. A list's identity stands for its revision."""
+        return ([],)
 
     @cached_property
     def _cues(self) -> dict[str, tuple[Cue, ...]]:

@@ -7,10 +7,12 @@ from talkcue.document.model import Cue
 Row = tuple[int | None, int | None]
 
 
-def paired(left: Sequence[Cue], right: Sequence[Cue]) -> list[Row]:
-    """Indices into both, in order of time, on one row where two cues are each other's best overlap."""
+def paired(left: Sequence[Cue], right: Sequence[Cue], i: int = 0, j: int = 0) -> list[Row]:
+    """Indices into both, in order of time, on one row where two cues are each other's best overlap.
+
+    It starts at the cues `i` and `j`. A row depends on no cue beyond the next in each language.
+    """
     rows: list[Row] = []
-    i = j = 0
     while i < len(left) and j < len(right):
         a, b = left[i], right[j]
         shared = _overlap(a, b)
