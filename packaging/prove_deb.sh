@@ -90,10 +90,9 @@ head -n 8 "$root$home/sample-talk.fr.srt"
 
 step "Reading a file in a Windows code page, and speaking French"
 iconv -f UTF-8 -t CP1252//TRANSLIT "$root$home/sample-talk.fr.srt" >"$root$home/old.srt"
-said=$(as_user LANG=fr_FR.UTF-8 talkcue convert old.srt -o new.vtt 2>&1)
-echo "$said"
-[[ $said != *Wrote* ]]
+as_user talkcue convert old.srt -o new.vtt
 grep -q 'é' "$root$home/new.vtt"
+{ as_user LANG=fr_FR.UTF-8 talkcue convert old.srt -o new.vtt 2>&1 || true; } | grep 'existe déjà'
 
 step "Captioning a microphone"
 export PULSE_SERVER=unix:/run/sound/native
