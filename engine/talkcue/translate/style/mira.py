@@ -40,7 +40,7 @@ def bleu(sums: Array) -> Array:
 
 def chosen(lists: Sequence[Candidates], weights: Array) -> Array:
     """The sums for the candidates that the weights prefer."""
-    return np.sum([own.matches[(own.features @ weights).argmax()] for own in lists], axis=0)
+    return np.asarray(np.sum([own.matches[(own.features @ weights).argmax()] for own in lists], axis=0))
 
 
 def tuned(lists: Sequence[Candidates], start: Array) -> Array:
