@@ -66,6 +66,12 @@ def test_a_plain_hearing_tips_only_a_close_choice_and_has_no_say_on_digits():
     assert not words[1].readings
 
 
+def test_one_doubtful_word_does_not_let_a_dropped_phrase_win():
+    first = hearing("So we all went home early then", [(3, "want", 0.3), (4, "hum", 0.45)])
+    for others in ([plain("so _ _ _ _ _ then")], [hearing("So _ _ _ _ _ then", weight=0.8)]):
+        assert text_of(agreed(first, *others)) == "So we all went home early then"
+
+
 def test_a_hearing_has_no_say_where_it_did_not_listen():
     silent = Hearing([], spans=[(5000, 9000)], weight=3)
     assert text_of(agreed(hearing("All of this stays."), silent)) == "All of this stays."

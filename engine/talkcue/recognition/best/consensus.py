@@ -36,8 +36,8 @@ class Signs(NamedTuple):
     plain_odds: float  # those of the plain hearing alone, since its model differs; or else `odds` again
 
 
-_INTERCEPT = -0.472
-_WEIGHTS = Signs(1.094, 0.693, 0.252)
+_INTERCEPT = -0.515
+_WEIGHTS = Signs(1.16, 0.686, 0.26)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +130,7 @@ def _winners(pivot: Sequence[Heard], tally: _Tally, span: Span, high: int) -> li
     def lead(edit: Edit) -> float:
         if edit.start == edit.end:
             return chances[edit] - (1 - inserted[edit.start])
-        return chances[edit] - float(tally.say(*edit[:2]) @ tally.own[:, edit.start : edit.end].min(axis=1))
+        return chances[edit] - float(tally.say(*edit[:2]) @ tally.own[:, edit.start : edit.end].mean(axis=1))
 
     winners: list[Edit] = []
     for margin, edit in sorted(((lead(edit), edit) for edit in chances), reverse=True):
