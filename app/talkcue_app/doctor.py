@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from talkcue import i18n, log, paths
 from talkcue.errors import TalkcueError
-from talkcue.files import cause
+from talkcue.files import unwritable
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.sizes import free_bytes, size_text
@@ -114,5 +114,5 @@ def _folders() -> Iterator[Finding]:
                 _("{folder} ({size} free)").format(folder=folder, size=size_text(free_bytes(folder)))
             )
         except OSError as error:
-            yield Finding(_("Cannot write {path}: {cause}.").format(path=folder, cause=cause(error)), True)
+            yield Finding(str(unwritable(folder, error)), True)
     yield Finding(_("The log to attach to a bug report: {path}").format(path=log.path()))

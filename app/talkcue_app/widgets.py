@@ -130,10 +130,6 @@ def clock(ms: int, decimals: int = 0) -> str:
     return f"{whole}.{ms % 1000:03}"[: len(whole) + 1 + decimals] if decimals else whole
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _filled(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)

@@ -73,13 +73,15 @@ def replacing(path: Path) -> Iterator[Path]:
             with suppress(OSError):
                 aside.unlink()
     except OSError as error:
-        raise TalkcueError(
-            _("Cannot write {path}: {cause}.").format(path=path, cause=cause(error))
-        ) from error
+        raise unwritable(path, error) from error
 
 
 def unreadable(path: Path | str, error: Exception) -> TalkcueError:
     return TalkcueError(_("Cannot read {path}: {cause}.").format(path=path, cause=cause(error)))
+
+
+def unwritable(path: Path | str, error: Exception) -> TalkcueError:
+    return TalkcueError(_("Cannot write {path}: {cause}.").format(path=path, cause=cause(error)))
 
 
 def cause(error: Exception) -> str:

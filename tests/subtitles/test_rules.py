@@ -8,7 +8,6 @@ from talkcue.subtitles.rules import (
     Kind,
     Rules,
     breaches,
-    delete_profile,
     line_length,
     profile_names,
     rules_for,
@@ -59,9 +58,8 @@ def test_a_profile_of_ones_own():
     assert profile_names() == ("ted", "netflix", "Cinema")
     assert rules_for("Cinema", "fr").line_chars == 37
     assert rules_for("Cinema", "ja") == rules_for("netflix", "ja")
-    delete_profile("Cinema")
-    with pytest.raises(TalkcueError, match="choose from ted, netflix"):
-        rules_for("Cinema", "fr")
+    with pytest.raises(TalkcueError, match="choose from ted, netflix, Cinema"):
+        rules_for("Theatre", "fr")
 
 
 def test_built_in_profiles_and_impossible_rules_are_refused():

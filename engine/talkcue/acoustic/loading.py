@@ -15,6 +15,7 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.catalogue import Entry, entries
 from talkcue.models.prepare import prepared
+from talkcue.processor import usable_cores
 
 DEFAULT, CTC = entries()["nvidia/parakeet-tdt-0.6b-v3"], entries()["nvidia/parakeet-ctc-0.6b"]
 MODEL = DEFAULT.id
@@ -57,7 +58,7 @@ def open_model(device: str, job: Job, source: Entry = DEFAULT) -> tuple[Transduc
         return on_device(Checkpoint.in_folder(folder), device), Vocabulary(folder / "tokenizer.json")
     folder = prepare(source.id, job)
     # A window to a core is faster than all cores to a window.
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     torch.set_num_threads(1)
     threadpool_limits(1, "blas")
     model = Transducer(int8.Int8Network.in_folder(folder, cores), workers=min(cores, _MOST_WORKERS))

@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from talkcue.document.model import Word
-from talkcue.errors import TalkcueError
-from talkcue.files import cause
-from talkcue.i18n import _
+from talkcue.files import unwritable
 from talkcue.live.events import Event, Recognition, Translation
 
 
@@ -24,9 +22,7 @@ class EventLog:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("wb", buffering=0)
         except OSError as error:
-            raise TalkcueError(
-                _("Cannot write {path}: {cause}.").format(path=path, cause=cause(error))
-            ) from error
+            raise unwritable(path, error) from error
 
     def start(self) -> None:
         self._started = self._started or time.monotonic()
@@ -51,7 +47,7 @@ class EventLog:
                 if not self.problem:
                     self._file.write(line.encode())
             except OSError as error:
-                self.problem = _("Cannot write {path}: {cause}.").format(path=self._path, cause=cause(error))
+                self.problem = str(unwritable(self._path, error))
 
 
 def _described(words: Sequence[Word]) -> list[dict[str, object]]:

@@ -11,8 +11,7 @@ from talkcue.document import storage
 from talkcue.document.autosave import Autosave
 from talkcue.document.model import Cue, Document, Item, Recognised, Settings
 from talkcue.document.patch import Patch
-from talkcue.errors import TalkcueError
-from talkcue.files import cause
+from talkcue.files import unwritable
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.live.events import Finished
@@ -89,6 +88,4 @@ class Talk:
             with path.open("ab") as file:
                 file.write(text.encode())
         except OSError as error:
-            raise TalkcueError(
-                _("Cannot write {path}: {cause}.").format(path=path, cause=cause(error))
-            ) from error
+            raise unwritable(path, error) from error

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from talkcue.errors import TalkcueError
-from talkcue.files import cause
+from talkcue.files import cause, unwritable
 from talkcue.i18n import _
 from talkcue.media.microphones import SILENT_PEAK
 from talkcue.media.speech import Samples
@@ -53,9 +53,7 @@ class Recording:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("xb", buffering=0)
         except OSError as error:
-            raise TalkcueError(
-                _("Cannot write {path}: {cause}.").format(path=path, cause=cause(error))
-            ) from error
+            raise unwritable(path, error) from error
         self._writer = threading.Thread(target=self._write, name="recording", daemon=True)
         self._writer.start()
 

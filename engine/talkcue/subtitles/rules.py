@@ -99,10 +99,6 @@ def save_profile(name: str, rules: Rules, language: str | None = None, *, based_
     _save_own(_own() | {name: profile})
 
 
-def delete_profile(name: str) -> None:
-    _save_own({other: profile for other, profile in _own().items() if other != name})
-
-
 def line_length(text: str, rules: Rules) -> float:
     """In characters as a reader counts them: direction marks and combining accents take no room."""
     if text.isascii():

@@ -18,9 +18,8 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.export import render
-from talkcue.video.remux import SUFFIXES, remuxing, stretches
+from talkcue.video.remux import remuxing, stretches
 
-SOFT_SUFFIXES = SUFFIXES
 _MILLISECOND = Fraction(1, 1000)
 
 

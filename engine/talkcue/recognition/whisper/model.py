@@ -1,7 +1,6 @@
 """One converted Whisper model: sound in, scored and timed tokens out."""
 
 import json
-import os
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.media.decode import RATE
 from talkcue.media.speech import Samples
+from talkcue.processor import usable_cores
 
 MOST_SAMPLES = 30 * RATE
 _HOP = 160
@@ -61,7 +61,7 @@ class Whisper:
         from faster_whisper.feature_extractor import FeatureExtractor
         from tokenizers import Tokenizer
 
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = usable_cores()
         self.name, self.device = name, device
         self.workers = 1 if device != "cpu" else min(-(-cores // _CORES_A_WORKER), 3)
         try:
