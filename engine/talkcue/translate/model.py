@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from talkcue.i18n import _
 from talkcue.job import Job
 
 UNKNOWN = "\ufffd"  # stands in a hypothesis for letters that the model cannot spell
+SPACE = "▁"  # begins a word's first token
 _END = "</s>"
 _MAX_POSITIONS = 500  # Marian has 512
 
@@ -99,7 +101,7 @@ class ConvertedModel:
             self._instruction = self._instruction_for(folder, token)
             # One batch a core is faster than all cores on each batch, and the weights are shared.
             self.workers = threads or min(4, os.cpu_count() or 1)
-            self._network = ctranslate2.Translator(str(folder), inter_threads=self.workers, intra_threads=1)
+            self.network = ctranslate2.Translator(str(folder), inter_threads=self.workers, intra_threads=1)
         except (OSError, RuntimeError, ValueError) as error:
             raise TalkcueError(
                 _("The prepared copy of {model} is damaged: delete {folder} and try again.").format(
@@ -129,12 +131,12 @@ class ConvertedModel:
     def __call__(
         self, texts: Sequence[str], search: Search, prefixes: Sequence[str] | None = None
     ) -> list[list[Hypothesis]]:
-        sources = self._sources(texts)
-        starts = [self._decoder.encode(prefix, out_type=str) for prefix in prefixes or [""] * len(texts)]
+        sources = self.source_tokens(texts)
+        starts = [self.target_tokens(prefix) for prefix in prefixes or [""] * len(texts)]
         pending: dict[int, Any] = {}
         for batch in _batches([len(source) for source in sources], self.workers):
             longest = max(max(len(sources[i]), len(starts[i])) for i in batch)
-            results = self._network.translate_batch(
+            results = self.network.translate_batch(
                 [sources[i] for i in batch],
                 [starts[i] for i in batch] if prefixes else None,
                 asynchronous=True,
@@ -150,12 +152,12 @@ class ConvertedModel:
         found = []
         for i, source in enumerate(sources):
             result = pending[i].result()
-            best = list(map(self._hypothesis, result.hypotheses, result.scores))
+            best = list(map(hypothesis_of, result.hypotheses, result.scores))
             found.append(self._scored(source, best) if search.token_scores else best)
         return found
 
     def score(self, texts: Sequence[str], translations: Sequence[str]) -> list[Hypothesis]:
-        sources = self._sources(texts)
+        sources = self.source_tokens(texts)
         targets = [
             [
                 piece if self._decoder.piece_to_id(piece) != self._decoder.unk_id() else "<unk>"
@@ -166,7 +168,7 @@ class ConvertedModel:
         targets = [pieces[: _MAX_POSITIONS - 1] for pieces in targets]
         pending: dict[int, Any] = {}
         for batch in _batches([len(target) + 1 for target in targets], self.workers):
-            results = self._network.score_batch(
+            results = self.network.score_batch(
                 [sources[i] for i in batch], [targets[i] for i in batch], asynchronous=True
             )
             pending.update(zip(batch, results, strict=True))
@@ -176,24 +178,33 @@ class ConvertedModel:
             for text, tokens, own in zip(translations, targets, scores, strict=True)
         ]
 
-    def _sources(self, texts: Sequence[str]) -> list[list[str]]:
+    def source_tokens(self, texts: Sequence[str]) -> list[list[str]]:
         return [
             [*self._instruction, *pieces[: _MAX_POSITIONS - 20], _END]
             for pieces in self._encoder.encode(list(texts), out_type=str, num_threads=1)
         ]
 
-    def _hypothesis(self, tokens: list[str], score: float) -> Hypothesis:
-        finished = tokens[-1:] == [_END]
-        kept = tuple(token for token in tokens if token not in (_END, "<pad>"))
-        pieces = (UNKNOWN if token.startswith(("<unk>", "<extra_id_")) else token for token in kept)
-        return Hypothesis(" ".join("".join(pieces).replace("▁", " ").split()), kept, score, finished)
+    def target_tokens(self, text: str) -> list[str]:
+        return list(self._decoder.encode(text, out_type=str))
 
     def _scored(self, source: list[str], hypotheses: list[Hypothesis]) -> list[Hypothesis]:
-        results = self._network.score_batch([source] * len(hypotheses), [list(h.tokens) for h in hypotheses])
+        results = self.network.score_batch([source] * len(hypotheses), [list(h.tokens) for h in hypotheses])
         return [
             replace(hypothesis, token_scores=tuple(result.log_probs[: len(hypothesis.tokens)]))
             for hypothesis, result in zip(hypotheses, results, strict=True)
         ]
+
+
+def hypothesis_of(tokens: list[str], score: float) -> Hypothesis:
+    """From what the network wrote, with its end token."""
+    kept = tuple(token for token in tokens if token not in (_END, "<pad>"))
+    return Hypothesis(" ".join(spelt(kept).split()), kept, score, finished=tokens[-1:] == [_END])
+
+
+def spelt(tokens: Sequence[str]) -> str:
+    """With the space before the first word, if it has one."""
+    text = "".join(UNKNOWN if token.startswith(("<unk>", "<extra_id_")) else token for token in tokens)
+    return re.sub(f"{SPACE}+", " ", text)
 
 
 def _batches(lengths: Sequence[int], workers: int, tokens: int = 512) -> list[list[int]]:

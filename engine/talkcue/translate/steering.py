@@ -5,14 +5,12 @@ which takes six times as long. So every search here asks for alternatives, if on
 """
 
 import heapq
-import re
 import time
 from collections.abc import Sequence
 from typing import Any
 
-from talkcue.translate.model import UNKNOWN, ConvertedModel, Hypothesis
+from talkcue.translate.model import SPACE, ConvertedModel, Hypothesis, hypothesis_of, spelt
 
-SPACE = "▁"
 _MOST_POSITIONS = 480
 _READ_A_STEP = 11  # tokens of the source and the prefix, in the time that one is written
 _LEAST_TOKENS = 4
@@ -35,8 +33,8 @@ class Steering:
         A slow model or a busy machine gives fewer words, not later ones.
         """
         deadline = time.monotonic() + within_s
-        given = self._model._sources([source])[0]
-        tokens = self._model._decoder.encode(typed, out_type=str) + [SPACE] * typed[-1:].isspace()
+        given = self._model.source_tokens([source])[0]
+        tokens = self._model.target_tokens(typed) + [SPACE] * typed[-1:].isspace()
         if len(tokens) + most_tokens > _MOST_POSITIONS:
             return "", False
         reading = (len(given) + len(tokens)) / _READ_A_STEP
@@ -45,8 +43,8 @@ class Steering:
         room = min(max(int((deadline - began) / self._step_s - reading), _LEAST_TOKENS), most_tokens)
         written = self._decode(given, start, 1, room).hypotheses[0]
         self._step_s = (self._step_s + (time.monotonic() - began) / (reading + len(written) - len(start))) / 2
-        best = self._model._hypothesis(written, 0.0)
-        text = _spelt(["".join(start)[len("".join(tokens)) :], *best.tokens[len(start) :]])
+        best = hypothesis_of(written, 0.0)
+        text = spelt(["".join(start)[len("".join(tokens)) :], *best.tokens[len(start) :]])
         if not best.finished:
             text = text.rpartition(" ")[0] or text
         return text if tokens else text.lstrip(), best.finished
@@ -56,15 +54,15 @@ class Steering:
 
         The likeliest come first.
         """
-        given, tokens = self._model._sources([source])[0], self._model._decoder.encode(start, out_type=str)
+        given, tokens = self._model.source_tokens([source])[0], self._model.target_tokens(start)
         if len(tokens) >= _MOST_POSITIONS:
             return []
         room = min(max(2 * len(given) - len(tokens), 0) + 12, _MOST_POSITIONS - len(tokens))
         result = self._decode(
             given, tokens, count, room, return_scores=True, min_alternative_expansion_prob=_LEAST_PROBABILITY
         )
-        found = sorted(map(self._model._hypothesis, result.hypotheses, result.scores), key=lambda h: -h.score)
-        return [(each, _spelt(each.tokens[len(tokens) :])) for each in found]
+        found = sorted(map(hypothesis_of, result.hypotheses, result.scores), key=lambda h: -h.score)
+        return [(each, spelt(each.tokens[len(tokens) :])) for each in found]
 
     def _healed(self, given: list[str], tokens: list[str], deadline: float) -> list[str]:
         """The likeliest tokens whose text begins with that of `tokens`.
@@ -101,7 +99,7 @@ class Steering:
     def _decode(
         self, given: list[str], start: Sequence[str], count: int, more: int, **options: object
     ) -> Any:
-        [result] = self._model._network.translate_batch(
+        [result] = self._model.network.translate_batch(
             [given],
             [list(start)] if start else None,
             beam_size=1,
@@ -114,9 +112,3 @@ class Steering:
             **options,
         )
         return result
-
-
-def _spelt(tokens: Sequence[str]) -> str:
-    """With the space before the first word, if it has one."""
-    text = "".join(UNKNOWN if token.startswith(("<unk>", "<extra_id_")) else token for token in tokens)
-    return re.sub(f"{SPACE}+", " ", text)
