@@ -43,6 +43,11 @@ def shown(text: str) -> str:
     return text
 
 
+def pattern_of(message: str) -> re.Pattern[str]:
+    """Matches a stored message, whatever fills its placeholders."""
+    return re.compile(re.sub(r"\\\{(\w+)[^}]*\}", r"(?P<\1>.*)", re.escape(message)), re.DOTALL)
+
+
 def number(value: float, decimals: int = 0) -> str:
     """With the language's separators, as in 1,234.5."""
     marks = {",": pgettext("between thousands", ","), ".": pgettext("before decimals", ".")}
@@ -119,13 +124,8 @@ def _stored_messages(code: str) -> list[tuple[re.Pattern[str], str]]:
     found = []
     for key in sorted(map(str, known), key=len, reverse=True):
         if key.startswith("stored\x04"):
-            english = re.escape(key.removeprefix("stored\x04"))
-            found.append(
-                (
-                    re.compile(re.sub(r"\\\{(\w+)[^}]*\}", r"(?P<\1>.*)", english), re.DOTALL),
-                    re.sub(r":[^{}]*(?=\})", "", known[key]),
-                )
-            )
+            translation = re.sub(r":[^{}]*(?=\})", "", known[key])
+            found.append((pattern_of(key.removeprefix("stored\x04")), translation))
     return found
 
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from rapidfuzz.distance import Levenshtein
 
+from talkcue.document.flags import is_about_rivals
 from talkcue.document.model import Alternative, Cue, Document, Gap, Sentence, Translation, Word, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.columns import is_stale
@@ -172,9 +173,11 @@ def translation_stop(document: Document, language: str, sentence: int) -> Stop |
 
 
 def open_flags(record: Translation, source: Sentence | None) -> tuple[str, ...]:
-    """The flag about rivals, which is the last, is answered once a person has checked the source's words."""
+    """The flag about rivals is answered once a person has checked the source's words."""
     disputed = _disputed(record, source)
-    return record.flags[:-1] if disputed and all(word.reviewed for word in disputed) else record.flags
+    if disputed and all(word.reviewed for word in disputed):
+        return tuple(flag for flag in record.flags if not is_about_rivals(flag))
+    return record.flags
 
 
 def _disputed(record: Translation, source: Sentence | None) -> list[Word]:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from talkcue.document.flags import IF_MISHEARD, IF_UNSAID
 from talkcue.document.model import Rival, Word, text_of
 from talkcue.i18n import stored
 from talkcue.text.words import parts
@@ -88,9 +89,7 @@ def settled(
         rivals = [own, *(rival for rival in rivals if rival.source_text != reading.text)]
     else:
         reading, result = others[0][0], first
-        flag = stored("If “{heard}” was “{other}”, the translation would differ.")
-        if not reading.other:
-            flag = stored("If “{heard}” was not said, the translation would differ.")
+        flag = IF_MISHEARD if reading.other else IF_UNSAID
     return replace(
         result,
         flags=(*result.flags, flag.format(heard=reading.heard, other=reading.other)),
