@@ -261,9 +261,8 @@ class Engine:
         writer, after_ms, heard_ms = self.writer(settings, job), start_ms, start_ms
         gaps: list[Gap] = []
         respeller = self._respeller(settings, job)
-        with closing(
-            self.listening().watched(settings, start_ms, end_ms, job, respeller and respeller.replay)
-        ) as passages:
+        replay = respeller.replay if respeller else None
+        with closing(self.listening().watched(settings, start_ms, end_ms, job, replay)) as passages:
             for passage, flags in itertools.chain(passages, [(None, [])]):
                 heard_ms, gaps = passage.until_ms if passage else heard_ms, gaps + flags
                 sentences = (

@@ -58,7 +58,9 @@ class CapturedScorer(TransducerScorer):
         torch.cuda.current_stream().synchronize()
         asked = torch.zeros(5, self._rows, dtype=torch.int64, pin_memory=True)
         asked[2] = len(self._states) - 1
-        self._stream = _thread.stream = getattr(_thread, "stream", None) or torch.cuda.Stream(priority=-1)
+        if not hasattr(_thread, "stream"):
+            _thread.stream = torch.cuda.Stream(priority=-1)  # type: ignore[no-untyped-call]
+        self._stream = _thread.stream
         graph, earlier = torch.cuda.CUDAGraph(), getattr(_thread, "graph", None)
         with self._stream:
             answers = [torch.empty_like(part, device="cpu", pin_memory=True) for part in self._step(asked)]

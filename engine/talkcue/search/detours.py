@@ -8,7 +8,8 @@ Where a rival is likelier than the pivot's word, it takes its place and the coun
 Words are nodes of a prefix tree of tokens, and their *keys* are equal where their spellings are.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,7 @@ from talkcue.search.lattice import Flags, Scores
 LEAST = 2e-5  # paths less probable than this are not followed
 _NEAR_FRAMES = 4  # how far apart two starts of the same word may lie
 _NONE = -1
+_wide = cast(Callable[[object], int], np.int64)  # numba's `int` would keep a field's 32 bits
 
 # A word on one path: its node in the tree, its first frame, and the last link of its arcs' chain.
 Said = tuple[int, int, int]
@@ -58,7 +60,7 @@ def word_tree(arcs: NDArray[Any], onward: Scores, best: Flags, begins: Flags, sp
     heads, links, masses = np.full(_nodes(arcs), _NONE), [(_NONE, 0)], [1.0]
     heads[0] = 0
     for i in range(len(arcs)):
-        token, target, link = np.int64(arcs[i].token), arcs[i].target, heads[arcs[i].source]
+        token, target, link = _wide(arcs[i].token), arcs[i].target, heads[arcs[i].source]
         while link != _NONE:
             mass, (link, word) = max(masses[link] * onward[i], LEAST * best[i]), links[link]
             if mass < LEAST:
@@ -95,13 +97,13 @@ def counted(
     """`chances` has two rows of the arcs' onward probabilities: to choose words by, and to report."""
     chain: Links = [(_NONE, _NONE)]
     pivot, word, start, link = [(0, 0, 0)][:0], 0, 0, _NONE
-    for i in np.flatnonzero(best):
-        token = np.int64(arcs[i].token)
-        if token != NO_TOKEN:
+    for i in range(len(arcs)):
+        token = _wide(arcs[i].token)
+        if best[i] and token != NO_TOKEN:
             if begins[token] and tree.spelt[word]:
                 pivot.append((word, start, link))
                 word, link = 0, _NONE
-            start = start if word else np.int64(arcs[i].frame)
+            start = start if word else _wide(arcs[i].frame)
             chain.append((link, i))
             word, link = _child(tree, word, token), len(chain) - 1
     if tree.spelt[word]:
@@ -155,8 +157,8 @@ def _count(
 
     for i in range(len(arcs) + len(finals)):
         last = i >= len(arcs)  # as if an arc led on from each final node
-        token, chance = (NO_TOKEN, 1.0) if last else (np.int64(arcs[i].token), onward[i])
-        ahead = heads[finals[i - len(arcs)] if last else np.int64(arcs[i].source)]
+        token, chance = (NO_TOKEN, 1.0) if last else (_wide(arcs[i].token), onward[i])
+        ahead = heads[finals[i - len(arcs)] if last else _wide(arcs[i].source)]
         while ahead != _NONE:
             (met, since, word, start, link, said), mass = paths[ahead], masses[ahead] * chance
             ahead = before[ahead]
@@ -184,7 +186,7 @@ def _count(
             if last:
                 continue
             if token != NO_TOKEN:
-                start = start if word else np.int64(arcs[i].frame)
+                start = start if word else _wide(arcs[i].frame)
                 chain.append((link, i))
                 word, link = _child(tree, word, token), len(chain) - 1
             if word == _NONE:
@@ -307,10 +309,10 @@ def _digest(so_far: int, number: int) -> int:
 
 @compiled()
 def _child(tree: Tree, word: int, token: int) -> int:
-    word = tree.child[word]
-    while word != _NONE and tree.token[word] != token:
-        word = tree.sibling[word]
-    return word
+    child: int = tree.child[word]
+    while child != _NONE and tree.token[child] != token:
+        child = tree.sibling[child]
+    return child
 
 
 @compiled()

@@ -52,8 +52,8 @@ def with_terms(
     switched = [_with(a.source, uses[a.source], lambda use: use.text) for a in best]
     others = [k for k, attempt in enumerate(best) if switched[k] != attempt.source]
     for k, attempts in zip(others, searched([switched[k] for k in others], model, _SEARCH), strict=True):
-        own = [replace(a, source=best[k].source) for a in attempts]
-        found[k] += rescored([a for a in own if not missed(uses[a.source], a.text, model.target)][:2])
+        back = [replace(a, source=best[k].source) for a in attempts]
+        found[k] += rescored([a for a in back if not missed(uses[a.source], a.text, model.target)][:2])
 
     for k, attempt in enumerate(best):
         if not any(map(is_good, found[k])):
@@ -108,13 +108,13 @@ def _replaced(
             agreed_until = len(attempt.text) - after
     if not agreed_until:
         return []
-    start = attempt.text[:agreed_until] + re.split(r"\s", attempt.text[agreed_until:])[0]
-    if start == attempt.text:
+    prefix = attempt.text[:agreed_until] + re.split(r"\s", attempt.text[agreed_until:])[0]
+    if prefix == attempt.text:
         return [attempt]
-    again = searched([attempt.source], attempt.model, Search(beam=2), [start])[0][0]
+    again = searched([attempt.source], attempt.model, Search(beam=2), [prefix])[0][0]
     # A model that cannot write the term gives its prefix back changed.
-    rest = again.text.split()[len(start.split()) :]
-    return [attempt, *rescored([again.reworded(" ".join((start, *rest)))])]
+    rest = again.text.split()[len(prefix.split()) :]
+    return [attempt, *rescored([again.reworded(" ".join((prefix, *rest)))])]
 
 
 def _forms(use: Use, language: str) -> list[str]:

@@ -9,11 +9,12 @@ from talkcue import languages
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext
+from talkcue.media.kinds import MEDIA_SUFFIXES
 from talkcue.pipeline import targets_of
 from talkcue.recognition.glossary import Glossary
 from talkcue.subtitles.rules import profile_names
 from talkcue_app import preferences
-from talkcue_app.editor.dialogs.choosers import GLOSSARIES, MEDIA, MEDIA_SUFFIXES, PathField, file_to_open
+from talkcue_app.editor.dialogs.choosers import GLOSSARIES, MEDIA, PathField, file_to_open
 from talkcue_app.editor.dialogs.context import ContextField, quality_box
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.tasks import Source, Track
