@@ -12,14 +12,14 @@ from talkcue.translate.model import Hypothesis
 from talkcue.translate.translator import Translator
 
 
-def translated(translator, text, doubtful, other, probability, **changes):
+def translated(translator, text, doubtful, other, probability, glossary=(), **changes):
     words = tuple(
         replace(word, alternatives=(Alternative(other, probability),), **changes)
         if word.text == doubtful
         else word
         for word in words_from(text, "en", sentence=7)
     )
-    document = Document.of(Settings(targets=("fr",)), [Cue("en", 0, 5000, words)])
+    document = Document.of(Settings(targets=("fr",), glossary=glossary), [Cue("en", 0, 5000, words)])
     document = translate_sentences(document, "fr", [7], translator, Job()).applied_to(document)
     return document, document.translation("fr", 7)
 
@@ -51,14 +51,17 @@ def test_a_doubt_that_is_slight_settled_or_harmless_is_not(doubtful, other, prob
     assert (record.flags, record.rivals) == ((), ())
 
 
-@pytest.mark.parametrize(("probability", "text"), [(0.48, "Vois le chat."), (0.2, "Vois le lit.")])
-def test_the_translator_decides_only_a_near_tie(probability, text):
+@pytest.mark.parametrize(
+    ("probability", "glossary", "text"),
+    [(0.48, ("dog",), "Vois le chat."), (0.2, (), "Vois le lit."), (0.48, ("Cot",), "Vois le lit.")],
+)
+def test_the_translator_decides_only_a_near_tie_and_never_against_the_glossary(probability, glossary, text):
     class Sure(Scripted):
         def __call__(self, texts, search, prefixes=None):
             return [[Hypothesis(self.answers[text][0], (), self.answers[text][1])] for text in texts]
 
     model = Sure({"See the cot.": ("Vois le lit.", -6), "See the cat.": ("Vois le chat.", -1)})
-    document, record = translated(Translator((model,)), "See the cot.", "cot.", "cat.", probability)
+    document, record = translated(Translator((model,)), "See the cot.", "cot.", "cat.", probability, glossary)
     assert document.sentences("fr")[7].text == text
     assert record.source_text == "See the cot."
     assert {text, record.rivals[0].text} == {"Vois le chat.", "Vois le lit."}

@@ -46,7 +46,14 @@ def translate_sentences(
     texts = [*rooms, *sorted(phrases)]
     found = dict(zip(texts, translator.translate(texts, job, brief), strict=True))
     results = {
-        s.id: settled(s.text, found[s.text], [(r, found[r.text]) for r in readings[s.id]], language, doubt)
+        s.id: settled(
+            s.text,
+            found[s.text],
+            [(r, found[r.text]) for r in readings[s.id]],
+            language,
+            doubt,
+            settings.glossary,
+        )
         for s in sentences
     }
     job.check()

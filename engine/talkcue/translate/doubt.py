@@ -68,9 +68,17 @@ def _sound_of(text: str) -> str:
 
 
 def settled(
-    source: str, first: Translated, others: Sequence[tuple[Reading, Translated]], language: str, doubt: Doubt
+    source: str,
+    first: Translated,
+    others: Sequence[tuple[Reading, Translated]],
+    language: str,
+    doubt: Doubt,
+    glossary: Sequence[str] = (),
 ) -> Translated:
-    """`first` translates the best reading, `source`. `language` is the translations'."""
+    """`first` translates the best reading, `source`. `language` is the translations'.
+
+    A reading that loses a term of the `glossary` is never more than a rival.
+    """
     meant = sorted(gist(first.text, language))
     others = [(r, t) for r, t in others if sorted(gist(t.text, language)) != meant]
     if first.remembered or not others:
@@ -81,7 +89,9 @@ def settled(
 
     rivals = [Rival(reading.text, result.text, reading.probability) for reading, result in others]
     reading, result = max(others, key=lambda other: joint(*other))
-    if joint(reading, result) > 0 and not result.remembered and len(result.flags) <= len(first.flags):
+    wins = joint(reading, result) > 0 and not result.remembered and len(result.flags) <= len(first.flags)
+    said, instead = source.casefold(), reading.text.casefold()
+    if wins and not any(term in said and term not in instead for term in map(str.casefold, glossary)):
         own = Rival(source, first.text, reading.probability / reading.odds)
         flag = stored("This translates “{other}”, though the source has “{heard}”.")
         if not reading.other:
