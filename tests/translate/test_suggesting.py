@@ -56,3 +56,16 @@ def test_another_word_rewrites_the_rest_until_it_rejoins_the_old_text(suggester)
     assert not any(text.startswith("Nous avons construit un ") for text in found)
     found = suggester.other_words(HOTEL, "Nous avons", " construit un hôtel flottant sur la Loire.")
     assert "Nous avons bâti un hôtel flottant sur la Loire." in found
+
+
+def test_a_slow_machine_finishes_a_word_of_many_tokens(suggester, monkeypatch):
+    monkeypatch.setattr(suggesting, "_COMPLETING_S", 0)
+    source = "Tonight I want to show you the toughest animal in the world."
+    assert suggester.completion(source, "Ce soir, je vais vous montrer")[0].split()[0] == "l'animal"
+
+
+def test_no_alternative_leaves_out_half_of_the_sentence(suggester):
+    found = suggester.alternatives(
+        "It probably lives on your roof, and you have never seen it.", "", Settings()
+    )
+    assert len(found) >= 3 and all("toit" in text for text in found)

@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from talkcue.text.words import is_wide
 from talkcue.translate.model import SPACE, ConvertedModel, Hypothesis, hypothesis_of, spelt
 
 _MOST_POSITIONS = 480
@@ -43,8 +44,14 @@ class Steering:
         room = min(max(int((deadline - began) / self._step_s - reading), _LEAST_TOKENS), most_tokens)
         written = self._decode(given, start, 1, room).hypotheses[0]
         self._step_s = (self._step_s + (time.monotonic() - began) / (reading + len(written) - len(start))) / 2
-        best = hypothesis_of(written, 0.0)
-        text = spelt(["".join(start)[len("".join(tokens)) :], *best.tokens[len(start) :]])
+        healed = "".join(start)[len("".join(tokens)) :]
+        while True:
+            best = hypothesis_of(written, 0.0)
+            text = spelt([healed, *best.tokens[len(start) :]])
+            if best.finished or " " in text.lstrip() or is_wide(text.strip()) or room >= most_tokens:
+                break
+            more = min(_LEAST_TOKENS, most_tokens - room)  # to the end of the first word
+            written, room = self._decode(given, written, 1, more).hypotheses[0], room + more
         if not best.finished:
             text = text.rpartition(" ")[0] or text
         return text if tokens else text.lstrip(), best.finished

@@ -29,6 +29,7 @@ _BEAM = 8
 _REJOINING_WORDS = 4
 _BEAM_WIDTH = 1.0  # below the best score, which is divided by length
 _BRANCH_WIDTH = 7.0  # below the best log probability
+_LEAST_SHARE, _SLACK = 0.7, 8  # of the best wording's characters; a shorter one has left something out
 _PIECE_END = re.compile(
     rf"[{re.escape(''.join(STOPS))})\]）,;:，；][{re.escape(CLOSERS)}\s]*(?:\s|$)|[。！？]"
 )
@@ -116,7 +117,8 @@ class Suggester:
             each for each, _more in self._faithful(self._steering.branches(text, "", 4), beam[0].text)
         ]
         mixed = [*beam[:3], *branches, *beam[3:]]
-        sound = [h for h in mixed if self._is_sound(piece, h)] or beam[:1]
+        least = _LEAST_SHARE * len(beam[0].text) - _SLACK
+        sound = [h for h in mixed if len(h.text) >= least and self._is_sound(piece, h)] or beam[:1]
         options = [[attempt] for attempt in attempts_of(piece.for_model, sound, self._model, Search())]
         granted = wishes.granted(options, self._model, Job())
         return list(dict.fromkeys(self._dressed(piece, each.text) for each in granted))
