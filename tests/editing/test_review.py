@@ -93,3 +93,8 @@ def test_the_list_before_export_names_stale_empty_unreviewed_and_rule_breaking_c
         (Concern.UNREVIEWED, "fr", 10_000),
         (Concern.RULE, "fr", 4000),
     }
+
+
+def test_a_doubtful_word_comes_before_the_translation_that_rests_on_it():
+    flag, word = Stop(Reason.FLAGGED, 1, 0.7, 0, 900, "fr", 5), Stop(Reason.WORDS, 2, 0.7, 400, 600, "en", 5)
+    assert ranked([flag, word]) == [word, flag]
