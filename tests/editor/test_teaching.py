@@ -5,8 +5,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QApplication
 
 from documents import write_pdf
-from editor_talk import recognised_cue, texts
+from editor_talk import recognised_cue, talk, texts
 from talkcue.document.model import Document, Recognised, Rendering, Settings, SoundsLike, new_id
+from talkcue.editing.columns import wants_translation
 from talkcue.editing.words import mark_reviewed, retype
 from talkcue.recognition.glossary import Glossary
 
@@ -102,3 +103,17 @@ def test_context_is_dropped_and_quality_switched(person, tmp_path):
     context = person.document.settings.context
     assert [each.text for each in context] == ["The river Vltava."]
     assert person.document.settings == replace(before, context=context, quality="best")
+
+
+def test_a_terms_new_translation_makes_its_untouched_sentences_due_again(person, tmp_path):
+    document = talk("lo")
+    person.open(retype(document, document.cues("lo")[0], "Salut.").applied_to(document))
+    (tmp_path / "g.csv").write_text("evening,veillée\nriver,fleuve\nAnna\n", encoding="utf-8")
+
+    def due():
+        return [wants_translation(person.document, "lo", i) for i in person.document.sentences("en")]
+
+    person.in_dialogs(lambda: person.window.files.dropped([tmp_path / "g.csv"]), person.entering())
+    assert due() == [False, True, False, False]
+    person.press("Ctrl+Z")
+    assert not any(due())

@@ -8,9 +8,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialogButtonBox
 
+from talkcue.document.model import Document, Translation
+from talkcue.document.patch import Patch
 from talkcue.editing.columns import with_settings
+from talkcue.editing.rewording import with_wishes
 from talkcue.i18n import _, ngettext
 from talkcue.recognition.context import DOCUMENT_SUFFIXES
+from talkcue.recognition.glossary import Glossary
+from talkcue.translate.terms import indexed, terms_for, uses_in
 from talkcue_app.editor.dialogs.context import ContextDialog
 from talkcue_app.editor.dialogs.form import FormDialog
 from talkcue_app.editor.dialogs.glossary import GlossaryDialog
@@ -30,8 +35,23 @@ def edit_glossary(bench: "Workbench", files: Sequence[Path] = ()) -> None:
     for path in files:
         dialog.add_file(path)
     if dialog.run():
-        bench.edit(_("Change glossary"), lambda d: with_settings(d, dialog.glossary().applied_to(d.settings)))
+        bench.edit(_("Change glossary"), lambda d: _with_glossary(d, dialog.glossary()))
         bench.table.redraw()
+
+
+def _with_glossary(document: Document, glossary: Glossary) -> Patch:
+    """Sentences with a term whose translation has changed are translated again."""
+    before, after = document.settings, glossary.applied_to(document.settings)
+    changed = {
+        code: indexed(set(terms_for(before.renderings, code)) ^ set(terms_for(after.renderings, code)))
+        for code in before.targets
+    }
+
+    def affects(record: Translation) -> bool:
+        terms = changed.get(record.language, {})
+        return bool(uses_in(record.source_text, terms, before.language, record.language))
+
+    return with_wishes(document, after, affects)
 
 
 def edit_context(bench: "Workbench", files: Sequence[Path] = ()) -> None:

@@ -1,13 +1,13 @@
 """What help with a translation needs of the document, and putting a suggested wording into it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from talkcue.document.model import Cue, Document, Origin, Translation, Word, text_of
+from talkcue.document.model import Cue, Document, Origin, Settings, Translation, Word, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.columns import is_stale, with_settings
 from talkcue.editing.words import by_hand, choose, covered_by, visible
@@ -148,14 +148,20 @@ def finished_pairs(document: Document, language: str) -> list[tuple[str, str]]:
 
 def with_address(document: Document, address: str) -> Patch:
     """Translations that nobody has edited or checked are due again."""
+    settings = replace(document.settings, address=address)  # type: ignore[arg-type]
+    return with_wishes(document, settings, lambda record: True)
+
+
+def with_wishes(document: Document, settings: Settings, affects: Callable[[Translation], bool]) -> Patch:
+    """The translations that the new `settings` affect are due again, unless edited or checked."""
     records = [
         replace(record, source_text="")
         for record in document.items.values()
         if isinstance(record, Translation) and not record.edited
         if (sentence := document.sentences(record.language).get(record.sentence))
         and not any(word.reviewed for word in sentence.words)
+        and affects(record)
     ]
-    settings = replace(document.settings, address=address)  # type: ignore[arg-type]
     return with_settings(document, settings).then(Patch.of(document, records))
 
 
