@@ -1,6 +1,7 @@
 """Typing, reviewing and timing through the window. No model translates into Lao, so none is loaded."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -256,3 +257,14 @@ def test_random_keys_raise_nothing_and_undo_to_the_start(person, seed):
     person.bench.session.finish()
     person.press(*["Ctrl+Z"] * (len(person.bench.session.history.done) - steps))
     assert person.document == start
+
+
+def test_crossing_to_the_translation_paints_its_times_in_every_row(person, monkeypatch):
+    document = talk("lo")
+    last = document.cues("lo")[-1]
+    person.open(document.updated({last.id: replace(last, end_ms=last.end_ms + 700)}))
+    table, painted = person.bench.table, []
+    person.qtbot.wait(200)
+    monkeypatch.setattr(table, "_paint_row", lambda painter, shown: painted.append(shown.row))
+    person.press("Tab")
+    person.until(lambda: table.grid.row_of(last) in painted, 3)

@@ -44,6 +44,7 @@ class _Shown:
     height: int
     looks: tuple[Look | None, ...]
     covered: tuple[int, ...]  # the columns in which a neighbouring cue runs on through this row
+    times: tuple[int, int]  # of the cue in the column that has the caret
     starts_sentence: bool
     chosen: bool
     current: bool
@@ -325,7 +326,9 @@ class CueTable(QAbstractScrollArea):
                 tallest = max(tallest, int(self.editor.document().size().height()))
             flags = (self._starts_sentence(row), row in chosen, row == self.row, row == self._playing)
             covered = tuple(k for k, look in enumerate(looks) if not look and not grid.cell(row, k))
-            shown.append(_Shown(row, top, tallest + 2 * PADDING, looks, covered, *flags))
+            timed = cues[self.column][0] or grid.leading(row)
+            times = (timed.start_ms, timed.end_ms)
+            shown.append(_Shown(row, top, tallest + 2 * PADDING, looks, covered, times, *flags))
             top += tallest + 2 * PADDING
         self._slide(shown)
         changed = set(shown).symmetric_difference(self._shown) | {each for each in shown if each.chosen}
@@ -386,14 +389,14 @@ class CueTable(QAbstractScrollArea):
             painter.setBrush(QColor(colours.selected))
             box = QRectF(self._rect(shown.top, shown.height, self.column)).adjusted(1, 2, -1, -1)
             painter.drawRoundedRect(box, 6, 6)
-        cue = self.grid.cue(shown.row, self.column) or self.grid.leading(shown.row)
+        start_ms, end_ms = shown.times
         gutter = QRect(0, shown.top + PADDING, self._gutter - PADDING, line)
         painter.setFont(self._painter.small)
         painter.setPen(QColor(colours.accent if shown.current else colours.muted))
         right = _Align.AlignRight | _Align.AlignVCenter
-        painter.drawText(gutter, right, clock(cue.start_ms, 2))
+        painter.drawText(gutter, right, clock(start_ms, 2))
         painter.setPen(QColor(colours.muted))
-        painter.drawText(gutter.translated(0, line), right, f"{(cue.end_ms - cue.start_ms) / 1000:.1f} s")
+        painter.drawText(gutter.translated(0, line), right, f"{(end_ms - start_ms) / 1000:.1f} s")
         painter.setPen(QColor(colours.faint))
         for column in shown.covered:
             area = self._painter.text_area(self._rect(shown.top, shown.height, column))

@@ -48,6 +48,7 @@ class OrderDialog(FormDialog):
             _("Glossary"), lambda: file_to_open(self, _("Choose a glossary"), GLOSSARIES)
         )
         self.glossary.setPlaceholderText(_("Optional: names and jargon, one a line"))
+        self.setMinimumWidth(600)  # for the hints in its fields
         self.context, self.quality = ContextField(), quality_box()
         usual = preferences.text("queue/formats", f"{PROJECT} srt").split()
         self.formats = {

@@ -87,6 +87,7 @@ class RecordingDialog(_ProjectDialog):
         heading = f"{path.name}   ·   {clock(source.duration_ms)}" if source.duration_ms else path.name
         super().__init__(parent, _("Subtitle a recording"), _("Start"), heading, spoken)
         self._path, self._source = path, source
+        self.setMinimumWidth(600)  # for the hints in its fields
         self.glossary = PathField(
             _("Glossary"), lambda: file_to_open(self, _("Choose a glossary"), GLOSSARIES)
         )
