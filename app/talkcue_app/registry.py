@@ -158,6 +158,10 @@ class Registry:
                     command.run(current)
             except TalkcueError as error:
                 self._on_error(str(error))
+            except Exception as error:
+                message = _("{task} failed through a fault in Talkcue ({cause}).")
+                self._on_error(message.format(task=command.title.replace("&", ""), cause=error))
+                raise  # to the log
             self.refresh()
 
         def refresh() -> None:
