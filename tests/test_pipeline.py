@@ -4,6 +4,7 @@ import difflib
 import itertools
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -131,6 +132,7 @@ def test_one_passage_stays_inside_its_span(engine, sample):
 def test_a_gpu_out_of_memory_falls_back_with_a_notice(sample, tmp_path, monkeypatch):
     class Full:
         batch_size = workers = 1
+        network = SimpleNamespace(device=torch.device("cuda"))
 
         def encode(self, windows):
             raise torch.OutOfMemoryError

@@ -78,6 +78,14 @@ class Engine:
         for target in () if self._translator or self._server() else set(settings.targets) - {PIVOT}:
             route(PIVOT, target)
 
+    def check_live(self, settings: Settings) -> None:
+        """The same for live captions, which have only the default model and translate only text."""
+        from talkcue.translate.catalogue import route
+
+        _check_spoken(settings.language, spoken_languages())
+        for target in () if self._translator else settings.targets:
+            route(settings.language, target)
+
     def detect_language(self, settings: Settings, job: Job) -> str:
         """The language of `settings.media`. A recording without speech counts as English."""
         _duration_ms(replace(settings, language="en"))
@@ -292,11 +300,11 @@ def _duration_ms(settings: Settings) -> int:
     return probe(Path(settings.media)).duration_ms
 
 
-def _check_spoken(language: str) -> None:
+def _check_spoken(language: str, among: Sequence[str] = ()) -> None:
     if not language:
         raise TalkcueError(_("The language of the recording has not been found yet."))
-    if language not in languages.recognised():
-        known = ", ".join(sorted(languages.recognised()))
+    if language not in (choices := among or languages.recognised()):
+        known = ", ".join(sorted(choices))
         raise TalkcueError(
             _("Speech in {language} cannot be recognised: choose from {known}.").format(
                 language=languages.name(language), known=known

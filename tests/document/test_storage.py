@@ -19,6 +19,7 @@ from talkcue.document.model import (
     Item,
     Origin,
     Recognised,
+    Rival,
     Settings,
     Translation,
     Word,
@@ -53,7 +54,10 @@ words = any_of(
 cues = any_of(
     Cue, start_ms=st.integers(0, 99), end_ms=st.integers(99, 10**8), words=few(words), place=st.integers(1, 9)
 )
-others = [any_of(kind) for kind in get_args(Item) if kind not in (Cue, Gap, Settings, Recognised)]
+others = [
+    any_of(kind) for kind in get_args(Item) if kind not in (Cue, Gap, Translation, Settings, Recognised)
+]
+others.append(any_of(Translation, rivals=few(any_of(Rival, probability=chances))))
 others.append(any_of(Gap, start_ms=times, end_ms=times))
 
 

@@ -1,5 +1,7 @@
 """The model manager, on a mock hub and empty caches."""
 
+from contextlib import suppress
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
@@ -31,12 +33,19 @@ def cells(manager):
     return [line(manager).text(column) for column in range(2, manager.list.columnCount())]
 
 
-def test_a_download_goes_on_behind_the_editor_and_resumes_after_a_cancel(manager, person):
+def sizes_in(folder):
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # a small file has just been finished
+            yield path.stat().st_size
+
+
+def test_a_download_goes_on_behind_the_editor_and_resumes_after_a_cancel(manager, person, tmp_path):
     assert cells(manager) == ["MIT", "134 MB", "needs 134 MB", "Not downloaded"]
     assert not manager.remove_button.isEnabled() and not manager.export_button.isEnabled()
     manager.hub.flowing.clear()
     manager.download_button.click()
     person.until(lambda: manager.progress.value() > 0)
+    person.until(lambda: any(size > 10_000 for size in sizes_in(tmp_path / "hub")))  # of the weights
     manager.close()
     person.open(talk())
     person.type("Now ")

@@ -56,7 +56,7 @@ def run(args: Namespace) -> int:
     settings = Settings(language, targets)
     if args.glossary:
         settings = Glossary.read(args.glossary, args.encoding, (language, *targets)).applied_to(settings)
-    Engine(args.device, args.translator).check(settings)
+    Engine(args.device, args.translator).check_live(settings)
     masked = read_text(args.mask, args.encoding) if args.mask else None
     if args.input:
         probe(args.input)
