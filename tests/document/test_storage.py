@@ -13,14 +13,17 @@ from hypothesis import strategies as st
 from talkcue.document.media_link import MediaLink, find_media
 from talkcue.document.model import (
     Alternative,
+    Context,
     Cue,
     Document,
     Gap,
     Item,
     Origin,
     Recognised,
+    Rendering,
     Rival,
     Settings,
+    SoundsLike,
     Translation,
     Word,
 )
@@ -89,6 +92,21 @@ def test_version_1_opens_for_ever():
             Cue("fr", 400, 2000, (french,), id=15),
             Translation("fr", 10, "A lot.", "google-t5/t5-small", ("A number changed.",), True, id=16),
             Gap(3000, 4000, reviewed=True, id=17, recut=True),
+        ],
+    )
+
+
+def test_version_2_opens_for_ever():
+    terms = {
+        "renderings": (Rendering("tun", "tonnelet", "fr"),),
+        "sounds": (SoundsLike("Goeze", "gurtser"),),
+        "context": (Context("slides.pdf", "Water bears."),),
+    }
+    assert load(VERSION_1.with_name("version-2.talkcue")) == Document.of(
+        Settings("en", ("fr",), glossary=("tun", "Goeze"), quality="best", address="formal", **terms),
+        [
+            Translation("fr", 10, "A tun.", rivals=(Rival("A ton.", "Une tonne.", 0.25),), id=16),
+            Gap(3000, 4000, id=17, language="de", worded=True),
         ],
     )
 
