@@ -114,6 +114,7 @@ wait $live
 cat "$root$home/captions.txt"
 
 step "Subtitling the sample in the window"
+rm -f "$work/display"
 Xvfb -displayfd 3 -screen 0 1440x900x24 -nolisten tcp 3>"$work/display" 2>/dev/null &
 screen=$!
 eventually 30 test -s "$work/display"

@@ -87,7 +87,11 @@ def _open(
     verdict = folder / f"check-{source}-{target}"
     names = {"model": listing.id, "language": languages.name(target)}
     complaint = _("{model} fails a known-answer check into {language}.").format(**names)
-    sound = {"sound": True, "unsound": False}.get(verdict.read_text("utf-8", "replace")) if verdict.exists() else None
+    sound = (
+        {"sound": True, "unsound": False}.get(verdict.read_text("utf-8", "replace"))
+        if verdict.exists()
+        else None
+    )
     if sound is False and not chosen:
         raise Unsound(complaint)
     try:

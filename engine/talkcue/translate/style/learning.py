@@ -31,7 +31,7 @@ _FOLDS = 10
 _GROWTH = 1.5  # the ranker is tuned again when the memory has grown by this factor
 _BATCH = 24
 _START = (1.0, -2.0, 1.6, 0.8, 1.2, 1.1)  # near where tuning on dev2010 ends
-_FORMAT = 1
+_FORMAT = 2
 
 
 def learnt_style(
