@@ -45,7 +45,7 @@ def test_a_download_goes_on_behind_the_editor_and_resumes_after_a_cancel(manager
     manager.hub.flowing.clear()
     manager.download_button.click()
     person.until(lambda: manager.progress.value() > 0)
-    person.until(lambda: any(size > 10_000 for size in sizes_in(tmp_path / "hub")))  # of the weights
+    person.until(lambda: any(size == 100_000 for size in sizes_in(tmp_path / "hub")))  # of the weights
     manager.close()
     person.open(talk())
     person.type("Now ")
@@ -56,10 +56,12 @@ def test_a_download_goes_on_behind_the_editor_and_resumes_after_a_cancel(manager
     manager.cancel_button.click()
     person.until(lambda: cells(manager)[-1] == "Partly downloaded")
     assert not manager.status.isVisible()
-    manager.hub.flowing.set()
+    person.until(manager.download_button.isEnabled)
     manager.download_button.click()
+    # The hub stays silent until then, or the first transfer could finish before it saw the cancel.
+    person.until(lambda: any(headers["Range"] == "bytes=100000-" for *_, headers in manager.hub.requests))
+    manager.hub.flowing.set()
     person.until(lambda: cells(manager)[-1] == "Ready")
-    assert any(headers["Range"] for *_, headers in manager.hub.requests)
 
 
 def test_exports_removes_imports_and_verifies(manager, person, tmp_path, monkeypatch):
