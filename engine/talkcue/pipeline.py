@@ -83,7 +83,7 @@ class Engine:
             _check_spoken(settings.language)
         if not (self._translator or self._server()):
             # Whisper can turn any speech into English, so only the way on from there has to exist.
-            for target in set(settings.targets) - {PIVOT}:
+            for target in set(settings.machine_targets) - {PIVOT}:
                 route(PIVOT, target)
 
     def check_live(self, settings: Settings) -> None:
@@ -186,6 +186,8 @@ class Engine:
         """Translate the source sentences into the language, except those whose translation is a person's."""
         from talkcue.translate.placement.project import translate_sentences
 
+        if not document.settings.allows_machine_translation(language):
+            return Patch()
         translator = self._sentence_translator(document.settings, language, job, self._memory_adapter)
         return translate_sentences(document, language, sentence_ids, translator, job)
 
@@ -224,7 +226,7 @@ class Engine:
         fails, or finds a model that has yet to be converted, that is left to the translation.
         """
         uses_catalogue = not (self._translator or self._server())
-        for target in settings.targets:
+        for target in settings.machine_targets:
             if uses_catalogue and _has_models_at_hand(settings.language, target):
                 loader.submit(self.translator, settings.language, target, Job(on_progress=_give_up))
             else:

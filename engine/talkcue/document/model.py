@@ -34,7 +34,7 @@ SETTINGS_ID = 0  # every document has one `Settings`
 RECOGNISED_ID = 1  # and one `Recognised`
 NO_SENTENCE = 0  # `Word.sentence` before sentences have been found
 UNDETECTED = ""  # the language of a project, and of cues typed into it, until recognition has found it
-EVERY_LANGUAGE = ""  # the language of a `Rendering` that holds for all translations
+EVERY_LANGUAGE = ""  # stands for all translations, as the language of a `Rendering` does
 
 
 def new_id() -> int:
@@ -279,6 +279,23 @@ class Settings:
     sounds: tuple[SoundsLike, ...] = ()
     context: tuple[ContextFile, ...] = ()
     term_notes: tuple[TermNote, ...] = ()
+    without_machine_translation: tuple[str, ...] = ()  # target languages, or EVERY_LANGUAGE
+    client: str = ""  # whose translation memory is used; empty for the person's own
+    source_unlocked: bool = False  # a template's source text may be edited
+
+    @property
+    def is_source_locked(self) -> bool:
+        """Whether the source text is a template's, which a person may not change."""
+        return self.template and not self.source_unlocked
+
+    @property
+    def machine_targets(self) -> tuple[str, ...]:
+        """The target languages in which machine translation is allowed."""
+        return tuple(filter(self.allows_machine_translation, self.targets))
+
+    def allows_machine_translation(self, language: str) -> bool:
+        """Return whether a model or a server may write or suggest text in the language."""
+        return {language, EVERY_LANGUAGE}.isdisjoint(self.without_machine_translation)
 
     @property
     def media_path(self) -> Path | None:

@@ -115,8 +115,8 @@ class Patch:
         """Return the settings under which the result is right. A change to any other does not spoil it."""
         audio = (settings.language, settings.media, settings.track, settings.channel)
         translates = any(isinstance(change.after, Translation) for change in self.changes)
-        constraints = (settings.renderings, settings.address) if translates else ()
-        return (*audio, settings.template, settings.profile, *constraints)
+        brief = (settings.renderings, settings.address, settings.client, settings.without_machine_translation)
+        return (*audio, settings.template, settings.profile, *(brief if translates else ()))
 
     def _has_room_in(self, document: Document) -> bool:
         """Return whether the languages that it adds to still exist and its sentences have no other record."""

@@ -9,7 +9,6 @@ from talkcue.editing.words import word_offsets
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.languages import name
 from talkcue.review.remedies import MOST_REMEDIES
 from talkcue_app.background import editor_tasks
 from talkcue_app.background.editor_tasks import SuggestionModel
@@ -29,7 +28,7 @@ from talkcue_app.editor.state.memory_sync import MemorySync
 from talkcue_app.editor.state.reminders import ConstraintReminders
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
-from talkcue_app.editor.state.suggestion_client import SuggestionClient, has_local_model
+from talkcue_app.editor.state.suggestion_client import SuggestionClient, can_suggest, no_translator_error
 from talkcue_app.signals import Signal
 
 _TYPING_PAUSE_MS = 500
@@ -90,7 +89,7 @@ class TranslationAssistant:
 
     @property
     def has_model(self) -> bool:
-        return has_local_model(*self.languages)
+        return can_suggest(self._session.document.settings, self._selection.language)
 
     def current_translation(self, sentence: int) -> str:
         """Return the translation that a candidate for this sentence would replace."""
@@ -178,8 +177,7 @@ class TranslationAssistant:
         if not self._sentences:
             raise TalkcueError(_("There is no source sentence here to translate."))
         if not self.has_model:
-            problem = _("There is no translation model for {language}.")
-            raise TalkcueError(problem.format(language=name(self._selection.language)))
+            raise no_translator_error(self._session.document.settings, self._selection.language)
         return self._sentence_of(word)
 
     def _ask_in_place_of_word(self, sentence: CellSentence, *, is_quiet: bool) -> bool:

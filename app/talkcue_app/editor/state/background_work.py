@@ -83,8 +83,10 @@ class BackgroundWork:
         return is_translation_halted or (self._is_recognition_halted and self._needs_recognition())
 
     def has_translator(self, language: str) -> bool:
-        """Return whether a model or the server can translate the talk into the language."""
+        """Return whether a model or the server can and may translate the talk into the language."""
         settings = self._session.document.settings
+        if not settings.allows_machine_translation(language):
+            return False
         return bool(self.server) or language in targets_of(settings.language, recorded=bool(settings.media))
 
     def translates(self, language: str) -> bool:

@@ -11,7 +11,7 @@ from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
-from talkcue_app.editor.state.suggestion_client import SuggestionClient, has_local_model
+from talkcue_app.editor.state.suggestion_client import SuggestionClient, can_suggest
 from talkcue_app.signals import Signal
 
 
@@ -45,15 +45,15 @@ class Completer:
         self.offered.emit("")
 
     def _complete(self) -> None:
-        cue, source = self._selection.cue, self._session.document.settings.language
-        if not (self.is_on and cue and self._caret.is_at_end and has_local_model(source, cue.language)):
+        cue, settings = self._selection.cue, self._session.document.settings
+        if not (self.is_on and cue and self._caret.is_at_end and can_suggest(settings, cue.language)):
             self._wanted = None
             return
         self._wanted = _CueText(cue.id, self._caret.text)
         if rest := self._rest_of_last_offer(cue):
             self.offered.emit(rest)
         else:
-            self._ask(source, cue)
+            self._ask(settings.language, cue)
 
     def _rest_of_last_offer(self, cue: Cue) -> str:
         """Return what is left of the last offer, if the person is typing just that."""

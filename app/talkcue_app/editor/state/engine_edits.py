@@ -19,6 +19,7 @@ from talkcue_app.editor.state.background_work import BackgroundWork, Lane
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
+from talkcue_app.editor.state.suggestion_client import no_translator_error
 
 
 class EngineEdits:
@@ -51,8 +52,7 @@ class EngineEdits:
     def translate_again(self, language: str) -> None:
         """Translate the current cue's sentences again, even where a person has edited the translation."""
         if not self._background.has_translator(language):
-            problem = _("There is no translation model for {language}.")
-            raise TalkcueError(problem.format(language=name(language)))
+            raise no_translator_error(self._session.document.settings, language)
         sentences = sorted({word.sentence for word in self._selection.require_cue().words})
         release = release_to_model(self._session.document, language, sentences)
 

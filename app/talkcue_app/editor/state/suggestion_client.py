@@ -4,7 +4,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
+from talkcue.document.model import Settings
+from talkcue.errors import TalkcueError
 from talkcue.i18n import _, percent
+from talkcue.languages import name
 from talkcue.models.translation_routes import targets_from
 from talkcue_app.background.worker import Task, Work, Worker
 from talkcue_app.editor.state.event_loop import EventLoop
@@ -13,8 +16,22 @@ from talkcue_app.signals import Signal
 _Answer = TypeVar("_Answer")
 
 
+def can_suggest(settings: Settings, language: str) -> bool:
+    """Return whether a model can and may suggest wordings in one of the project's languages."""
+    return settings.allows_machine_translation(language) and _has_local_model(settings.language, language)
+
+
+def no_translator_error(settings: Settings, language: str) -> TalkcueError:
+    """Return the error that says why no model translates into the language."""
+    if settings.allows_machine_translation(language):
+        problem = _("There is no translation model for {language}.")
+    else:
+        problem = _("This project uses no machine translation for {language}.")
+    return TalkcueError(problem.format(language=name(language)))
+
+
 @cache  # because it is asked at every key
-def has_local_model(source: str, target: str) -> bool:
+def _has_local_model(source: str, target: str) -> bool:
     """Return whether the catalogue has a model for the pair. A server makes no suggestions."""
     return target != source and target in targets_from(source)
 
