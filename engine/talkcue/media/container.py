@@ -31,6 +31,12 @@ def open_input(path: Path, **options: str) -> Iterator[InputContainer]:
         yield stack.enter_context(av.open(source, "r", options=options, **_ACCEPT_ANY_TAGS))
 
 
+def picture_stream(container: InputContainer) -> av.VideoStream | None:
+    """Return the first stream of moving pictures, if there is one. Cover art is not such a stream."""
+    cover_art = av.stream.Disposition.attached_pic
+    return next((stream for stream in container.streams.video if not stream.disposition & cover_art), None)
+
+
 def packets_of(container: InputContainer, *streams: av.stream.Stream) -> Iterator["av.Packet[Any]"]:
     """Yield the packets of `streams`, or of all, and go on after whatever cannot be read as packets."""
     failures = 0

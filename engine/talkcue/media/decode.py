@@ -53,8 +53,7 @@ def probe(path: Path) -> MediaInfo:
     """Describe the file, or say why it cannot be subtitled."""
     with _open_recording(path) as container:
         duration_ms = int(1000 * length_s(container))
-        cover_art = av.stream.Disposition.attached_pic
-        has_video = any(not stream.disposition & cover_art for stream in container.streams.video)
+        has_video = picture_stream(container) is not None
         tracks = (_audio_track(number, stream) for number, stream in enumerate(container.streams.audio, 1))
         return MediaInfo(duration_ms, has_video, tuple(tracks))
 
