@@ -20,6 +20,7 @@ from talkcue.document.flags import Flag
 from talkcue.document.markup import NO_ATTRIBUTES, PLAIN, Attributes, Note, Style
 from talkcue.errors import TalkcueError
 from talkcue.files.fingerprint import Fingerprint
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.writing_systems import one_line
 
@@ -113,6 +114,7 @@ class Cue:
     place: int = 2  # on the screen, numbered like a keypad: 2 is bottom centre, 8 top centre
     attributes: Attributes = NO_ATTRIBUTES
     sign: bool = False  # stands apart from the dialogue, whose sentences run on past it
+    broken_by_hand: bool = False  # a person chose its line breaks, so typing leaves them alone
 
     def __post_init__(self) -> None:
         if not 0 <= self.start_ms <= self.end_ms:
@@ -282,6 +284,7 @@ class Settings:
     without_machine_translation: tuple[str, ...] = ()  # target languages, or EVERY_LANGUAGE
     client: str = ""  # whose translation memory is used; empty for the person's own
     source_unlocked: bool = False  # a template's source text may be edited
+    frame_rate: FrameRate | None = None  # if set, times show as time codes and cue edges lie on frames
 
     @property
     def is_source_locked(self) -> bool:

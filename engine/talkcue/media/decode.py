@@ -18,7 +18,7 @@ from talkcue.job import Job
 from talkcue.limits import MAX_HOURS, too_long
 from talkcue.media.audio import RATE, STEP, Samples
 from talkcue.media.channels import mix_speech
-from talkcue.media.container import open_input, read_tags
+from talkcue.media.container import open_input, picture_stream, read_tags
 from talkcue.media.damage import DamageFinder
 from talkcue.media.headers import repairs_for
 from talkcue.media.length import length_s, stated_length_s

@@ -3,8 +3,8 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
-from media_files import write_sound
 
+from media_files import write_sound
 from talkcue.frame_rate import FrameRate
 from talkcue.media.video_clock import VideoClock, read_video_clock
 
