@@ -29,6 +29,7 @@ from talkcue.writing_systems import one_line
 _ids = itertools.count(2 * (time.time_ns() // 1000), 2)
 
 Formality = Literal["", "formal", "informal"]  # vous or tu; empty for either
+SpeakerCount = Literal["auto", "off"] | int  # how many people speak: to be estimated, ignored, or known
 TimeSpan = tuple[int, int]  # start and end, in milliseconds
 
 SETTINGS_ID = 0  # every document has one `Settings`
@@ -88,6 +89,12 @@ class Word:
     reviewed: bool = False  # a person checked it
     id: int = field(default_factory=new_id)
     spoken: str = ""  # what was said, where Talkcue wrote it otherwise: "twenty sixth" for "26th"
+    speaker_confidence: float | None = None  # that its speaker is right; None if a person or a file says so
+
+    @property
+    def speaker(self) -> str:
+        """The name of who says it, or nothing if that is unknown. Subtitle formats call this its voice."""
+        return self.style.voice
 
 
 def visible_words(words: Iterable[Word]) -> list[Word]:
@@ -281,6 +288,7 @@ class Settings:
     sounds: tuple[SoundsLike, ...] = ()
     context: tuple[ContextFile, ...] = ()
     term_notes: tuple[TermNote, ...] = ()
+    speakers: SpeakerCount = "auto"
     without_machine_translation: tuple[str, ...] = ()  # target languages, or EVERY_LANGUAGE
     client: str = ""  # whose translation memory is used; empty for the person's own
     source_unlocked: bool = False  # a template's source text may be edited
@@ -327,6 +335,7 @@ class Recognised:
     model: str = ""
     id: int = RECOGNISED_ID
     recording: Fingerprint | None = None  # as it was when recognition last started
+    awaits_speakers: bool = False  # the words are all there, but who says them has yet to be found
 
 
 Item = Cue | Header | Translation | Gap | Settings | Recognised

@@ -43,6 +43,8 @@ def _word(word: Word, cue: Cue) -> _JsonObject:
     }
     if word.confidence is not None:
         data["confidence"] = round(word.confidence, _DECIMALS)
+    if word.speaker:
+        data["speaker"] = word.speaker
     data["alternatives"] = [_alternative(alternative) for alternative in word.alternatives]
     return data
 
