@@ -86,7 +86,11 @@ SERVER_REPLIES = DiskCache(lambda: data_dir() / "replies", r"[0-9a-f]{32}", days
 DETECTED_LANGUAGES = DiskCache(
     lambda: data_dir() / "queue", r"[0-9a-f]{32}\.-?\d+--?\d+\.language", days_kept=60, max_entries=100_000
 )
-DISK_CACHES = (SERVER_REPLIES, DETECTED_LANGUAGES)
+# The shot changes that were detected in a video, by its fingerprint and the detector's version.
+SHOT_CHANGES = DiskCache(
+    lambda: data_dir() / "shots", r"[0-9a-f]{64}-\d+\.v\d+", days_kept=180, max_entries=10_000
+)
+DISK_CACHES = (SERVER_REPLIES, DETECTED_LANGUAGES, SHOT_CHANGES)
 
 # The models that the hub refused when it was last asked. A refusal never expires, since it must hold offline.
 HUB_REFUSALS = DiskCache(lambda: cache_dir() / "refused", r"[\w.-]+@[\w.-]+", is_private=False)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
-from talkcue.document.model import Cue, Document, Gap, GapKind, Item, Origin, TimeSpan, Word
+from talkcue.document.model import Cue, Document, Gap, GapKind, Item, Origin, ShotChanges, TimeSpan, Word
 from talkcue.document.patch import Patch
 
 _DRIFT_MS = 150  # a smaller change of offset is a clock's drift, not a cut
@@ -90,6 +90,8 @@ def conform_to_cut(
             put.append(moved)
         else:
             remove.append(gap)
+    if document.shot_changes.id in document.items:
+        put.append(_move_shot_changes(document.shot_changes, runs))
     lost = _sentences_of(removed) - _sentences_of(kept)
     remove += (record for record in document.translations() if (record.language, record.sentence) in lost)
     put += (_gap_for(change, new_duration_ms) for change in _changed_spans(runs, source, recognised_ms))
@@ -98,6 +100,14 @@ def conform_to_cut(
     covered += [(cue.start_ms, cue.end_ms) for cue in kept if cue.language == language]
     added = tuple(_uncovered_spans(covered, recognised_ms))
     return ConformResult(Patch.of(document, put, remove), added, tuple(removed))
+
+
+def _move_shot_changes(shot_changes: ShotChanges, runs: Sequence[_Run]) -> ShotChanges:
+    """Carry over the shot changes that a person added. The others are for the detector to find again."""
+    added_ms = (
+        run.to_new_cut(ms) for run in runs for ms in shot_changes.added_ms if run.old[0] <= ms < run.old[-1]
+    )
+    return ShotChanges(added_ms=tuple(added_ms))
 
 
 def _sentences_of(cues: Iterable[Cue]) -> set[tuple[str, int]]:

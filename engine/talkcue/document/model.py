@@ -34,6 +34,7 @@ TimeSpan = tuple[int, int]  # start and end, in milliseconds
 
 SETTINGS_ID = 0  # every document has one `Settings`
 RECOGNISED_ID = 1  # and one `Recognised`
+SHOT_CHANGES_ID = -1  # and at most one `ShotChanges`
 NO_SENTENCE = 0  # `Word.sentence` before sentences have been found
 UNDETECTED = ""  # the language of a project, and of cues typed into it, until recognition has found it
 EVERY_LANGUAGE = ""  # stands for all translations, as the language of a `Rendering` does
@@ -338,7 +339,28 @@ class Recognised:
     awaits_speakers: bool = False  # the words are all there, but who says them has yet to be found
 
 
-Item = Cue | Header | Translation | Gap | Settings | Recognised
+@dataclass(frozen=True, slots=True)
+class ShotChanges:
+    """Where the video cuts, as the time of each new shot's first frame.
+
+    A person's corrections are kept apart from what was detected, so that detecting again leaves them alone.
+    """
+
+    detected_ms: tuple[int, ...] = ()
+    recording: Fingerprint | None = None  # in which they were detected; None until they have been
+    added_ms: tuple[int, ...] = ()
+    removed_ms: tuple[int, ...] = ()
+    id: int = SHOT_CHANGES_ID
+
+    @property
+    def times_ms(self) -> tuple[int, ...]:
+        """Those that count, in order."""
+        return tuple(sorted(set(self.detected_ms).difference(self.removed_ms).union(self.added_ms)))
+
+
+_NO_SHOT_CHANGES = ShotChanges()
+
+Item = Cue | Header | Translation | Gap | Settings | Recognised | ShotChanges
 
 _MOST_INCREMENTAL_CHANGES = 500  # past this, sorting everything again is as quick
 _REMEMBERED_UPDATES = 100
@@ -399,6 +421,11 @@ class Document:
         recognised = self.items[RECOGNISED_ID]
         assert isinstance(recognised, Recognised)
         return recognised
+
+    @property
+    def shot_changes(self) -> ShotChanges:
+        shot_changes = self.items.get(SHOT_CHANGES_ID)
+        return shot_changes if isinstance(shot_changes, ShotChanges) else _NO_SHOT_CHANGES
 
     @property
     def languages(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from enum import StrEnum
 from talkcue.document.model import Cue, visible_words
 from talkcue.i18n import _, number
 from talkcue.subtitles.rules import Rules, line_length
+from talkcue.subtitles.shot_rules import shot_change_too_near
 from talkcue.text.words import TURN_DASH
 
 
@@ -24,6 +25,7 @@ class BreachKind(StrEnum):
     OVERLAP = "overlap"
     GAP = "gap"
     SENTENCES = "sentences"
+    SHOT_CHANGE = "shot change"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,7 @@ def breaches(cue: Cue, next_cue: Cue | None, rules: Rules) -> tuple[Breach, ...]
         *_text_breaches(cue, next_cue, rules),
         *_duration_breaches(cue, rules),
         *_gap_breaches(cue, next_cue, rules),
+        *_shot_change_breaches(cue, rules),
     )
 
 
@@ -123,6 +126,19 @@ def _gap_breaches(cue: Cue, next_cue: Cue | None, rules: Rules) -> Iterator[Brea
     elif gap_ms < rules.gap_ms:
         message = _("The next cue follows after {ms} ms; the least is {limit}.")
         yield Breach(BreachKind.GAP, message.format(ms=gap_ms, limit=rules.gap_ms))
+
+
+def _shot_change_breaches(cue: Cue, rules: Rules) -> Iterator[Breach]:
+    def breach_at(distance_ms: int, message: str) -> Breach:
+        message = message.format(ms=abs(distance_ms), gap=rules.gap_ms, limit=rules.shot_ms)
+        return Breach(BreachKind.SHOT_CHANGE, message)
+
+    if (shot_ms := shot_change_too_near(cue.start_ms, rules, is_end=False)) is not None:
+        message = _("The cue starts {ms} ms from a shot change: start on it, or {limit} ms away.")
+        yield breach_at(cue.start_ms - shot_ms, message)
+    if (shot_ms := shot_change_too_near(cue.end_ms, rules, is_end=True)) is not None:
+        message = _("The cue ends {ms} ms from a shot change: end {gap} ms before it, or {limit} ms away.")
+        yield breach_at(cue.end_ms - shot_ms, message)
 
 
 def _figure(value: float) -> str:

@@ -2,14 +2,16 @@
 
 import json
 import unicodedata
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from talkcue.document.model import Document
 from talkcue.errors import TalkcueError
 from talkcue.files.io import exists, replacing
 from talkcue.files.text import read_text
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.system.paths import config_dir
 from talkcue_resources import read_toml
@@ -18,6 +20,7 @@ DEFAULT_PROFILE = "ted"
 _FILE_VERSION = 1
 _WITHOUT_WIDTH = ("Cf", "Mn")  # Unicode's categories of direction marks and of combining accents
 _FULL_WIDTH = ("W", "F")  # its East Asian widths
+_VIDEO_FIELDS = ("frame_rate", "shot_changes_ms")
 
 # Values for the fields of `Rules`, and under "languages" those that differ in each language.
 _Profile = dict[str, Any]
@@ -37,6 +40,12 @@ class Rules:
     balance: float = 0.5  # least length of the shorter line, as a share of the longer
     sentences_apart: bool = True  # no cue joins the end of one sentence to the start of the next
     half_width: bool = False  # half-width characters count half
+    gap_frames: int = 0  # takes the place of `gap_ms` where cues are timed in frames
+    shot_ms: int = 0  # a cue's edge lies on a shot change, or at least this far from it
+
+    # The video that the rules are applied to. These are no part of a profile.
+    frame_rate: FrameRate | None = None  # if cues are timed in frames
+    shot_changes_ms: tuple[int, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         if self.line_chars < 1 or self.lines < 1 or self.chars_per_second <= 0:
@@ -45,6 +54,18 @@ class Rules:
             raise TalkcueError(_("The shortest duration must be below the longest, and not negative."))
         if self.gap_ms < 0 or self.lead_ms < 0 or not 0 <= self.balance <= 1:
             raise TalkcueError(_("Gap and lead cannot be negative, and balance lies between 0 and 1."))
+        if self.gap_frames < 0 or self.shot_ms < 0:
+            raise TalkcueError(_("The gap in frames and the distance from shot changes cannot be negative."))
+
+    def for_video(self, frame_rate: FrameRate | None, shot_changes_ms: tuple[int, ...]) -> Self:
+        """Return the rules for cues that are timed at this rate, if at any, and to these shot changes."""
+        gap_ms = frame_rate.ms_of(self.gap_frames) if frame_rate and self.gap_frames else self.gap_ms
+        return replace(self, gap_ms=gap_ms, frame_rate=frame_rate, shot_changes_ms=shot_changes_ms)
+
+    def profile_values(self) -> dict[str, Any]:
+        """Return what a profile states, by the names of the fields."""
+        names = (each.name for each in fields(self) if each.name not in _VIDEO_FIELDS)
+        return {name: getattr(self, name) for name in names}
 
 
 def line_length(text: str, rules: Rules) -> float:
@@ -72,7 +93,7 @@ def rules_for(profile: str, language: str) -> Rules:
     values = dict(_profile(profile))
     by_language = values.pop("languages", {})
     try:
-        return Rules(**values | by_language.get(language, {}))
+        return Rules(**values | by_language.get(language, {}), frame_rate=None, shot_changes_ms=())
     except TypeError as error:
         message = _("The profile “{profile}” in {path} has a wrong entry: {cause}.")
         raise TalkcueError(message.format(profile=profile, path=_own_path(), cause=error)) from error
@@ -84,6 +105,12 @@ def rules_or_default(profile: str, language: str) -> Rules:
         return rules_for(profile, language)
     except TalkcueError:
         return rules_for(DEFAULT_PROFILE, language)
+
+
+def project_rules(document: Document, language: str) -> Rules:
+    """Return the rules for one of a project's languages, with its frame rate and its shot changes."""
+    rules = rules_or_default(document.settings.profile, language)
+    return rules.for_video(document.settings.frame_rate, document.shot_changes.times_ms)
 
 
 def save_profile(
@@ -99,9 +126,9 @@ def save_profile(
     profiles = _own_profiles()
     base = profiles.get(name) or _profile(based_on)
     if language:
-        profiles[name] = base | {"languages": base.get("languages", {}) | {language: asdict(rules)}}
+        profiles[name] = base | {"languages": base.get("languages", {}) | {language: rules.profile_values()}}
     else:
-        profiles[name] = asdict(rules)
+        profiles[name] = rules.profile_values()
     with replacing(_own_path()) as aside:
         aside.write_text(json.dumps({"format": _FILE_VERSION, "profiles": profiles}, indent=2), "utf-8")
 

@@ -1,6 +1,6 @@
 """Lets a person choose a rule profile, or make their own."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
@@ -37,6 +37,8 @@ _NUMBER_FIELDS = {
     "min_ms": _NumberField(_("S&hortest cue"), 0, 60_000, "ms"),
     "max_ms": _NumberField(_("L&ongest cue"), 1, 60_000, "ms"),
     "gap_ms": _NumberField(_("&Gap between cues"), 0, 5000, "ms"),
+    "gap_frames": _NumberField(_("Gap, if timed in &frames"), 0, 100, _("frames")),
+    "shot_ms": _NumberField(_("&Distance from shot changes"), 0, 2000, "ms"),
     "balance": _NumberField(_("Shorter line, at least"), 0, 1, _("of the longer"), decimals=2, step=0.05),
 }
 
@@ -72,7 +74,7 @@ class RulesDialog(FormDialog):
     def _show_profile(self) -> None:
         profile = self.profiles.currentData()
         rules = rules_for(profile, self._language)
-        self._profile_values = asdict(rules)
+        self._profile_values = rules.profile_values()
         for name, box in self.numbers.items():
             box.setValue(self._profile_values[name])
         self.sentences_apart.setChecked(rules.sentences_apart)

@@ -12,7 +12,7 @@ from talkcue.errors import TalkcueError
 from talkcue.files.io import is_reachable_file
 from talkcue.i18n import _
 from talkcue.review.queue import ReviewQueue
-from talkcue.subtitles.rules import Rules, rules_for, rules_or_default
+from talkcue.subtitles.rules import Rules, project_rules, rules_for
 from talkcue.system.privacy import most_private
 from talkcue_app.editor.state.event_loop import EventLoop
 from talkcue_app.editor.state.grid import Place
@@ -114,10 +114,13 @@ class ProjectSession:
         self.history.tick(title, make, place)
         self._announce()
 
-    def receive(self, patch: Patch) -> bool:
-        """Apply a worker's patch, unless it is stale. Return whether it was applied."""
+    def receive(self, patch: Patch, *, needs_saving: bool = True) -> bool:
+        """Apply a worker's patch, unless it is stale. Return whether it was applied.
+
+        A result that can be had again at once is no reason to ask the person to save.
+        """
         applied = self.history.receive(patch)
-        self._announce(by_worker=True)
+        self._announce(by_worker=True, needs_saving=needs_saving)
         return applied
 
     def receive_as_step(self, title: str, patch: Patch, place: Place | None = None) -> bool:
@@ -179,7 +182,7 @@ class ProjectSession:
 
     def _load_rules(self) -> None:
         profile, languages = self.document.settings.profile, self.document.languages
-        self.rules = {language: rules_or_default(profile, language) for language in languages}
+        self.rules = {language: project_rules(self.document, language) for language in languages}
         self.rules_problem = ""
         try:
             for language in languages:
@@ -187,12 +190,14 @@ class ProjectSession:
         except TalkcueError as error:  # such as a profile that only a colleague has
             self.rules_problem = _("{cause} The default rules apply meanwhile.").format(cause=error)
 
-    def _announce(self, *, by_worker: bool = False) -> None:
+    def _announce(self, *, by_worker: bool = False, needs_saving: bool = True) -> None:
         before, self._announced = self._announced, self.document
         if self.document is not before:
-            if self.document.settings is not before.settings:
+            has_other_shots = self.document.shot_changes is not before.shot_changes
+            if self.document.settings is not before.settings or has_other_shots:
                 self._load_rules()
-            self._mark_unsaved()
+            if needs_saving:
+                self._mark_unsaved()
             self._queue_updater.follow(self.document, self.rules, by_worker=by_worker)
             self.changed.emit()
         if not self.is_typing:
