@@ -116,7 +116,13 @@ class Patch:
         audio = (settings.language, settings.media, settings.track, settings.channel)
         translates = any(isinstance(change.after, Translation) for change in self.changes)
         brief = (settings.renderings, settings.address, settings.client, settings.without_machine_translation)
-        return (*audio, settings.template, settings.profile, *(brief if translates else ()))
+        return (
+            *audio,
+            settings.template,
+            settings.profile,
+            settings.frame_rate,
+            *(brief if translates else ()),
+        )
 
     def _has_room_in(self, document: Document) -> bool:
         """Return whether the languages that it adds to still exist and its sentences have no other record."""

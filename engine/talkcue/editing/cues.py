@@ -36,10 +36,8 @@ def split(document: Document, cue: Cue, offset: int, rules: Rules) -> Patch:
     if at_ms is None or not cue.start_ms < at_ms < cue.end_ms:
         _before, (at_ms, _end_ms) = share_time(cue.start_ms, cue.end_ms, [start, len(cue.text) - start])
     at_ms = min(max(at_ms, cue.start_ms + SHORTEST_MS), cue.end_ms - SHORTEST_MS)
-    first = replace(cue, end_ms=at_ms, words=_with_new_line_breaks(cue.words[:at], cue, rules), accepted=())
-    second = replace(
-        first, start_ms=at_ms, end_ms=cue.end_ms, words=_with_new_line_breaks(cue.words[at:], cue, rules)
-    )
+    first = _with_new_lines(replace(cue, end_ms=at_ms, accepted=()), cue.words[:at], rules)
+    second = _with_new_lines(replace(cue, start_ms=at_ms, accepted=()), cue.words[at:], rules)
     return patch_for_edit(document, [first, replace(second, id=new_id())])
 
 
@@ -51,8 +49,8 @@ def merge(document: Document, cues: Sequence[Cue], rules: Rules) -> Patch:
         raise TalkcueError(_("There is no later cue to merge with."))
     run = document.cues(last.language)[document.index(cues[0]) : document.index(last) + 1]
     first, *others = run
-    words = _with_new_line_breaks([word for cue in run for word in cue.words], first, rules)
-    merged = replace(first, end_ms=max(cue.end_ms for cue in run), words=words, accepted=())
+    lengthened = replace(first, end_ms=max(cue.end_ms for cue in run), accepted=())
+    merged = _with_new_lines(lengthened, [word for cue in run for word in cue.words], rules)
     return patch_for_edit(document, [merged], others)
 
 
@@ -67,8 +65,7 @@ def move_word(document: Document, cue: Cue, step: int, rules: Rules) -> Patch:
     first, second = (cue, neighbour) if step > 0 else (neighbour, cue)
     words = (*first.words, *second.words)
     at = words.index(shown[-1]) if step > 0 else words.index(shown[0]) + 1
-    first = replace(first, words=_with_new_line_breaks(words[:at], cue, rules))
-    second = replace(second, words=_with_new_line_breaks(words[at:], cue, rules))
+    first, second = _with_new_lines(first, words[:at], rules), _with_new_lines(second, words[at:], rules)
     start_ms = words[at].start_ms if at < len(words) else None
     if start_ms and not document.settings.template:
         end_ms = start_ms - rules.gap_ms
@@ -98,9 +95,7 @@ def delete(document: Document, cues: Iterable[Cue]) -> Patch:
 
 def break_lines(document: Document, cues: Iterable[Cue], rules: Rules) -> Patch:
     """Choose the cues' line breaks afresh."""
-    return Patch.of(
-        document, (replace(cue, words=_with_new_line_breaks(cue.words, cue, rules)) for cue in cues)
-    )
+    return Patch.of(document, (_with_new_lines(cue, cue.words, rules) for cue in cues))
 
 
 def toggle_top(document: Document, cues: Sequence[Cue]) -> Patch:
@@ -117,5 +112,5 @@ def _natural_break(cue: Cue, rules: Rules) -> int:
     return len(text_of(first_half))
 
 
-def _with_new_line_breaks(words: Sequence[Word], cue: Cue, rules: Rules) -> tuple[Word, ...]:
-    return rebreak(words, cue.language, rules) if visible_words(words) else tuple(words)
+def _with_new_lines(cue: Cue, words: Sequence[Word], rules: Rules) -> Cue:
+    return replace(cue, words=rebreak(words, cue.language, rules), broken_by_hand=False)

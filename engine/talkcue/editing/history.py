@@ -9,6 +9,7 @@ from talkcue.editing.consequences.sentences import regroup_sentences, remove_orp
 from talkcue.editing.consequences.sign_layers import copy_to_layers
 from talkcue.editing.recognition.spoken_language import set_spoken_language
 from talkcue.editing.undo import undo_patch
+from talkcue.subtitles.frame_timing import snap_to_frames
 
 Edit = Callable[[Document], Patch]
 
@@ -56,7 +57,7 @@ class History:
         """Apply a worker's patch, unless it is stale. Return whether it was applied."""
         if patch.is_stale(self.document):
             return False
-        self.document = patch.applied_to(self.document)
+        self._apply(patch)
         return True
 
     def receive_as_step(self, title: str, patch: Patch, place: object = None) -> bool:
@@ -138,6 +139,11 @@ class History:
         return Patch(to_records).inverse(self.document)
 
     def _apply(self, patch: Patch) -> Patch:
-        if patch:
-            self.document = patch.applied_to(self.document)
+        """Apply the patch, and return it with whatever it took to keep the cues' edges on frames."""
+        if not patch:
+            return patch
+        self.document = patch.applied_to(self.document)
+        if snapping := snap_to_frames(self.document, patch):
+            self.document = snapping.applied_to(self.document)
+            return patch.then(snapping)
         return patch

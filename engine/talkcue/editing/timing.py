@@ -11,6 +11,7 @@ from talkcue.i18n import _
 from talkcue.subtitles.rules import Rules, line_length
 
 SHORTEST_MS = 100
+_NUDGE_MS = 100
 
 
 def refuse_if_locked(document: Document) -> None:
@@ -45,6 +46,31 @@ def set_end(document: Document, cue: Cue, at_ms: int) -> Patch:
     return retime(document, cue, cue.start_ms, at_ms)
 
 
+def set_times(document: Document, cue: Cue, start_ms: int, end_ms: int) -> Patch:
+    """Give the cue the times that a person typed. Raise TalkcueError rather than give it any others."""
+    if rate := document.settings.frame_rate:
+        start_ms, end_ms = rate.snap(start_ms), rate.snap(end_ms)
+    if (start_ms, end_ms) == (cue.start_ms, cue.end_ms):
+        return Patch()
+    if end_ms - start_ms < SHORTEST_MS:
+        raise TalkcueError(_("A cue must end at least 0.1 s after it starts."))
+    patch = retime(document, cue, start_ms, end_ms)
+    if replace(cue, start_ms=start_ms, end_ms=end_ms) not in (change.after for change in patch.changes):
+        earlier = document.neighbour(cue, -1)
+        runs_over_earlier = earlier and start_ms != cue.start_ms and start_ms < earlier.start_ms + SHORTEST_MS
+        number = document.index(cue) + (0 if runs_over_earlier else 2)
+        message = _("That would leave no time for cue {number}: move or delete it first.")
+        raise TalkcueError(message.format(number=number))
+    return patch
+
+
+def nudge(document: Document, cue: Cue, start_steps: int, end_steps: int) -> Patch:
+    """Move the cue's edges by so many tenths of a second, or frames if the project is timed in frames."""
+    if rate := document.settings.frame_rate:
+        return retime(document, cue, rate.step(cue.start_ms, start_steps), rate.step(cue.end_ms, end_steps))
+    return retime(document, cue, cue.start_ms + _NUDGE_MS * start_steps, cue.end_ms + _NUDGE_MS * end_steps)
+
+
 def extend_for_reading(document: Document, cue: Cue, rules: Rules) -> Patch:
     """Lengthen the cue into the silence after it, as far as reading it needs."""
     needed_ms = math.ceil(1000 * line_length(cue.text.replace("\n", ""), rules) / rules.chars_per_second)
@@ -59,12 +85,16 @@ def extend_for_reading(document: Document, cue: Cue, rules: Rules) -> Patch:
 
 
 def shift(document: Document, cues: Iterable[Cue], by_ms: int) -> Patch:
-    """Show the cues later, or earlier. Words keep the times at which they are spoken."""
+    """Show the cues later, or earlier, by whole frames if need be. Words keep their spoken times."""
     refuse_if_locked(document)
-    cues = tuple(cues)
-    if any(cue.start_ms + by_ms < 0 for cue in cues):
+    cues, rate = tuple(cues), document.settings.frame_rate
+
+    def moved(ms: int) -> int:
+        return rate.step(ms, rate.nearest_frame(by_ms)) if rate else ms + by_ms
+
+    if any(moved(cue.start_ms) < 0 for cue in cues):
         raise TalkcueError(_("That would move a cue to before the start of the recording."))
-    shifted = (replace(cue, start_ms=cue.start_ms + by_ms, end_ms=cue.end_ms + by_ms) for cue in cues)
+    shifted = (replace(cue, start_ms=moved(cue.start_ms), end_ms=moved(cue.end_ms)) for cue in cues)
     return Patch.of(document, shifted)
 
 

@@ -47,13 +47,15 @@ def changed_words(before: Cue, after: Cue) -> list[tuple[list[Word], list[Word]]
     return [(old[block.old], new[block.new]) for block in changed_blocks(old_keys, new_keys)]
 
 
-def retype(document: Document, cue: Cue, text: str) -> Patch:
+def retype(document: Document, cue: Cue, text: str, *, broken_by_hand: bool | None = None) -> Patch:
     """Give the cue this text, as typed by a person.
 
     Pass the cue as it was when the typing began. Then a word that is rubbed out and typed again gets back
-    all that was known of it.
+    all that was known of it. By default, the cue's line breaks are as much a person's as they were.
     """
     current = document.cue(cue.id) or placed_like_source(document, cue)
+    if broken_by_hand is not None:
+        current = replace(current, broken_by_hand=broken_by_hand)
     typed = with_typed_text(document, cue, text)
     return patch_for_rewrite(
         document, [replace(current, words=typed.words, accepted=typed.accepted)], was=[cue]

@@ -23,6 +23,7 @@ from talkcue.recognition.language_id.detect import detect_language
 from talkcue.recognition.terms.context_files import with_context_text
 from talkcue.recognition.terms.differences import suggest_differences
 from talkcue.recognition.terms.suggest import suggest_terms
+from talkcue.subtitles.frame_timing import on_frames
 
 
 class Recogniser:
@@ -43,6 +44,7 @@ class Recogniser:
                 if not (cues or document.cues(settings.language)):
                     recording.mention_other_tracks(settings, job)
             patch = Patch.of(document, [*cues, *gaps, replace(reached, recording=fingerprint)])
+            patch = on_frames(document, patch)
             yield patch.based_on(document)
             document = patch.applied_to(document)
 

@@ -48,6 +48,10 @@ class Caret:
         self.report(text, start, end)
         self.moved.emit()
 
+    def show_text(self, text: str, offset: int) -> None:
+        """Have the field hold this text, with the caret at the offset."""
+        self._rewrite(text, offset, offset)
+
     def select(self, start: int, end: int) -> None:
         """Select `cue.text[start:end]`."""
         if self.cue and self.text != self.cue.text:

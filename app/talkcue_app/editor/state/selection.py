@@ -1,11 +1,13 @@
 """Where the person is in the project: the translation shown, the current cell and the selected rows."""
 
 from collections.abc import Callable
+from functools import partial
 
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
 from talkcue.editing.find_replace import TextMatch
 from talkcue.editing.history import Edit
+from talkcue.editing.typed_lines import TypedText, after_key
 from talkcue.editing.words import retype
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
@@ -145,13 +147,23 @@ class Selection:
         """Edit the current cue. Raise TalkcueError if the cell has none."""
         self.edit(title, lambda document: make(document, self.require_cue()))
 
-    def type_text(self, text: str, start: int, end: int) -> None:
-        """Take the cell's text, and the caret in it, as they are after a key. An empty cell gains a cue."""
+    def type_text(self, text: str, start: int, end: int, *, is_composing: bool = False) -> None:
+        """Take the cell's text, and the caret in it, as they are after a key. An empty cell gains a cue.
+
+        No line is broken while an input method `is_composing`, since it would lose what it has so far.
+        """
         self.caret.report(text, start, end)
         if cell := self.cell:
-            cue = self._cue_being_typed(cell)
+            cue, former_text = self._cue_being_typed(cell), cell.cue.text if cell.cue else ""
+            typed = TypedText(text, end, (cell.cue or cue).broken_by_hand)
+            if not is_composing:
+                rules = self._session.rules[cell.language]
+                typed = after_key(self._session.document, cue, former_text, typed, rules)
+            if typed.text != text:
+                self.caret.show_text(typed.text, typed.caret)
+            edit = partial(retype, cue=cue, text=typed.text, broken_by_hand=typed.broken_by_hand)
             self.place, self._anchor_row = Place(cell.language, self.place.at_ms, cue.id), None
-            self._session.edit(_("Typing"), lambda document: retype(document, cue, text), self.place, cue.id)
+            self._session.edit(_("Typing"), edit, self.place, cue.id)
         self.typed.emit()
 
     def _cue_being_typed(self, cell: Cell) -> Cue:

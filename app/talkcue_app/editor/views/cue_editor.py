@@ -82,6 +82,11 @@ class CueEditor(QTextEdit):
         """The field's text. `toPlainText` would turn the no-break spaces of French into plain ones."""
         return self.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
 
+    @property
+    def _is_composing(self) -> bool:
+        """Whether an input method shows text that it has yet to commit."""
+        return bool(self.textCursor().block().layout().preeditAreaText())
+
     def show_completion(self, completion: str) -> None:
         """Offer as many of the completion's words as there is room to show."""
         while completion and self._typeset_with(completion).boundingRect().height() > self.height() + 1:
@@ -141,7 +146,7 @@ class CueEditor(QTextEdit):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.completion and not self.textCursor().block().layout().preeditAreaText():
+        if self.completion and not self._is_composing:
             with QPainter(self.viewport()) as painter:
                 self._paint_completion(painter)
 
@@ -195,7 +200,9 @@ class CueEditor(QTextEdit):
         if not self._is_following and self.text != self._known_text:
             self._known_text = self.text
             self.show_completion("")
-            self._selection.type_text(self._known_text, *self._selected_offsets())
+            self._selection.type_text(
+                self._known_text, *self._selected_offsets(), is_composing=self._is_composing
+            )
 
     def _report_selection(self) -> None:
         if not self._is_following:
