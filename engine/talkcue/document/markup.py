@@ -50,6 +50,7 @@ class Attributes(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     checksum: int = 0  # of the text that `markup` shows
     has_word_times: bool = False  # or karaoke, which only `markup` holds
     has_ruby: bool = False  # which words hold in brackets
+    has_voices: bool = False  # the file names its speakers, and so needs no dashes to tell them apart
 
     def changed(self, **fields: object) -> "Attributes":
         """Return a copy with these fields replaced."""

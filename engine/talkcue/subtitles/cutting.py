@@ -56,8 +56,9 @@ def cut_cues(
 ) -> list[Cue]:
     """Return cues for consecutive sentences of timed words, between `after_ms` and `until_ms`.
 
-    A cue holds either part of one sentence, or whole sentences. A hidden word goes with the word before it,
-    unless it opens a sentence. `anchors` are the ids of words that it would be good to start a cue with.
+    A cue holds either part of one sentence, or whole sentences, with a line for each speaker. A hidden word
+    goes with the word before it, unless it opens a sentence. `anchors` are the ids of words that it would be
+    good to start a cue with.
     A cue stays for `linger_ms` after its speech, or longer if it takes longer to read.
     """
     words = [word for sentence in sentences for word in sentence]
@@ -76,7 +77,7 @@ def cut_cues(
     ).best_runs()
 
     speeches = [
-        CueSpeech(starts_ms[start], ends_ms[end - 1] + linger_ms, text.length(start, end))
+        CueSpeech(starts_ms[start], ends_ms[end - 1] + linger_ms, text.shown_length(start, end))
         for start, end in runs
     ]
     spans = cue_spans(speeches, rules, after_ms, limit_ms)
@@ -183,13 +184,18 @@ class _CueSearch:
         longest = (self._rules.line_chars + 1) * self._rules.lines
         inner_cost = 0.0
         joins_sentences = has_inner_mark = False
+        turns = 1
         for start in reversed(range(end - 1)):
             second = start + 1
             crosses_edge = second in self._sentence_edges
             joins_sentences = joins_sentences or crosses_edge
             has_inner_mark = has_inner_mark or self._text.break_costs[second] <= MAX_COST_AT_PAUSE_MARK
-            length = self._text.length(start, end)
-            if length > longest or (joins_sentences and end not in self._sentence_edges):
+            length = self._text.shown_length(start, end)
+            if second in self._text.speaker_changes:
+                turns += 1
+            if length > longest or turns > self._rules.lines:
+                return
+            if joins_sentences and end not in self._sentence_edges:
                 return
             pause_cost = self._inner_pause_costs[second]
             inner_cost += _JOIN_COST + pause_cost if crosses_edge else pause_cost

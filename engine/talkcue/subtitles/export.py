@@ -10,7 +10,7 @@ from talkcue.document.model import Cue, Document, Word
 from talkcue.files.io import replacing
 from talkcue.subtitles.bilingual import second_lines
 from talkcue.subtitles.formats import subrip
-from talkcue.subtitles.formats.definition import FileContent
+from talkcue.subtitles.formats.definition import FileContent, Writer
 from talkcue.subtitles.formats.model import (
     BOTTOM,
     SubtitleEntry,
@@ -22,6 +22,8 @@ from talkcue.subtitles.formats.model import (
 )
 from talkcue.subtitles.formats.registry import allows_bom, writer_for
 from talkcue.subtitles.original_markup import without_stale_markup
+from talkcue.subtitles.rules import rules_or_default
+from talkcue.subtitles.speaker_marks import SpeakerMarks
 
 
 def render(
@@ -83,7 +85,7 @@ def subtitle_file_of(
         own_header = None
         cues = tuple(_with_style_of_source(document, cue) for cue in cues)
 
-    entries = _entries(document, language, cues, second_language)
+    entries = _entries(document, language, cues, second_language, writer_for(format))
     if own_header:
         subtitles = SubtitleFile(own_header.format, entries, own_header.text, own_header.notes)
     elif source_header:
@@ -101,19 +103,30 @@ def entries_of(document: Document, language: str) -> tuple[SubtitleEntry, ...]:
 
 
 def _entries(
-    document: Document, language: str, cues: Sequence[Cue], second_language: str | None = None
+    document: Document,
+    language: str,
+    cues: Sequence[Cue],
+    second_language: str | None = None,
+    writer: Writer | None = None,
 ) -> tuple[SubtitleEntry, ...]:
-    """Return the cues as entries in order of time, with any second language under them."""
+    """Return the cues as entries in order of time, with speakers marked and a second language below."""
+    profile = document.settings.profile
+    marks = SpeakerMarks(document, rules_or_default(profile, language), writer)
     entries = []
     words_under: Mapping[int, Sequence[Word]] = {}
     if second_language:
         second = second_lines(document, language, second_language)
-        words_under = second.under
-        for cue in second.alone:
+        second_marks = SpeakerMarks(document, rules_or_default(profile, second_language), writer)
+        words_under = {
+            cue.id: second_marks.marked(replace(cue, words=tuple(second.under[cue.id]))).words
+            for cue in cues
+            if cue.id in second.under
+        }
+        for cue in map(second_marks.marked, second.alone):
             entries.append(
                 SubtitleEntry(cue.start_ms, cue.end_ms, runs_of(cue.words, cue.language), cue.place)
             )
-    for cue in cues:
+    for cue in map(marks.marked, cues):
         runs = runs_of(cue.words, language)
         if second_language and cue.id in words_under:
             runs = tidy((*runs, TextRun("\n"), *runs_of(words_under[cue.id], second_language)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from talkcue.document.model import Word, visible_words
 from talkcue.subtitles.break_costs import break_costs
 from talkcue.subtitles.rules import Rules, line_length
-from talkcue.text.turns import needs_own_line
+from talkcue.text.turns import needs_own_line, starts_turn
 from talkcue.text.words import TURN_DASH, spacing_between
 from talkcue.writing_systems import has_han_or_kana
 
@@ -74,11 +74,19 @@ class MeasuredText:
         self._turn_starts = {
             index for index in range(1, len(words)) if self._starts_turn(words, index, language)
         }
+        # Where the speaker changes. In a cue that runs over such a place, each line is shown with a dash.
+        self.speaker_changes = {at for at in self._turn_starts if starts_turn(words[at - 1], words[at])}
+        self._dash_length = line_length(rules.dialogue_dash, rules)
         self._layouts: dict[tuple[int, int, int], Layout] = {}  # by the arguments of `_best_lines`
 
     def length(self, start: int, end: int) -> float:
         """Return the run's length as one line, in characters."""
         return self._offsets[end] - self._offsets[start] - self._spaces[start]
+
+    def shown_length(self, start: int, end: int) -> float:
+        """Return the run's length as a cue, which includes the dashes of a dialogue."""
+        changes = self._count_speaker_changes(start, end)
+        return self.length(start, end) + ((changes + 1) * self._dash_length if changes else 0)
 
     def layout(self, start: int, end: int) -> Layout:
         """Return the best lines for the run, which are as few as it fits in.
@@ -101,12 +109,18 @@ class MeasuredText:
         return bool(is_dash_after_stop) or needs_own_line(words, index, language)
 
     def _dialogue_lines(self, start: int, end: int, turns: tuple[int, ...]) -> Layout:
-        cost = sum(self._overflow_cost(*line) for line in itertools.pairwise((start, *turns, end)))
+        dash_length = self._dash_length if self._count_speaker_changes(start, end) else 0
+        cost = sum(
+            self._overflow_cost(*line, dash_length) for line in itertools.pairwise((start, *turns, end))
+        )
         extra_lines = max(0, len(turns) + 1 - self.rules.lines)
         return Layout(cost + _OVERFLOW_COST * extra_lines, turns)
 
-    def _overflow_cost(self, start: int, end: int) -> float:
-        excess = self.length(start, end) - self.rules.line_chars
+    def _count_speaker_changes(self, start: int, end: int) -> int:
+        return len(self.speaker_changes.intersection(range(start + 1, end))) if self.speaker_changes else 0
+
+    def _overflow_cost(self, start: int, end: int, dash_length: float = 0) -> float:
+        excess = dash_length + self.length(start, end) - self.rules.line_chars
         return _OVERFLOW_COST * (1 + excess / 10) if excess > 0 else 0.0
 
     def _best_lines(self, start: int, end: int, line_count: int) -> Layout:

@@ -70,6 +70,7 @@ def is_in_binary_format(path: Path) -> bool:
 
 def cues_of(subtitles: SubtitleFile, language: str) -> tuple[Cue, ...]:
     """Return the file's cues in order of time, grouped into sentences. Their ids rise in the file's order."""
+    has_voices = any(run.style.voice for entry in subtitles.entries for run in entry.runs)
     cues = [
         Cue(
             language,
@@ -77,7 +78,7 @@ def cues_of(subtitles: SubtitleFile, language: str) -> tuple[Cue, ...]:
             entry.end_ms,
             words_of(entry.runs, language),
             place=entry.place,
-            attributes=entry.attributes,
+            attributes=entry.attributes.changed(has_voices=has_voices),
         )
         for entry in subtitles.entries
     ]

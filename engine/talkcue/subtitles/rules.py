@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, get_args
 
 from talkcue.document.model import Document
 from talkcue.errors import TalkcueError
@@ -21,6 +21,9 @@ _FILE_VERSION = 1
 _WITHOUT_WIDTH = ("Cf", "Mn")  # Unicode's categories of direction marks and of combining accents
 _FULL_WIDTH = ("W", "F")  # its East Asian widths
 _VIDEO_FIELDS = ("frame_rate", "shot_changes_ms")
+
+# How an export shows who speaks. Formats that can name a speaker unseen, as WebVTT's voices do, always do.
+SpeakerMarking = Literal["dashes", "names", "colours", "voices"]
 
 # Values for the fields of `Rules`, and under "languages" those that differ in each language.
 _Profile = dict[str, Any]
@@ -42,6 +45,8 @@ class Rules:
     half_width: bool = False  # half-width characters count half
     gap_frames: int = 0  # takes the place of `gap_ms` where cues are timed in frames
     shot_ms: int = 0  # a cue's edge lies on a shot change, or at least this far from it
+    speaker_marks: SpeakerMarking = "dashes"
+    dialogue_dash: str = "- "  # opens each speaker's line in a cue that has several
 
     # The video that the rules are applied to. These are no part of a profile.
     frame_rate: FrameRate | None = None  # if cues are timed in frames
@@ -56,6 +61,12 @@ class Rules:
             raise TalkcueError(_("Gap and lead cannot be negative, and balance lies between 0 and 1."))
         if self.gap_frames < 0 or self.shot_ms < 0:
             raise TalkcueError(_("The gap in frames and the distance from shot changes cannot be negative."))
+        if self.speaker_marks not in get_args(SpeakerMarking):
+            message = _("Speakers cannot be shown by “{marks}”: choose from {known}.")
+            known = ", ".join(get_args(SpeakerMarking))
+            raise TalkcueError(message.format(marks=self.speaker_marks, known=known))
+        if not isinstance(self.dialogue_dash, str):
+            raise TalkcueError(_("The dash of a dialogue must be text, such as “- ”."))
 
     def for_video(self, frame_rate: FrameRate | None, shot_changes_ms: tuple[int, ...]) -> Self:
         """Return the rules for cues that are timed at this rate, if at any, and to these shot changes."""

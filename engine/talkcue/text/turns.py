@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from talkcue.document.model import Word, text_of
 from talkcue.text.grammar import grammar_of
@@ -73,9 +74,20 @@ def opening_text(words: Sequence[Word], at: int = 0) -> str:
     return text_of(words[at : at + _OPENING_WORDS])
 
 
-def _changes_speaker(last: Word, word: Word) -> bool:
-    """Return whether the file gives two neighbouring words different voices or colours."""
-    return (last.style.voice, last.style.colour) != (word.style.voice, word.style.colour)
+def starts_turn(last: Word, word: Word) -> bool:
+    """Return whether `word` opens a sentence that another speaker says. A sound's label is nobody's turn."""
+    if last.speaker == word.speaker or last.sentence == word.sentence:
+        return False
+    return bool(last.speaker and word.speaker) or not _is_beside_label(last, word)
+
+
+def turn_openers(words: Sequence[Word]) -> list[Word]:
+    """Return each of the words with which another speaker takes over from the one before."""
+    return [word for last, word in pairwise(words) if starts_turn(last, word)]
+
+
+def _is_beside_label(last: Word, word: Word) -> bool:
+    return word.text.startswith(tuple("[(（♪♫")) or last.text.endswith(tuple("])）♪♫"))
 
 
 def needs_own_line(words: Sequence[Word], at: int, language: str) -> bool:
@@ -85,9 +97,8 @@ def needs_own_line(words: Sequence[Word], at: int, language: str) -> bool:
     if last.sentence == word.sentence:
         return starts_line and bool(TURN_DASH.match(word.text))
     text = opening_text(words, at)
-    if TURN_DASH.match(text) or speaker_label(text, language):
+    if starts_turn(last, word) or TURN_DASH.match(text) or speaker_label(text, language):
         return True
-    is_beside_label = text.startswith(tuple("[(（♪♫")) or last.text.endswith(tuple("])）♪♫"))
     is_under_caption = last.text[-1].isalnum() and last.text == last.text.upper() and not in_capitals(text)
-    is_set_apart = is_beside_label or is_under_caption or _changes_speaker(last, word)
+    is_set_apart = _is_beside_label(last, word) or is_under_caption or last.style.colour != word.style.colour
     return starts_line and (is_set_apart or bool(lead_in(text)))

@@ -10,6 +10,7 @@ from talkcue.i18n import _
 from talkcue.subtitles.rules import Rules, is_built_in, rules_for, save_profile
 from talkcue_app.fields.project import profile_box, profile_title
 from talkcue_app.ui.form import FormDialog
+from talkcue_app.ui.widgets import combo_box
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,12 @@ _NUMBER_FIELDS = {
     "shot_ms": _NumberField(_("&Distance from shot changes"), 0, 2000, "ms"),
     "balance": _NumberField(_("Shorter line, at least"), 0, 1, _("of the longer"), decimals=2, step=0.05),
 }
+_SPEAKER_MARKS = (
+    (_("Dashes, where two share a cue"), "dashes"),
+    (_("Names, at each change"), "names"),
+    (_("Colours"), "colours"),
+    (_("Voice tags only"), "voices"),
+)
 
 
 class RulesDialog(FormDialog):
@@ -55,11 +62,13 @@ class RulesDialog(FormDialog):
         self.profiles = profile_box(_("Profile"), profile)
         self.numbers = {name: field.spin_box() for name, field in _NUMBER_FIELDS.items()}
         self.sentences_apart = QCheckBox(_("Keep one sentence's end &apart from the next one's start"))
+        self.speaker_marks = combo_box(_("Speakers"), _SPEAKER_MARKS)
         self.own_name = QLineEdit()
 
         self.add(_("&Profile"), self.profiles)
         for name, box in self.numbers.items():
             self.add(_NUMBER_FIELDS[name].title, box)
+        self.add(_("Spea&kers"), self.speaker_marks)
         self.add("", self.sentences_apart)
         self.add(_("Save as"), self.own_name)
         self.note(_("The profile holds for the whole project. Cues that exist are checked, not cut again."))
@@ -69,6 +78,7 @@ class RulesDialog(FormDialog):
         for box in self.numbers.values():
             box.valueChanged.connect(self._enable_name)
         self.sentences_apart.toggled.connect(self._enable_name)
+        self.speaker_marks.currentIndexChanged.connect(self._enable_name)
         self.commit = self._commit
 
     def _show_profile(self) -> None:
@@ -78,6 +88,7 @@ class RulesDialog(FormDialog):
         for name, box in self.numbers.items():
             box.setValue(self._profile_values[name])
         self.sentences_apart.setChecked(rules.sentences_apart)
+        self.speaker_marks.setCurrentIndex(self.speaker_marks.findData(rules.speaker_marks))
         if is_built_in(profile):
             self.own_name.setText(_("My {profile}").format(profile=profile_title(profile)))
         else:
@@ -90,6 +101,7 @@ class RulesDialog(FormDialog):
             name: box.value() if box.decimals() else round(box.value()) for name, box in self.numbers.items()
         }
         values["sentences_apart"] = self.sentences_apart.isChecked()
+        values["speaker_marks"] = self.speaker_marks.currentData()
         return {name: value for name, value in values.items() if value != self._profile_values[name]}
 
     def _enable_name(self) -> None:

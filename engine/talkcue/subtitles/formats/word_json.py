@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from talkcue.document.model import Alternative, Cue, Document, Word, visible_words
+from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.formats.definition import Format, Offered, Writer
 from talkcue.subtitles.formats.model import SubtitleEntry, SubtitleFile
+from talkcue.subtitles.rules import rules_or_default
 
 _JsonObject = dict[str, Any]
 _DECIMALS = 4  # of probabilities
@@ -20,14 +22,19 @@ def write_project(document: Document, language: str, _second_language: str | Non
     """Return one language's words and cues. The spoken language comes with all its translations."""
     cues = document.cues(language)
     words = [_word(word, cue) for cue in cues for word in visible_words(cue.words)]
-    data: _JsonObject = {"language": language, "words": words, "cues": _cues(cues)}
+    data: _JsonObject = {"language": language, "words": words, "cues": _shown_cues(document, language)}
     if language == document.settings.language and document.settings.targets:
-        data["translations"] = {target: _cues(document.cues(target)) for target in document.settings.targets}
+        data["translations"] = {target: _shown_cues(document, target) for target in document.settings.targets}
     return _encode(data)
 
 
 def _encode(data: _JsonObject) -> str:
     return json.dumps(data, ensure_ascii=False, indent=1) + "\n"
+
+
+def _shown_cues(document: Document, language: str) -> list[_JsonObject]:
+    rules = rules_or_default(document.settings.profile, language)
+    return _cues(as_measured(cue, rules) for cue in document.cues(language))
 
 
 def _cues(cues: Iterable[Cue | SubtitleEntry]) -> list[_JsonObject]:

@@ -1,0 +1,27 @@
+"""The dashes that open each speaker's line in a cue. They are no part of its words, but they take room."""
+
+from dataclasses import replace
+
+from talkcue.document.model import Cue, visible_words
+from talkcue.subtitles.rules import Rules
+from talkcue.text.turns import turn_openers
+from talkcue.text.words import TURN_DASH
+
+
+def with_dashes(cue: Cue, rules: Rules) -> Cue:
+    """Return the cue with a dash before each turn that lacks one, if it has several speakers."""
+    shown = visible_words(cue.words)
+    later_turns = turn_openers(shown)
+    if not later_turns:
+        return cue
+    openers = {word.id for word in (shown[0], *later_turns) if not TURN_DASH.match(word.text)}
+    words = (
+        replace(word, text=rules.dialogue_dash + word.text) if word.id in openers else word
+        for word in cue.words
+    )
+    return replace(cue, words=tuple(words))
+
+
+def as_measured(cue: Cue, rules: Rules) -> Cue:
+    """Return the cue as the rules judge it: with its dashes, unless its own file names its speakers."""
+    return cue if cue.attributes.has_voices else with_dashes(cue, rules)
