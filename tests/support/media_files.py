@@ -56,3 +56,15 @@ def write_sound(
         for stream in streams:
             container.mux(stream.encode())
     return path
+
+
+def write_blank_video(path, rate, frames):
+    """Write a video whose pictures come at these frames of `rate`."""
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream("mpeg4", rate, width=16, height=16)
+        for frame in frames:
+            picture = av.VideoFrame(16, 16, "yuv420p")
+            picture.pts, picture.time_base = frame, 1 / Fraction(rate)
+            container.mux(stream.encode(picture))
+        container.mux(stream.encode())
+    return path

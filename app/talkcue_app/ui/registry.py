@@ -1,7 +1,7 @@
 """Named commands. Each becomes one action, which its menu, its buttons, its keys and the palette share."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -15,6 +15,7 @@ from talkcue_app import preferences
 from talkcue_app.ui.icons import icon
 
 Context = TypeVar("Context")
+MenuEntry = tuple[str, Callable[[], object]]  # plain text, and what choosing it does
 # A command with the keys on the left also answers to those on the right, as it does in other programs.
 _SECOND_KEYS = {"Ctrl+Y": "Ctrl+Shift+Z", "Ctrl+=": "Ctrl++", "Ctrl+Return": "Ctrl+Enter"}
 _ALT_GR_LETTER = re.compile(r"Ctrl\+Alt\+(Shift\+)?[^\W\d]$")
@@ -97,6 +98,22 @@ class Registry:
         for command in commands.all:
             self._install(command, context)
         self._refreshers.append(partial(self._refresh, commands, context))
+
+    def add_list_menu(self, title: str, after: str, entries: Callable[[], Iterable[MenuEntry]]) -> QMenu:
+        """Put a submenu after a command. Its entries are asked for whenever the menu that holds it opens."""
+        parent = self._menu(self._commands[after].menu)
+        submenu = QMenu(title, parent)
+        parent.insertMenu(parent.actions()[parent.actions().index(self[after]) + 1], submenu)
+
+        def fill() -> None:
+            submenu.clear()
+            for number, (text, run) in enumerate(entries(), 1):
+                action = submenu.addAction(f"&{number}   {text.replace('&', '&&')}")
+                action.triggered.connect(partial(self.perform, title, run))
+            submenu.setEnabled(not submenu.isEmpty())
+
+        parent.aboutToShow.connect(fill)
+        return submenu
 
     def refresh(self) -> None:
         """Bring each action's enabled and checked states up to date."""

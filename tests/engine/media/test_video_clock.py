@@ -1,40 +1,27 @@
 from fractions import Fraction
 
-import av
 import numpy as np
 import pytest
 
-from media_files import write_sound
+from media_files import write_blank_video, write_sound
 from talkcue.frame_rate import FrameRate
 from talkcue.media.video_clock import VideoClock, read_video_clock
-
-
-def write_video(path, rate, frames):
-    """Write a video whose pictures come at these frames of `rate`."""
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream("mpeg4", rate, width=16, height=16)
-        for frame in frames:
-            picture = av.VideoFrame(16, 16, "yuv420p")
-            picture.pts, picture.time_base = frame, 1 / Fraction(rate)
-            container.mux(stream.encode(picture))
-        container.mux(stream.encode())
-    return path
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "mkv"])
 @pytest.mark.parametrize("rate", [Fraction(24000, 1001), Fraction(24), Fraction(60000, 1001), Fraction(10)])
 def test_the_rate_is_exact_although_times_are_rounded(tmp_path, rate, suffix):
-    path = write_video(tmp_path / f"talk.{suffix}", rate, range(40))
+    path = write_blank_video(tmp_path / f"talk.{suffix}", rate, range(40))
     assert read_video_clock(path) == VideoClock(FrameRate.of(rate))
 
 
 def test_a_stream_that_starts_late_counts_from_its_start(tmp_path):
-    path = write_video(tmp_path / "talk.mkv", 25, range(900, 940))
+    path = write_blank_video(tmp_path / "talk.mkv", 25, range(900, 940))
     assert read_video_clock(path) == VideoClock(FrameRate(25))
 
 
 def test_a_variable_rate_gives_that_of_most_frames(tmp_path):
-    path = write_video(tmp_path / "phone.mp4", 30, [frame for frame in range(90) if frame % 7 != 3])
+    path = write_blank_video(tmp_path / "phone.mp4", 30, [frame for frame in range(90) if frame % 7 != 3])
     assert read_video_clock(path) == VideoClock(FrameRate(30), is_variable=True)
 
 

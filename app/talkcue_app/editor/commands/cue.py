@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+from PySide6.QtWidgets import QWidget
+
+from talkcue.document.model import Cue
 from talkcue.editing import cues, words
 from talkcue.i18n import _
 from talkcue.subtitles.rules import Rules
+from talkcue_app.editor.dialogs.times import GoToDialog
 from talkcue_app.editor.state.grid import END_OF_TALK_MS
 from talkcue_app.editor.state.playback import PlaybackControl
 from talkcue_app.editor.state.selection import Selection
@@ -17,6 +21,7 @@ _TOP_PLACES = (7, 8, 9)  # as on a keypad
 
 @dataclass(frozen=True)
 class CueMenu:
+    parent: QWidget
     session: ProjectSession
     selection: Selection
     playback: PlaybackControl
@@ -56,6 +61,15 @@ class CueMenu:
     @commands.add("cue.playing", _("Cue at the playhead"), "Ctrl+G")
     def go_to_playhead(self) -> None:
         self.selection.go_to_time(self.playback.position_ms)
+
+    @commands.add("cue.go_to", _("Go to a cue or a time…"), "Ctrl+Shift+G")
+    def go_to(self) -> None:
+        dialog = GoToDialog(
+            self.parent, self.session.document, self.selection.language, self.playback.position_ms
+        )
+        dialog.commit = lambda: self._go_to(dialog.destination())
+        if dialog.run():
+            self.selection.take_keyboard()
 
     @commands.add("cue.split", _("Split at the caret"), "Ctrl+K", icon="split", starts_group=True)
     def split(self) -> None:
@@ -110,6 +124,14 @@ class CueMenu:
     def toggle_top(self) -> None:
         selected = self.selection.require_cues()
         self.selection.edit(_("Place"), lambda document: cues.toggle_top(document, selected))
+
+    def _go_to(self, destination: Cue | int) -> None:
+        if isinstance(destination, Cue):
+            self.selection.go_to_cue(destination)
+            self.playback.seek(destination.start_ms)
+        else:
+            self.selection.go_to_time(destination)
+            self.playback.seek(destination)
 
     def _step(self, cells: int, *, extend: bool = False) -> None:
         self.selection.step(cells, extend=extend)

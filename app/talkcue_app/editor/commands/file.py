@@ -1,9 +1,12 @@
 """The File menu."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from talkcue.editing.recognition.spoken_language import main_language
 from talkcue.i18n import _
+from talkcue_app import preferences
 from talkcue_app.editor.other_windows import OtherWindows
 from talkcue_app.editor.project.encodings import Encodings
 from talkcue_app.editor.project.exporting import Exporter
@@ -17,7 +20,7 @@ from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.views.workspace import Workspace
 from talkcue_app.ui import choosers
-from talkcue_app.ui.registry import Commands
+from talkcue_app.ui.registry import Commands, MenuEntry
 
 commands: Commands["FileMenu"] = Commands(_("&File"))
 
@@ -66,6 +69,10 @@ class FileMenu:
     def open(self) -> None:
         if path := choosers.file_to_open(self.workspace, _("Open"), choosers.ANYTHING):
             self.files.open(path)
+
+    def recent_projects(self) -> Iterator[MenuEntry]:
+        for path in preferences.recent_projects():
+            yield f"{path.stem}   ·   {path.parent}", partial(self.files.open, path)
 
     @commands.add("file.queue", _("Batch of recordings…"))
     def show_batch(self) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any, TypeVar
 
+from talkcue.i18n import _
 from talkcue_app.editor.commands import cue, edit, file, help, play, review, speech, timing, translation, view
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.views.workspace import Workspace
@@ -43,6 +44,7 @@ class MenuBar:
         self._menus: dict[Commands[Any], object] = {}
         for commands in _IN_ORDER:
             registry.install(commands, partial(self._menus.get, commands))
+        registry.add_list_menu(_("Open &recent"), "file.open", file_menu.recent_projects)
         workspace.switched.connect(self._make_menus)
         self._make_menus()
 
@@ -67,7 +69,7 @@ class MenuBar:
         self._bind(
             edit.commands, edit.EditMenu(*basics, reviewer, project.spelling, bench.find_bar, bench.word_menu)
         )
-        self._bind(cue.commands, cue.CueMenu(session, selection, playback))
+        self._bind(cue.commands, cue.CueMenu(bench, session, selection, playback))
         self._bind(timing.commands, timing.TimingMenu(*basics, playback))
         self._bind(
             speech.commands,
@@ -81,4 +83,6 @@ class MenuBar:
             translation.commands,
             translation.TranslationMenu(*basics, project.assistant, project.completer, engine_edits),
         )
-        self._bind(view.project_commands, view.ProjectViewMenu(bench.waveform, bench.marks))
+        self._bind(
+            view.project_commands, view.ProjectViewMenu(bench.waveform, bench.marks, bench.full_screen)
+        )

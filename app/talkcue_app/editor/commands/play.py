@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue_app.editor.state.playback import SPEEDS, PlaybackControl
 from talkcue_app.editor.state.selection import Selection
@@ -41,7 +42,15 @@ class PlayMenu:
         if self.playback.looping:
             self.play_cue()
 
-    @commands.add("play.back", _("Back 0.5 s"), "Alt+Left", starts_group=True)
+    @commands.add("play.frame_back", _("Back one frame"), "Alt+,", starts_group=True)
+    def step_back(self) -> None:
+        self._step(-1)
+
+    @commands.add("play.frame_forward", _("Forward one frame"), "Alt+.")
+    def step_forward(self) -> None:
+        self._step(1)
+
+    @commands.add("play.back", _("Back 0.5 s"), "Alt+Left")
     def skip_back(self) -> None:
         self._skip(-500)
 
@@ -64,6 +73,17 @@ class PlayMenu:
     @commands.add("play.faster", _("Faster"), "F6", enabled=_can_play)
     def speed_up(self) -> None:
         self._change_speed(1)
+
+    def _step(self, frames: int) -> None:
+        """Step by the project's frames or, unless it is timed in frames, by the video's."""
+        rate = self.playback.frame_rate
+        if rate is None:
+            clock = self.playback.video_clock()
+            if clock is None:
+                raise TalkcueError(_("There is no picture to step through: choose Timing, Frame rate first."))
+            rate = clock.rate
+        self.playback.pause()
+        self.playback.seek(rate.ms_of(rate.frame_at(self.playback.position_ms) + frames), dragging=True)
 
     def _skip(self, by_ms: int) -> None:
         self.playback.seek(self.playback.position_ms + by_ms)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from talkcue.document.authorship import belongs_to_person
-from talkcue.document.model import Cue, Document
-from talkcue.document.patch import Patch
 from talkcue.editing import timing
 from talkcue.editing.settings import change_settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.translate.placement.resegment import cues_off_template, resegment_translations
+from talkcue_app.editor.dialogs.frame_rate import FrameRateDialog
 from talkcue_app.editor.dialogs.shift import ShiftDialog
+from talkcue_app.editor.dialogs.times import CueTimesDialog
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.playback import PlaybackControl
 from talkcue_app.editor.state.selection import Selection
@@ -21,7 +21,6 @@ from talkcue_app.ui.registry import Commands
 from talkcue_app.ui.widgets import ask_which
 
 commands: Commands["TimingMenu"] = Commands(_("&Timing"))
-_NUDGE_MS = 100
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,16 @@ class TimingMenu:
             self.messages.warn_briefly(str(error))
         self.selection.step(1)
 
+    @commands.add("timing.type", _("Type the times…"), "Ctrl+Shift+T")
+    def type_times(self) -> None:
+        document, cue = self.session.document, self.selection.require_cue()
+        timing.refuse_if_locked(document)
+        dialog = CueTimesDialog(self.parent, cue, document.index(cue) + 1, document.settings.frame_rate)
+        dialog.commit = lambda: self.selection.edit_cue(
+            _("Retime"), lambda document, cue: timing.set_times(document, cue, *dialog.span())
+        )
+        dialog.run()
+
     @commands.add("timing.fit", _("Lengthen for reading"), "Ctrl+D")
     def lengthen(self) -> None:
         rules = self.session.rules[self.selection.language]
@@ -61,21 +70,21 @@ class TimingMenu:
             _("Lengthen"), lambda document, cue: timing.extend_for_reading(document, cue, rules)
         )
 
-    @commands.add("timing.start_earlier", _("Start 0.1 s earlier"), "Shift+F11", starts_group=True)
+    @commands.add("timing.start_earlier", _("Nudge the start earlier"), "Shift+F11", starts_group=True)
     def start_earlier(self) -> None:
-        self._nudge(start_by_ms=-_NUDGE_MS)
+        self._nudge(start_steps=-1)
 
-    @commands.add("timing.start_later", _("Start 0.1 s later"), "Ctrl+F11")
+    @commands.add("timing.start_later", _("Nudge the start later"), "Ctrl+F11")
     def start_later(self) -> None:
-        self._nudge(start_by_ms=_NUDGE_MS)
+        self._nudge(start_steps=1)
 
-    @commands.add("timing.end_earlier", _("End 0.1 s earlier"), "Shift+F12")
+    @commands.add("timing.end_earlier", _("Nudge the end earlier"), "Shift+F12")
     def end_earlier(self) -> None:
-        self._nudge(end_by_ms=-_NUDGE_MS)
+        self._nudge(end_steps=-1)
 
-    @commands.add("timing.end_later", _("End 0.1 s later"), "Ctrl+F12")
+    @commands.add("timing.end_later", _("Nudge the end later"), "Ctrl+F12")
     def end_later(self) -> None:
-        self._nudge(end_by_ms=_NUDGE_MS)
+        self._nudge(end_steps=1)
 
     @commands.add("timing.shift", _("Shift…"), "Ctrl+Shift+A")
     def shift(self) -> None:
@@ -84,12 +93,19 @@ class TimingMenu:
         dialog.commit = lambda: self.selection.edit(_("Shift"), dialog.shift)
         dialog.run()
 
+    @commands.add("timing.frame_rate", _("Frame rate…"), starts_group=True)
+    def choose_frame_rate(self) -> None:
+        dialog = FrameRateDialog(self.parent, self.session.document.settings, self.playback.video_clock())
+        dialog.commit = lambda: self.selection.edit(
+            _("Frame rate"), lambda document: change_settings(document, dialog.applied_to(document.settings))
+        )
+        dialog.run()
+
     @commands.add(
         "timing.lock",
         _("Lock cue count and times as a template"),
         icon="lock",
         checked=_is_locked,
-        starts_group=True,
     )
     def toggle_lock(self) -> None:
         """Lock or unlock. On locking, translations move onto the source's cues, unless the person objects."""
@@ -104,11 +120,10 @@ class TimingMenu:
                 lambda document: change_settings(document, replace(document.settings, template=is_locking)),
             )
 
-    def _nudge(self, *, start_by_ms: int = 0, end_by_ms: int = 0) -> None:
-        def retime(document: Document, cue: Cue) -> Patch:
-            return timing.retime(document, cue, cue.start_ms + start_by_ms, cue.end_ms + end_by_ms)
-
-        self.selection.edit_cue(_("Retime"), retime)
+    def _nudge(self, *, start_steps: int = 0, end_steps: int = 0) -> None:
+        self.selection.edit_cue(
+            _("Retime"), lambda document, cue: timing.nudge(document, cue, start_steps, end_steps)
+        )
 
     def _ask_to_move_translations(self) -> bool | None:
         """Return whether any translation is to move, or None for Cancel. Ask only about a person's work."""

@@ -1,6 +1,7 @@
 """The View menu."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from talkcue import i18n
 from talkcue.i18n import _
@@ -11,6 +12,9 @@ from talkcue_app.editor.views.theme_switch import ThemeSwitch
 from talkcue_app.editor.views.waveform import Waveform
 from talkcue_app.interface_language import choose_language
 from talkcue_app.ui.registry import Commands
+
+if TYPE_CHECKING:  # it loads Qt Multimedia
+    from talkcue_app.editor.views.full_screen import FullScreenPreview
 
 project_commands: Commands["ProjectViewMenu"] = Commands(_("&View"))
 commands: Commands["ViewMenu"] = Commands(project_commands.menu)
@@ -55,6 +59,11 @@ class ProjectViewMenu:
 
     waveform: Waveform
     marks: Marks
+    full_screen: "FullScreenPreview"
+
+    @project_commands.add("view.full_screen", _("Full-screen preview"), "Ctrl+Shift+F")
+    def toggle_full_screen(self) -> None:
+        self.full_screen.toggle()
 
     @project_commands.add("view.zoom_in", _("Zoom the waveform in"), "Ctrl+=")
     def zoom_in(self) -> None:

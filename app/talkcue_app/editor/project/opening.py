@@ -8,6 +8,7 @@ from talkcue.editing.recognition.grown_recording import resume_after_growth
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue_app import preferences
+from talkcue_app.editor.project.bookmarks import return_to_place
 from talkcue_app.editor.project.claim import ProjectClaim
 from talkcue_app.editor.project.reading import SavedProject, read_project, read_unsaved_work
 from talkcue_app.editor.project.saving import Saver
@@ -47,7 +48,9 @@ class ProjectOpener:
         except TalkcueError as error:
             self._messages.warn(str(error))
             return
-        session = self._workspace.show_project(document, recovery.project).session
+        project = self._workspace.show_project(document, recovery.project)
+        return_to_place(project)
+        session = project.session
         if recovery.project:
             self._claim.take(recovery.project)
         elif document.headers:
@@ -74,7 +77,9 @@ class ProjectOpener:
         latest = read_project(self._workspace, path) if was_saved_meanwhile else saved
         if latest is None:
             return
-        session = self._workspace.start_project(latest.document, path).session
+        project = self._workspace.start_project(latest.document, path)
+        return_to_place(project)
+        session = project.session
         session.stamp = latest.stamp
         self._claim.take(path)
         self._check_recording(session)

@@ -11,6 +11,7 @@ from talkcue.job import Job
 from talkcue_app import preferences
 from talkcue_app.background.qt_dispatch import call_on_interface_thread
 from talkcue_app.background.worker import Task, Worker
+from talkcue_app.editor.project.bookmarks import remember_place
 from talkcue_app.editor.project.claim import ProjectClaim
 from talkcue_app.editor.state.background_work import BackgroundWork
 from talkcue_app.editor.state.messages import Messages
@@ -72,6 +73,7 @@ class Saver:
 
     def _let_go(self) -> None:
         self._worker.wait()
+        remember_place(self._workspace.require_project())
         self._claim.release()
 
     def _may_stop_writing(self, background: BackgroundWork) -> bool:
@@ -106,6 +108,7 @@ class Saver:
             self._claim.take(path)
         session.mark_saved(document, path, stamp)
         preferences.add_recent_project(path)
+        remember_place(self._workspace.require_project())
         self._messages.withdraw("file.save_as")
         self._messages.tell(_("Saved {path}").format(path=path))
 

@@ -66,6 +66,11 @@ class Grid:
         index, cues = self.rows[row][column], self._cues[column]
         return cues[index + step] if index is not None and 0 <= index + step < len(cues) else None
 
+    def number(self, row: int, column: int) -> int | None:
+        """Return the number of the cell's cue in its own language, counting from 1."""
+        index = self.rows[row][column]
+        return None if index is None else index + 1
+
     def leading_cue(self, row: int) -> Cue:
         """Return the cue that gives the row its time."""
         cue = self.cue(row, SOURCE_COLUMN) or self.cue(row, TRANSLATION_COLUMN)

@@ -1,8 +1,12 @@
 """What the editor needs of a media player. Only its implementation loads Qt Multimedia."""
 
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
+from talkcue.frame_rate import FrameRate
 from talkcue_app.signals import Signal
+
+if TYPE_CHECKING:
+    from talkcue.media.video_clock import VideoClock
 
 SPEEDS = (0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
 
@@ -14,6 +18,7 @@ class PlaybackControl(Protocol):
     playing: bool
     looping: bool  # a passage starts again at its end
     passage: tuple[int, int] | None  # the start and end in ms, when only a part was asked for
+    frame_rate: FrameRate | None  # the project's, on whose frames the playhead stays
     moved: Signal[()]
     state_changed: Signal[()]
 
@@ -30,6 +35,9 @@ class PlaybackControl(Protocol):
     @property
     def speed(self) -> float:
         """One of `SPEEDS`."""
+
+    def video_clock(self) -> "VideoClock | None":
+        """Return when the video's own frames come, or None if there is no picture. It may read the file."""
 
     def set_speed(self, speed: float) -> None: ...
 

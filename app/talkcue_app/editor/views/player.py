@@ -1,12 +1,17 @@
 """Plays a whole recording, or one passage of it, with Qt Multimedia."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl
 from PySide6.QtMultimedia import QAudioOutput, QMediaPlayer
 
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue_app.signals import Signal
+
+if TYPE_CHECKING:
+    from talkcue.media.video_clock import VideoClock
 
 _TICK_MS = 20
 _SEEK_DELAY_MS = 120  # Qt restarts its decoders to seek, which would slow a run of arrow keys
@@ -22,6 +27,7 @@ class Player(QObject):
         self.playing = False
         self.looping = False
         self.passage: tuple[int, int] | None = None
+        self.frame_rate: FrameRate | None = None
         self.moved = Signal[()]()
         self.state_changed = Signal[()]()
         self.failed = Signal[str]()
@@ -32,6 +38,7 @@ class Player(QObject):
         self.media.errorOccurred.connect(self._report_error)
         self._path: Path | None = None
         self._track: int | None = None  # counted from 1
+        self._clock: VideoClock | None = None  # once it has been asked for
         self._is_loading = False
         self._ticker = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self._tick)
@@ -59,12 +66,27 @@ class Player(QObject):
         if (path, track) == (self._path, self._track):
             return
         self.pause()
-        self._path, self._track = path, track
+        self._path, self._track, self._clock = path, track, None
         self._is_loading = path is not None
         self.media.setSource(QUrl())
         if path:
             self.media.setSource(QUrl.fromLocalFile(path))
         self.state_changed.emit()
+
+    def set_frame_rate(self, rate: FrameRate | None) -> None:
+        """Keep the playhead on the frames of this rate, or on none."""
+        if rate != self.frame_rate:
+            self.frame_rate = rate
+            if not self.playing:
+                self._move_to(self.position_ms)
+            self.state_changed.emit()
+
+    def video_clock(self) -> "VideoClock | None":
+        from talkcue.media.video_clock import read_video_clock  # loads PyAV
+
+        if self._clock is None and self._path:
+            self._clock = read_video_clock(self._path)
+        return self._clock
 
     def close(self) -> None:
         """Let go of the recording without a word, since the listeners are being closed too."""
@@ -100,6 +122,8 @@ class Player(QObject):
             self.playing = False
             self._ticker.stop()
             self.media.pause()
+            if self.frame_rate and self.position_ms < self.duration_ms:
+                self._delayed_seek.start()  # the picture may have run on since the last tick
             self.state_changed.emit()
 
     def set_speed(self, speed: float) -> None:
@@ -107,6 +131,8 @@ class Player(QObject):
         self.state_changed.emit()
 
     def _move_to(self, ms: int, *, dragging: bool = False) -> None:
+        if rate := self.frame_rate:
+            ms = rate.ms_of(rate.first_frame_from(ms))
         self.position_ms = max(min(ms, self.duration_ms or ms), 0)
         if self.playing:
             self._seek_media()
@@ -119,13 +145,28 @@ class Player(QObject):
         if self.has_media and not self._is_loading:
             if self.media.playbackState() == QMediaPlayer.PlaybackState.StoppedState:
                 self.media.pause()  # a stopped player shows no picture
-            self.media.setPosition(self.position_ms + 1)  # on a frame's boundary, Qt shows the one before
+            self.media.setPosition(self._picture_ms())
+
+    def _picture_ms(self) -> int:
+        """Return where to seek, so that the playhead's frame is the one that is shown.
+
+        On a frame's boundary, Qt shows the frame before. A file's own boundaries may be rounded up, or lie
+        later throughout because its sound starts first, so the end of the frame is the safest place.
+        """
+        rate = self.frame_rate or (self._clock.rate if self._clock else None)
+        if self.playing or rate is None:
+            return self.position_ms + 1
+        return max(rate.ms_of(rate.frame_at(self.position_ms) + 1) - 1, self.position_ms + 1)
+
+    def _media_position_ms(self) -> int:
+        rate, ms = self.frame_rate, self.media.position()
+        return rate.ms_of(rate.frame_at(ms)) if rate else ms
 
     def _tick(self) -> None:
         if self._is_loading:
             return
         has_ended = self.media.mediaStatus() == _Status.EndOfMedia
-        self.position_ms = self.duration_ms if has_ended else self.media.position()
+        self.position_ms = self.duration_ms if has_ended else self._media_position_ms()
         self.moved.emit()
         if has_ended or (self.passage and self.position_ms >= self.passage[1]):
             if self.looping and self.passage:

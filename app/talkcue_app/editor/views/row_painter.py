@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from talkcue import languages
 from talkcue.i18n import pgettext
-from talkcue_app.editor.views.cell_painter import PADDING, CellLayout, CellPainter
+from talkcue_app.editor.views.cell_painter import CellLayout, CellPainter
+from talkcue_app.editor.views.gutter import CueTimes, Gutter
 from talkcue_app.ui import theme
-from talkcue_app.ui.widgets import clock_time
 
 _Align = Qt.AlignmentFlag
 
@@ -24,8 +24,7 @@ class ShownRow:
     height: int
     cells: tuple[CellLayout | None, ...]  # by column
     arrows: tuple[str, ...]  # by column: towards a neighbouring cue that runs on through this row, or ""
-    start_ms: int  # of the cue in the current column
-    end_ms: int
+    times: tuple[CueTimes | None, ...]  # by column
     starts_sentence: bool
     is_selected: bool
     is_current: bool
@@ -37,15 +36,15 @@ class ShownRow:
 
 
 class RowPainter:
-    """A row is a gutter for its times, and then a cell for each language. The cells share the width."""
+    """The languages share a row's width. Each has a gutter for its own times, and then a cell."""
 
-    def __init__(self, cells: CellPainter) -> None:
+    def __init__(self, cells: CellPainter, gutter: Gutter) -> None:
         self._cells = cells
-        self.gutter_width = QFontMetrics(cells.small_font).horizontalAdvance("0:00:00.00") + 3 * PADDING
+        self.gutter = gutter
 
     def cell_rect(self, row: QRect, column: int, columns: int) -> QRect:
-        width = (row.width() - self.gutter_width) // columns
-        return QRect(self.gutter_width + column * width, row.top(), width, row.height())
+        width = row.width() // columns
+        return QRect(column * width + self.gutter.width, row.top(), width - self.gutter.width, row.height())
 
     def paint_heading(self, painter: QPainter, box: QRect, codes: Sequence[str], font: QFont) -> None:
         """Paint each language's name, and the titles of its two columns of figures."""
@@ -65,7 +64,11 @@ class RowPainter:
     def paint_row(self, painter: QPainter, box: QRect, row: ShownRow, current_column: int) -> None:
         cell_rects = [self.cell_rect(box, column, len(row.cells)) for column in range(len(row.cells))]
         self._paint_background(painter, box, row, cell_rects[current_column])
-        self._paint_times(painter, row)
+        for column, times in enumerate(row.times):
+            if times:
+                left, is_current = cell_rects[column].left(), row.is_current and column == current_column
+                self.gutter.paint(painter, left - self.gutter.width, row.top, times, is_current=is_current)
+        painter.setFont(self._cells.small_font)
         painter.setPen(QColor(theme.current().faint))
         for rect, arrow in zip(cell_rects, row.arrows, strict=True):
             if arrow:
@@ -88,14 +91,3 @@ class RowPainter:
             painter.setPen(QPen(QColor(colours.accent), 1.5) if row.is_current else Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.selected))
             painter.drawRoundedRect(QRectF(current_cell).adjusted(1, 2, -1, -1), 6, 6)
-
-    def _paint_times(self, painter: QPainter, row: ShownRow) -> None:
-        colours, line_height = theme.current(), self._cells.line_height
-        line = QRect(0, row.top + PADDING, self.gutter_width - PADDING, line_height)
-        right = _Align.AlignRight | _Align.AlignVCenter
-        painter.setFont(self._cells.small_font)
-        painter.setPen(QColor(colours.accent if row.is_current else colours.muted))
-        painter.drawText(line, right, clock_time(row.start_ms, 2))
-        painter.setPen(QColor(colours.muted))
-        seconds = (row.end_ms - row.start_ms) / 1000
-        painter.drawText(line.translated(0, line_height), right, f"{seconds:.1f} s")

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
@@ -23,6 +24,7 @@ from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.views.cell_painter import PADDING, CellLayout, CellPainter
 from talkcue_app.editor.views.cue_editor import CueEditor
+from talkcue_app.editor.views.gutter import CueTimes, Gutter
 from talkcue_app.editor.views.marks import Marks
 from talkcue_app.editor.views.row_painter import RowPainter, ShownRow
 from talkcue_app.ui import theme
@@ -39,6 +41,7 @@ class CueTable(QAbstractScrollArea):
     `is_shortcut` says which keys the text field must leave to the window's commands.
     """
 
+    times_double_clicked = Signal()  # those of the current cue
     _is_built = False  # Qt sends events while the constructor runs
 
     def __init__(
@@ -55,7 +58,7 @@ class CueTable(QAbstractScrollArea):
         self._empty_text = ""
         self._playing_row: int | None = None
         self._cells = CellPainter(session, marks, scaled_font(self.font(), _TEXT_SCALE))
-        self._rows = RowPainter(self._cells)
+        self._rows = RowPainter(self._cells, self._fitting_gutter())
         self.editor = CueEditor(self.viewport(), selection, marks, is_shortcut)
         self.editor.setFont(self._cells.font)
         self._is_built = True
@@ -117,6 +120,10 @@ class CueTable(QAbstractScrollArea):
         self._lay_out()
         self.viewport().update()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._reveal(self._selection.row)
+
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self._lay_out()
 
@@ -133,6 +140,16 @@ class CueTable(QAbstractScrollArea):
         if not extend:
             self._pass_to_editor(event)
             self.editor.report_move()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        cell = self.cell_rect(self._selection.row, self._selection.column)
+        gutter = QRect(
+            cell.left() - self._rows.gutter.width, cell.top(), self._rows.gutter.width, cell.height()
+        )
+        if gutter.contains(event.position().toPoint()):
+            self.times_double_clicked.emit()
+        else:
+            self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pass_to_editor(event)
@@ -188,12 +205,9 @@ class CueTable(QAbstractScrollArea):
         return next((each for each in self.shown_rows if each.top <= point.y() < each.bottom), None)
 
     def _column_under(self, point: QPoint) -> int:
-        """Return the column at the point. The gutter counts as the current one."""
-        if point.x() < self._rows.gutter_width:
-            return self._selection.column
         has_translation = len(self._grid.languages) > 1
-        boundary = self._column_rect(self.viewport().rect(), TRANSLATION_COLUMN).left()
-        return TRANSLATION_COLUMN if has_translation and point.x() >= boundary else SOURCE_COLUMN
+        boundary = self._column_rect(self.viewport().rect(), SOURCE_COLUMN).right()
+        return TRANSLATION_COLUMN if has_translation and point.x() > boundary else SOURCE_COLUMN
 
     def _reveal(self, row: int) -> None:
         """Scroll until the row is in view, with one on either side of it."""
@@ -209,11 +223,15 @@ class CueTable(QAbstractScrollArea):
             bar.setValue(bar.value() + 1)
 
     def _follow_selection(self) -> None:
-        if self._languages != self._grid.languages:
-            self._languages = self._grid.languages
+        gutter = self._fitting_gutter()
+        if (self._languages, self._rows.gutter) != (self._grid.languages, gutter):
+            self._languages, self._rows.gutter = self._grid.languages, gutter
             self.update()
             self.viewport().update()
         self._lay_out()
+
+    def _fitting_gutter(self) -> Gutter:
+        return Gutter.fitting(self._grid.document, self._cells.small_font, self._cells.line_height)
 
     def _redraw(self) -> None:
         self._cells.clear_cache()
@@ -250,15 +268,13 @@ class CueTable(QAbstractScrollArea):
         height = max(_LEAST_LINES * self._cells.line_height, *(cell.height for cell in cells if cell))
         if row == selection.row:
             height = max(height, self._height_of_text_field(cells[selection.column], text_width))
-        timed = self._grid.cue(row, selection.column) or self._grid.leading_cue(row)
         return ShownRow(
             row,
             top,
             height + 2 * PADDING,
             cells,
             arrows=tuple("" if cells[column] else self._arrow(row, column) for column in columns),
-            start_ms=timed.start_ms,
-            end_ms=timed.end_ms,
+            times=tuple(self._times(row, column) for column in columns),
             starts_sentence=self._grid.starts_sentence(row),
             is_selected=row in selection.selected_rows,
             is_current=row == selection.row,
@@ -277,6 +293,14 @@ class CueTable(QAbstractScrollArea):
         """Return the height of the text as it is being typed, with the cell's small print under it."""
         self.editor.setFixedWidth(max(text_width, 1))
         return int(self.editor.document().size().height()) + (cell.spoken_height if cell else 0)
+
+    def _times(self, row: int, column: int) -> CueTimes | None:
+        cue, number = self._grid.cue(row, column), self._grid.number(row, column)
+        if cue is None or number is None:
+            return None
+        source = self._grid.cue(row, SOURCE_COLUMN) if column != SOURCE_COLUMN else None
+        repeats_source = source is not None and (source.start_ms, source.end_ms) == (cue.start_ms, cue.end_ms)
+        return CueTimes(number, cue.start_ms, cue.end_ms, repeats_source)
 
     def _arrow(self, row: int, column: int) -> str:
         filled_from = self._grid.nearest_row(row, column)

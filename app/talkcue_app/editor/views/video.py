@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtCore import QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtMultimediaWidgets import QGraphicsVideoItem
-from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
+from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QSizePolicy
 
 from talkcue.document.model import Cue
 from talkcue.i18n import _
@@ -15,17 +15,24 @@ from talkcue_app.ui.typesetting import draw_subtitles
 
 _BLANK = QColor("#2b3242")  # lighter than the subtitles' box
 _BOTTOM_CENTRE = 2
+_USUAL_SHAPE = 9 / 16  # height over width
+_STRIP_SHAPE = 1 / 6
 
 
 class VideoView(QGraphicsView):
-    """For a recording with no picture it shrinks to a strip, which leaves room for the review panel."""
+    """Asks for the height that suits its width, and fits the picture into whatever room it gets.
+
+    For a recording with no picture it shrinks to a strip, which leaves room for the review panel.
+    """
+
+    double_clicked = Signal()
 
     def __init__(self, player: Player) -> None:
         super().__init__()
         self._player = player
         self._cues: Sequence[Cue] = ()
         self._item = QGraphicsVideoItem()
-        self._item.nativeSizeChanged.connect(self.viewport().update)
+        self._item.nativeSizeChanged.connect(self._follow_picture)
         self.setScene(QGraphicsScene(self))
         self.scene().addItem(self._item)
         self.setBackgroundBrush(_BLANK)
@@ -35,21 +42,31 @@ class VideoView(QGraphicsView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self.setAccessibleName(_("Video with subtitles"))
         player.media.setVideoOutput(self._item)
-        player.media.hasVideoChanged.connect(self._fit_height)
+        player.media.hasVideoChanged.connect(self._follow_picture)
 
     def show_cues(self, cues: Sequence[Cue]) -> None:
         if cues != self._cues:
             self._cues = cues
             self.viewport().update()
 
-    def sizeHint(self) -> QSize:
-        return QSize(400, 225)
+    def heightForWidth(self, width: int) -> int:
+        if self._player.has_video:
+            picture = self._item.nativeSize()
+            shape = _USUAL_SHAPE if picture.isEmpty() else picture.height() / picture.width()
+        else:
+            shape = _STRIP_SHAPE
+        return min(round(width * shape), self.window().height() // 2)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_height()
         self._item.setSize(QSizeF(self.viewport().size()))
         self.setSceneRect(QRectF(self.viewport().rect()))
 
@@ -64,9 +81,9 @@ class VideoView(QGraphicsView):
     def _draw_on_strip(self, painter: QPainter, strip: QRectF) -> None:
         """Draw the subtitles as if the strip were the bottom of a 16:9 picture."""
         picture = QRectF(strip)
-        picture.setTop(strip.bottom() - strip.width() * 9 / 16)
+        picture.setTop(strip.bottom() - strip.width() * _USUAL_SHAPE)
         draw_subtitles(painter, picture, [replace(cue, place=_BOTTOM_CENTRE) for cue in self._cues])
 
-    def _fit_height(self) -> None:
-        height = self.width() * 9 // 16 if self._player.has_video else self.width() // 6
-        self.setFixedHeight(min(height, self.window().height() // 2))
+    def _follow_picture(self) -> None:
+        self.updateGeometry()
+        self.viewport().update()

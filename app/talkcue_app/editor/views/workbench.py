@@ -3,11 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from talkcue.i18n import _
 from talkcue_app.editor.state.open_project import OpenProject
 from talkcue_app.editor.views.find_bar import FindBar
+from talkcue_app.editor.views.full_screen import FullScreenPreview
 from talkcue_app.editor.views.marks import Marks
 from talkcue_app.editor.views.player import Player
 from talkcue_app.editor.views.review_panel import ReviewPanel
@@ -49,6 +51,9 @@ class Workbench(QWidget):
         self.editor.customContextMenuRequested.connect(self._show_context_menu)
         self.editor.escaped.connect(project.completer.dismiss)
         self.editor.escaped.connect(project.assistant.dismiss)
+        self.table.times_double_clicked.connect(registry["timing.type"].trigger)
+        self.video.double_clicked.connect(registry["view.full_screen"].trigger)
+        self.full_screen.finished.connect(self._return_from_full_screen)
         project.completer.offered.connect(self.editor.show_completion)
         project.background.changed.connect(self._explain_empty_table)
         session.changed.connect(self._follow_document)
@@ -59,9 +64,15 @@ class Workbench(QWidget):
         self._follow_document()
         self._follow_selection()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.video.updateGeometry()  # its height is limited by the window's
+
     def _lay_out(self) -> None:
-        transport = Transport(self._player, self._registry)
-        left = panel(column(self.video, transport, self.review_panel, spacing=4))
+        self.transport = Transport(self._player, self._registry)
+        video_column = column(self.video, self.transport, self.review_panel, spacing=4)
+        video_column.setStretchFactor(self.review_panel, 1)
+        self.full_screen = FullScreenPreview(self, self.video, video_column, self._registry)
+        left = panel(video_column)
         left.setMinimumWidth(330)
         cues = panel(column(self.find_bar, _card(self.table), self.suggestion_bar))
         right = _splitter(Qt.Orientation.Vertical, cues, _card(self.waveform), first_percent=78)
@@ -87,7 +98,9 @@ class Workbench(QWidget):
         self._registry.perform(_("Alternatives"), partial(self.word_menu.show_at, point))
 
     def _follow_document(self) -> None:
-        self._player.load(self._session.media, self._session.document.settings.track)
+        settings = self._session.document.settings
+        self._player.load(self._session.media, settings.track)
+        self._player.set_frame_rate(settings.frame_rate)
         self.waveform.follow_selection()
         self._show_subtitle()
 
@@ -112,6 +125,12 @@ class Workbench(QWidget):
             self._selection.go_to_time(player.position_ms)
         self._scrolls_with_playback = True
         self._follow_playhead()
+
+    def _return_from_full_screen(self) -> None:
+        """Pause at the cue that was being watched, since that is the one to mend."""
+        self._player.pause()
+        self._selection.go_to_time(self._player.position_ms)
+        self._selection.take_keyboard()
 
     def _show_subtitle(self) -> None:
         now_ms = self._player.position_ms

@@ -24,3 +24,18 @@ def test_a_command_acts_on_the_cue_as_pending_typing_leaves_it(person):
     person.press("Ctrl+I")
     assert len({word.sentence for word in person.selection.cue.words}) == 2
     assert texts(person.document, "lo") == translations
+
+
+def test_going_to_a_cue_by_its_number_and_to_a_time(person):
+    person.open(talk("lo"))
+    person.in_dialogs("Ctrl+Shift+G", person.entering("4"))
+    assert (person.selection.row, person.playback.position_ms) == (3, 10_000)
+    person.in_dialogs("Ctrl+Shift+G", person.entering("0:05,5"))
+    assert (person.selection.row, person.playback.position_ms) == (1, 5500)
+
+    def ask_for_too_much(dialog):
+        person.entering("6")(dialog)
+        assert dialog.problem.text() == "There is no cue 6: this language has 5."
+        person.press("Esc")
+
+    person.in_dialogs("Ctrl+Shift+G", ask_for_too_much)

@@ -39,3 +39,41 @@ def test_locking_asks_before_it_moves_a_persons_cues(person):
 
     person.in_dialogs(person.window.registry["timing.lock"].trigger, keep)
     assert person.document.settings.template and times(person.document, "fr") == times(document, "fr")
+
+
+def test_typing_a_start_and_a_duration(person):
+    person.open(talk("lo"))
+
+    def type_times(dialog):
+        person.type("+0,25")
+        assert dialog.duration.text() == "2.250"
+        person.press("Tab", "Tab")
+        person.type("1.5")
+        assert dialog.end.text() == "0:02.750"
+        person.press("Return")
+
+    person.in_dialogs("Ctrl+Shift+T", type_times)
+    assert times(person.document)[0] == times(person.document, "lo")[0] == (1250, 2750)
+
+
+def test_a_typed_time_that_has_no_room_changes_nothing_and_says_why(person):
+    person.open(talk(None))
+
+    def type_late_end(dialog):
+        person.press("Tab")
+        person.entering("0:09")(dialog)
+        assert "no time for cue 2" in dialog.problem.text()
+        person.press("Esc")
+
+    person.in_dialogs("Ctrl+Shift+T", type_late_end)
+    assert times(person.document) == times(talk(None))
+
+
+def test_subtitles_alone_are_timed_in_frames_at_a_typed_rate(person):
+    person.open(talk("lo"))
+    person.run("Frame rate", person.entering("29,97 df"))
+    person.press("Alt+.", "Alt+.", "Alt+.", "Alt+,", "F11", "Shift+F12")
+    assert person.bench.transport.time.text() == "00:00:01;02"
+    assert times(person.document)[0] == times(person.document, "lo")[0] == (1067, 3470)
+    person.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert person.document.settings.frame_rate is None and times(person.document) == times(talk())

@@ -51,3 +51,18 @@ def test_an_input_method_composes_without_touching_the_document(person):
     commit.setCommitString("你好")
     QApplication.sendEvent(person.editor, commit)
     assert texts(person.document, "lo")[0] == "你好"
+
+
+def test_lines_break_while_typing_and_a_persons_break_stays(person):
+    person.open(talk(None))
+    person.type(" It is so good to see all of you here tonight.")
+    assert person.selection.cue.text == person.editor.text
+    assert person.editor.text.count("\n") == 1
+    assert (
+        person.editor.text.replace("\n", " ") == "Good evening. It is so good to see all of you here tonight."
+    )
+    person.press("Ctrl+Z", "End", "Return")
+    person.type("It is so good to see all of you here tonight.")
+    person.press("Alt+Down", "Alt+Up")
+    person.type(" Yes.")
+    assert person.editor.text == "Good evening.\nIt is so good to see all of you here tonight. Yes."
