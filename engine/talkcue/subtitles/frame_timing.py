@@ -15,7 +15,7 @@ from talkcue.document.model import Cue, Document, Settings
 from talkcue.document.patch import Change, Patch
 from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.cue_timing import reading_ms
-from talkcue.subtitles.rules import Rules, line_length, rules_or_default
+from talkcue.subtitles.rules import Rules, line_length, project_rules
 
 _ROUNDING_MS = 5  # an edge this near to a frame means that frame: SubStation files count hundredths
 
@@ -59,7 +59,7 @@ def snap_to_frames(document: Document, applied: Patch) -> Patch:
         indices = sorted(document.index(cue) for cue in strays if cue.language == language)
         if not indices:
             continue
-        rules = rules_or_default(document.settings.profile, language)
+        rules = project_rules(document, language)
         runs = _runs_with_neighbours(document.cues(language), indices)
         pairs = [pair for run in runs for pair in zip(run, _snapped(run, rate, rules, decided), strict=True)]
         for old, new in pairs:

@@ -35,6 +35,7 @@ from talkcue.document.model import (
 from talkcue.document.storage import VERSION, load, save, save_previous_cut
 from talkcue.errors import TalkcueError
 from talkcue.files.fingerprint import Fingerprint
+from talkcue.frame_rate import COMMON_RATES
 from talkcue.subtitles.export import render
 
 VERSION_1 = Path(__file__).with_name("version-1.talkcue")
@@ -85,7 +86,14 @@ others.append(any_of(Gap, start_ms=times, end_ms=times))
 @pytest.mark.slow
 @settings(max_examples=60)
 @given(
-    any_of(Settings, id=st.just(0), media=st.none(), language=codes | st.just(""), targets=few(codes)),
+    any_of(
+        Settings,
+        id=st.just(0),
+        media=st.none(),
+        language=codes | st.just(""),
+        targets=few(codes),
+        frame_rate=st.sampled_from([None, *COMMON_RATES]),
+    ),
     any_of(Recognised, id=st.just(1), until_ms=times),
     st.lists(st.one_of(cues.map(with_checksum), *others), max_size=6),
 )

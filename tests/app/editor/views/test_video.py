@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from PySide6.QtWidgets import QApplication, QSplitter
+from PySide6.QtWidgets import QSplitter
 
 from editor_talk import talk
 from media_files import write_blank_video
@@ -36,9 +36,8 @@ def test_the_whole_picture_is_in_view_however_wide_its_pane(person):
     video, splitter = person.bench.video, person.bench.findChild(QSplitter)
     for width in (400, 850, 600):
         splitter.setSizes([width, splitter.width() - width])
-        QApplication.processEvents()
+        person.until(lambda: video.height() == min(video.width(), person.window.height() // 2))  # a square
         assert video.viewport().size() == video.size() == video.sceneRect().size().toSize()
-        assert video.height() == min(video.width(), person.window.height() // 2)  # the picture is square
 
 
 def test_full_screen_lends_the_video_and_returns_to_the_cue_that_was_watched(person):
