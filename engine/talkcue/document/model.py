@@ -230,6 +230,63 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
+class Comment:
+    """A remark on a cue. No edit has to move it: `editing/comments.py` finds its cue again from these."""
+
+    language: str
+    text: str
+    cue: int
+    at_ms: int
+    words: tuple[int, ...] = ()  # the ids of those that it is about
+    sentence: int = NO_SENTENCE
+    into_sentence_ms: int = 0  # how long after that sentence's start it is
+    author: str = ""
+    proposal: str = ""  # a text for the cue, which a person has yet to take or leave
+    id: int = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class VersionCue:
+    """What a viewer sees of a cue, in a form that is compared by value."""
+
+    start_ms: int
+    end_ms: int
+    text: str
+    styles: tuple[tuple[int, int, Style], ...] = ()  # the start and end in `text` of each styled word
+    place: int = 2
+    attributes: Attributes = NO_ATTRIBUTES
+    sign: bool = False
+
+
+class VersionKind(StrEnum):
+    """How a version stands to the project. The values are stored in projects, so they never change."""
+
+    RECEIVED = "received"  # as somebody handed it over; taken without being asked for
+    EARLIER = "earlier"  # the project's cues are changes to it
+    PROPOSED = "proposed"  # its cues are changes to the project's
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """Another state of one language's cues, with which the project's are compared."""
+
+    language: str
+    name: str  # of the file that it came from
+    kind: VersionKind
+    cues: tuple[VersionCue, ...]
+    id: int = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """Records that a person chose the project's side of some differences from a version."""
+
+    version: int
+    changes: tuple[str, ...]  # their keys
+    id: int = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
 class Rendering:
     """How a glossary term is translated. If `text` is the term, it is not to be translated."""
 
@@ -360,7 +417,7 @@ class ShotChanges:
 
 _NO_SHOT_CHANGES = ShotChanges()
 
-Item = Cue | Header | Translation | Gap | Settings | Recognised | ShotChanges
+Item = Cue | Header | Translation | Gap | Comment | Version | Decision | Settings | Recognised | ShotChanges
 
 _MOST_INCREMENTAL_CHANGES = 500  # past this, sorting everything again is as quick
 _REMEMBERED_UPDATES = 100
@@ -437,6 +494,18 @@ class Document:
         """The passages to check, in order of time."""
         gaps = (item for item in self.items.values() if isinstance(item, Gap))
         return tuple(sorted(gaps, key=lambda gap: gap.start_ms))
+
+    @cached_property
+    def comments(self) -> tuple[Comment, ...]:
+        """The comments in all languages, in the order in which they were made."""
+        comments = (item for item in self.items.values() if isinstance(item, Comment))
+        return tuple(sorted(comments, key=lambda comment: comment.id))
+
+    @cached_property
+    def versions(self) -> tuple[Version, ...]:
+        """The other versions of all languages, in the order in which they were added."""
+        versions = (item for item in self.items.values() if isinstance(item, Version))
+        return tuple(sorted(versions, key=lambda version: version.id))
 
     @cached_property
     def headers(self) -> Mapping[str, Header]:
@@ -526,8 +595,9 @@ class Document:
     def _hand_views_on(self, result: "Document", old: list[Item], new: list[Item]) -> None:
         """Fill the cache of `result`, in which the items `old` became `new`, from this document's."""
         cached, handed = vars(self), vars(result)  # where `cached_property` keeps its values
-        if "gaps" in cached and not any(isinstance(item, Gap) for item in (*old, *new)):
-            handed["gaps"] = self.gaps
+        for view, kind in (("gaps", Gap), ("comments", Comment), ("versions", Version)):
+            if view in cached and not any(isinstance(item, kind) for item in (*old, *new)):
+                handed[view] = cached[view]
         if "_translations" in cached:
             handed["_translations"] = _updated_records(self._translations, old, new)
         if "_cues" not in cached:

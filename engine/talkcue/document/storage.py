@@ -23,12 +23,14 @@ from talkcue.document.model import (
     RECOGNISED_ID,
     SETTINGS_ID,
     UNDETECTED,
+    Comment,
     Cue,
     Document,
     Gap,
     Item,
     Recognised,
     Settings,
+    Version,
     as_stored,
 )
 from talkcue.errors import TalkcueError
@@ -211,6 +213,12 @@ def _is_in_range(item: Item) -> bool:
         return 0 <= item.until_ms <= _FURTHEST_MS
     if isinstance(item, Gap):
         return max(abs(item.start_ms), abs(item.end_ms)) <= _FURTHEST_MS
+    if isinstance(item, Comment):
+        return max(abs(item.at_ms), abs(item.into_sentence_ms)) <= _FURTHEST_MS
+    if isinstance(item, Version):
+        return all(
+            0 <= cue.start_ms <= cue.end_ms <= _FURTHEST_MS and 1 <= cue.place <= 9 for cue in item.cues
+        )
     if not isinstance(item, Cue):
         return True
     for word in item.words:

@@ -11,19 +11,27 @@ from talkcue.document.model import (
     Item,
     Sentence,
     Translation,
+    VersionKind,
     Word,
     new_id,
     visible_words,
 )
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.sentences import join_records
+from talkcue.editing.versions import add_version, version_of
 
 
 def import_file(document: Document, header: Header, cues: Sequence[Cue]) -> Patch:
-    """Import a subtitle file's cues, and put its header in place of the one that the language had."""
+    """Import a subtitle file's cues, and put its header in place of the one that the language had.
+
+    The cues are also kept as they were received, so that a reviewer's changes can be reported.
+    """
     old = document.headers.get(header.language)
     patch = import_cues(document, header.language, cues)
-    return patch.then(Patch.of(document, [header], [old] if old else []))
+    received = version_of(cues, header.language, header.name, VersionKind.RECEIVED)
+    return patch.then(Patch.of(document, [header], [old] if old else [])).then(
+        add_version(document, received)
+    )
 
 
 def import_cues(document: Document, language: str, cues: Sequence[Cue]) -> Patch:

@@ -7,12 +7,14 @@ from itertools import accumulate, pairwise
 from talkcue.document.authorship import belongs_to_person
 from talkcue.document.model import (
     SETTINGS_ID,
+    Comment,
     Cue,
     Document,
     Header,
     Item,
     Sentence,
     Translation,
+    Version,
     Word,
     new_id,
     text_of,
@@ -61,7 +63,8 @@ def remove_orphans(document: Document, edit: Patch) -> Patch:
         remove += (
             item
             for item in document.items.values()
-            if isinstance(item, Cue | Header | Translation) and item.language not in document.languages
+            if isinstance(item, Cue | Header | Translation | Comment | Version)
+            and item.language not in document.languages
         )
     old_words = _words_by_id((change.before for change in edit.changes), settings.language)
     touched = {word.sentence for word in old_words.values()}

@@ -20,6 +20,7 @@ def set_spoken_language(document: Document, language: str) -> Patch:
         language = document.settings.language
     put: list[Item] = [with_spoken_language(document.settings, language)]
     put += (replace(cue, language=language) for cue in document.cues(UNDETECTED))
+    put += (replace(each, language=language) for each in document.comments if each.language == UNDETECTED)
     if language not in document.settings.targets:
         return Patch.of(document, put)
     # What was typed or imported as a translation is the source after all.

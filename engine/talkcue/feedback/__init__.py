@@ -1,0 +1,1 @@
+"""Reviewing someone's work: comparing versions, deciding on changes, and reports of them."""
