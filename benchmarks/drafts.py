@@ -59,7 +59,7 @@ def memory(args: argparse.Namespace) -> dict:
     for name in SETS:
         if name != args.set:
             store.add("en", "fr", map(Pair, *english_and_french(args, name)))
-    translator = MemoryAdapter(lambda source, target: store).adapt(translator_into("fr"), JOB)
+    translator = MemoryAdapter(lambda source, target, client: store).adapt(translator_into("fr"), JOB)
     if translator.ranker is None:
         sys.exit("the memory is too small to learn a ranking from")
     sources, references = english_and_french(args, args.set)

@@ -14,15 +14,16 @@ from pathlib import Path
 
 from talkcue.caches.disk import DISK_CACHES
 from talkcue.files.partial import remove_abandoned
-from talkcue.system.paths import cache_dir, data_dir, former_speech_cache_dir
+from talkcue.system.paths import cache_dir, clients_dir, data_dir, former_speech_cache_dir
 from talkcue.system.privacy import close_own_folders
 
 _SECONDS_PER_DAY = 24 * 3600
 _DIGEST = r"(\.\d+-\d+\.)?[0-9a-f]{32}"  # version 0.1 named its partial files with such a prefix
+_REMOVED_PAIRS = ("removed", r"\d{4}-\d\d-\d\d-\d{6}\+*\.tmx")  # beside each translation memory
 # Copies of a person's work, and records of it, by their folder in the data folder and their names' pattern.
 _DAYS_KEPT = {
     ("queue", rf"{_DIGEST}\.(talkcue|recording)"): 7,  # unfinished work on a recording
-    ("removed", r"\d{4}-\d\d-\d\d-\d{6}\+*\.tmx"): 30,  # pairs that were removed from the translation memory
+    _REMOVED_PAIRS: 30,
     ("receipts", _DIGEST): 730,  # they hold no text
 }
 _FILES_SAMPLED = 5  # to tell a former cache from a person's folder of the same name
@@ -39,6 +40,7 @@ def tidy_up() -> None:
     _remove_work_on_deleted_recordings()
     for (folder, pattern), days in _DAYS_KEPT.items():
         _remove_older(_files_in(data_dir() / folder, pattern), time.time() - days * _SECONDS_PER_DAY)
+    _remove_clients_removed_pairs()
     for folder in ("autosave", "queue", "queues", "removed"):
         remove_abandoned(data_dir() / folder)
 
@@ -54,6 +56,13 @@ def _remove_older(files: list[Path], deadline: float) -> None:
         with suppress(OSError):
             if path.stat().st_mtime < deadline:
                 path.unlink()
+
+
+def _remove_clients_removed_pairs() -> None:
+    folder, pattern = _REMOVED_PAIRS
+    deadline = time.time() - _DAYS_KEPT[_REMOVED_PAIRS] * _SECONDS_PER_DAY
+    for client in _files_in(clients_dir(), r".+-[0-9a-f]{12}"):
+        _remove_older(_files_in(client / folder, pattern), deadline)
 
 
 def _remove_work_on_deleted_recordings() -> None:

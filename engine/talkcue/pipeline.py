@@ -183,13 +183,18 @@ class Engine:
         return patch.based_on(document, document.cues(language), [Span(language)])
 
     def translate(self, document: Document, language: str, sentence_ids: Iterable[int], job: Job) -> Patch:
-        """Translate the source sentences into the language, except those whose translation is a person's."""
-        from talkcue.translate.placement.project import translate_sentences
+        """Translate the source sentences into the language, except those whose translation is a person's.
 
-        if not document.settings.allows_machine_translation(language):
-            return Patch()
-        translator = self._sentence_translator(document.settings, language, job, self._memory_adapter)
-        return translate_sentences(document, language, sentence_ids, translator, job)
+        Where machine translation is forbidden, this only fills in what the memory has.
+        """
+        from talkcue.translate.placement.project import fill_from_memory, translate_sentences
+
+        settings, adapter = document.settings, self._memory_adapter
+        memory = adapter.memory_for(settings.language, language, settings.client) if adapter else None
+        if not settings.allows_machine_translation(language):
+            return fill_from_memory(document, language, sentence_ids, memory) if memory else Patch()
+        translator = self._sentence_translator(settings, language, job, adapter)
+        return translate_sentences(document, language, sentence_ids, translator, job, memory=memory)
 
     def translator(self, source: str, target: str, job: Job, *, local: bool = False) -> "Translator":
         """Return a translator of text. With `local`, it is on this machine even while a server is in use."""
@@ -243,7 +248,7 @@ class Engine:
             if settings.language == PIVOT or not can_be_heard:
                 raise
         else:
-            return memory_adapter.adapt(translator, job) if memory_adapter else translator
+            return memory_adapter.adapt(translator, job, settings.client) if memory_adapter else translator
         from talkcue.translate.backends.speech import SpeechTranslator
 
         from_english = None if target == PIVOT else self.translator(PIVOT, target, job)

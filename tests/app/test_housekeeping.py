@@ -24,6 +24,7 @@ def test_temporary_copies_expire_and_a_persons_work_does_not(home):
     lasting = {
         f"queue/{'b' * 32}.talkcue": 6,
         "removed/2026-01-02-030405.tmx": 29,
+        "clients/acme-0123456789ab/client.json": 999,
         "recordings/a.wav": 999,
         "autosave/a.journal": 999,
         "previous cuts/a.talkcue": 999,
@@ -33,6 +34,7 @@ def test_temporary_copies_expire_and_a_persons_work_does_not(home):
         f"queue/{DIGEST}.0-0.language": 61,
         f"replies/{DIGEST}": 8,
         "removed/2026-01-02-030405+.tmx": 31,
+        "clients/acme-0123456789ab/removed/2026-01-02-030405.tmx": 31,
         "autosave/.talkcue-00000000-77-0.a.journal": 2,
     }
     for name, days in (lasting | expired).items():

@@ -1,6 +1,6 @@
 """The process that holds the engine, and so each model once, for the editor and the batch."""
 
-from talkcue.memory.store import users_memory
+from talkcue.memory.store import memory_to_reuse
 from talkcue.pipeline import Engine
 from talkcue.translate.backends.server.config import server_in_use
 from talkcue_app.background.host_process import HostProcess
@@ -20,5 +20,5 @@ def _make_engine() -> Engine:
 
     return Engine(
         server=server_in_use,
-        memory_adapter=MemoryAdapter(lambda source, target: users_memory(with_projects=False)),
+        memory_adapter=MemoryAdapter(lambda source, target, client: memory_to_reuse(client)),
     )

@@ -16,6 +16,7 @@ from talkcue.editing.recognition.spoken_language import set_spoken_language
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles.formats.registry import PROJECT
+from talkcue.system.paths import client_dir
 
 
 class UnusableProject(TalkcueError):
@@ -61,13 +62,25 @@ class ProjectFile:
         lists = zip(_lists(wanted), _lists(own), strict=True)
         return any(set(entries) - set(own_entries) for entries, own_entries in lists)
 
+    def suits_client_of(self, wanted: Settings) -> bool:
+        """Return whether it is the wanted client's, if any, and has no machine translation that is banned."""
+        own = self.document.settings
+        if wanted.client and client_dir(wanted.client) != client_dir(own.client):
+            return False
+        return all(wanted.allows_machine_translation(language) for language in own.machine_targets)
+
     def document_to_continue(self, wanted: Settings) -> Document:
         """Return its document, with the path of the wanted recording, and the wanted languages added."""
         document = self.document
         if not document.settings.language:  # it was saved before that had been detected
             document = set_spoken_language(document, wanted.language).applied_to(document)
         settings = document.settings
-        settings = replace(settings, targets=tuple(dict.fromkeys((*settings.targets, *wanted.targets))))
+        bans = (*settings.without_machine_translation, *wanted.without_machine_translation)
+        settings = replace(
+            settings,
+            targets=tuple(dict.fromkeys((*settings.targets, *wanted.targets))),
+            without_machine_translation=tuple(dict.fromkeys(bans)),
+        )
         if wanted.media_path and not self.refers_to(wanted.media_path):
             settings = replace(settings, media=wanted.media)
         document = document.updated({settings.id: settings})
@@ -105,6 +118,9 @@ def source_project(recording: FoundRecording, options: BatchOptions) -> ProjectF
             message = _("{path} is a project of another recording or language: move it, or write elsewhere.")
         else:
             message = _("{path} is a project of another recording or language, so it was not used.")
+        raise UnusableProject(message.format(path=path))
+    if not project.suits_client_of(options.settings):
+        message = _("{path} is not this client's project, or holds machine translation, so it was not used.")
         raise UnusableProject(message.format(path=path))
     if not is_kept and project.lacks_options_of(options.settings):
         raise UnusableProject(_("{path} was made with other options, so it was not used.").format(path=path))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from talkcue import languages
 from talkcue.document.model import Document, Gap, GapKind, Translation
+from talkcue.editing.translation.machine import left_empty_report
 from talkcue.i18n import _
 from talkcue.subtitles.formats.timed_text import format_timestamp
 
@@ -22,10 +23,13 @@ def flagged_count(document: Document) -> int:
 
 
 def remarks_on(media: Path, document: Document) -> Iterator[str]:
-    """Yield a sentence if there was no speech, and one for each kind of gap."""
+    """Yield a sentence if there was no speech, and one for each kind of gap and each language left empty."""
     if not has_speech(document):
         yield _("No speech was found in {path}.").format(path=media)
     yield from remarks_on_gaps(media, document.gaps)
+    for language in document.settings.targets:
+        if not document.settings.allows_machine_translation(language):
+            yield left_empty_report(document, language)
 
 
 def remarks_on_gaps(media: Path, gaps: Iterable[Gap]) -> Iterator[str]:

@@ -39,8 +39,11 @@ def parse_glossary(text: str, name: str, settings: Settings, on_notice: Callable
 def with_glossary(
     settings: Settings, path: Path | None, on_notice: Callable[[str], None], encoding: str | None = None
 ) -> Settings:
-    """Return the settings with the glossary in `path`, or as they are if there is no path."""
-    return read_glossary(path, settings, on_notice, encoding).applied_to(settings) if path else settings
+    """Return the settings with the terms in `path`, if there is one. Its translations win over their own."""
+    if not path:
+        return settings
+    added = read_glossary(path, settings, on_notice, encoding)
+    return Glossary.from_entries([*Glossary.of(settings).entries(), *added.entries()]).applied_to(settings)
 
 
 def _read_entries(

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import closing
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -22,7 +23,7 @@ from talkcue.document.storage import SUFFIX
 from talkcue.languages import LanguagePair
 from talkcue.memory.database import MemoryDatabase
 from talkcue.memory.shapes import match_key, plain_typography, shape_of, stored_form
-from talkcue.system.paths import data_dir
+from talkcue.system.paths import client_dir, data_dir
 
 CONFIRMED = ""  # the origin of a pair that a person gave for use in every project
 MIN_SIMILARITY = 0.6
@@ -86,6 +87,13 @@ class TranslationMemory:
         self._in_scope = _IN_DIRECTION if with_projects else f"{_IN_DIRECTION} AND NOT {_OF_A_PROJECT}"
         self._known_shapes: dict[LanguagePair, _KnownShapes] = {}
         self._shapes_lock = threading.Lock()
+
+    def without(self, origin: str) -> "TranslationMemory":
+        """Return a view of the memory whose lookups pass over one origin."""
+        view = copy(self)
+        literal = origin.replace("'", "''")
+        view._in_scope = f"{self._in_scope} AND origin != '{literal}'"
+        return view
 
     def add(self, source: str, target: str, pairs: Iterable[Pair], origin: str = CONFIRMED) -> int:
         """Add all of the pairs or, after an error, none. Return how many of them no origin held before."""
@@ -173,10 +181,18 @@ class TranslationMemory:
 
     def exact_match(self, source: str, target: str, text: str) -> str | None:
         """Return the translation of the same text. Only its spaces and the style of its quotes may differ."""
-        key = match_key(text)
+        return self.exact_matches(source, target, [text]).get(text)
+
+    def exact_matches(self, source: str, target: str, texts: Iterable[str]) -> dict[str, str]:
+        """Do as `exact_match` for many texts at once. Those with no match are left out."""
+        found: dict[str, str] = {}
         with self._database.transaction() as db:
-            same_shape = self._pairs_with_shape(db, (source, target), shape_of(key))
-        return next((pair.target for pair, _origin in same_shape if match_key(pair.source) == key), None)
+            for text in texts:
+                key = match_key(text)
+                for pair, _origin in self._pairs_with_shape(db, (source, target), shape_of(key)):
+                    if match_key(pair.source) == key:
+                        found.setdefault(text, pair.target)
+        return found
 
     def fuzzy_matches(self, source: str, target: str, text: str, limit: int = 3) -> list[FuzzyMatch]:
         """Return the pairs that are most like the text, each with another translation, the closest first."""
@@ -229,12 +245,21 @@ class TranslationMemory:
             return shapes
 
 
-def users_memory(*, with_projects: bool = True) -> TranslationMemory:
-    """Return the memory that confirmed sentences go into.
+def users_memory(client: str = "", *, with_projects: bool = True) -> TranslationMemory:
+    """Return the memory that confirmed sentences go into: the client's, or with none the person's own.
 
-    Whatever reuses sentences unasked leaves the projects out, since each may be another client's.
+    Each is a file of its own, so that no query can find one client's sentences for another.
     """
-    return _memory_at(data_dir() / "memory.sqlite", with_projects)
+    folder = client_dir(client) if client else data_dir()
+    return _memory_at(folder / "memory.sqlite", with_projects)
+
+
+def memory_to_reuse(client: str) -> TranslationMemory:
+    """Return what may be filled in and learnt from without asking.
+
+    Of the person's own memory that leaves the projects out, since each may have been for somebody else.
+    """
+    return users_memory(client, with_projects=bool(client))
 
 
 def origin_of(path: Path) -> str:

@@ -3,7 +3,10 @@
 `TALKCUE_HOME` moves settings and data; `TALKCUE_CACHE` moves the converted models.
 """
 
+import hashlib
 import os
+import re
+import unicodedata
 from pathlib import Path
 
 from platformdirs import PlatformDirs
@@ -31,6 +34,19 @@ def data_dir() -> Path:
     """Return the folder for unsaved work, recordings, the translation memory and the log."""
     home = _folder_from_environment("TALKCUE_HOME")
     return home / "data" if home else _SYSTEM.user_data_path
+
+
+def clients_dir() -> Path:
+    """Return the folder that holds a folder for each client."""
+    return data_dir() / "clients"
+
+
+def client_dir(name: str) -> Path:
+    """Return a client's folder. Any text will do as the name, whose capitals and spacing do not count."""
+    key = " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    readable = "-".join(re.findall("[a-z0-9]+", key))[:40] or "client"
+    digest = hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:12]
+    return clients_dir() / f"{readable}-{digest}"
 
 
 def _folder_from_environment(variable: str) -> Path | None:

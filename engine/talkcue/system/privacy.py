@@ -19,7 +19,7 @@ _GROUP_AND_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 _OWN_FOLDERS = frozenset(
     {
         *("autosave", "open", "previous cuts", "punctuation", "queue", "queues", "receipts", "recordings"),
-        *("removed", "replies", "spelling"),
+        *("clients", "removed", "replies", "spelling"),
     }
 )
 _OWN_FILES = frozenset(

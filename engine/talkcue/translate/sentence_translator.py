@@ -41,6 +41,7 @@ class TranslationResult:
     alternatives: tuple[AlternativeTranslation, ...] = ()  # in case the source was misheard
     is_from_memory: bool = False
     stressed_phrases: Mapping[str, str] = field(default_factory=dict, hash=False)  # each translated alone
+    cue_texts: tuple[str, ...] = ()  # the part of `text` for each of the source's cues, if that is known
 
     @property
     def flags(self) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ _RECENT_PAIRS = 20_000  # that show the translator's typography
 class _StyleKey(NamedTuple):
     source: str
     target: str
+    client: str
     translator_name: str
 
 
@@ -40,19 +41,19 @@ class MemoryAdapter:
     indexing, which is paused while the editor has other work.
     """
 
-    def __init__(self, memory_for: Callable[[str, str], TranslationMemory]) -> None:
-        """`memory_for` takes a source and a target language."""
-        self._memory_for = memory_for
+    def __init__(self, memory_for: Callable[[str, str, str], TranslationMemory]) -> None:
+        """`memory_for` takes a source language, a target language and a client's name, which may be empty."""
+        self.memory_for = memory_for
         self._styles: dict[_StyleKey, _LearntStyle] = {}
 
-    def adapt(self, translator: Translator, job: Job) -> Translator:
-        """Return the translator with the memory's matches and style."""
+    def adapt(self, translator: Translator, job: Job, client: str = "") -> Translator:
+        """Return the translator with the matches and style of the client's memory."""
         source, target = translator.source, translator.target
-        memory = self._memory_for(source, target)
+        memory = self.memory_for(source, target, client)
         pair_count = memory.count(source, target)
         if not pair_count:
             return translator
-        key = _StyleKey(source, target, translator.name)
+        key = _StyleKey(source, target, client, translator.name)
         style = self._styles.get(key)
         if style is None or not style.is_current(pair_count):
             pairs = memory.pairs(source, target)

@@ -86,7 +86,7 @@ def test_a_file_that_is_saved_during_the_work_stays_and_so_does_the_result(
     name = command.split()[-1]
     new_name = name.replace("out", "out (new 1)")
     users_memory().add("en", "fr", [Pair("Hello", "Bonjour")], "old.tmx")
-    monkeypatch.setattr(translate, "_prepare", lambda *arguments: (None, None))
+    monkeypatch.setattr(translate, "_prepare", lambda *arguments: (None, "a translator", None))
     save_during(monkeypatch, owner, step, name, result)
     assert f"The result goes to {new_name}." in talkcue(command, status=1)
     assert Path(name).read_text() == OWN_WORK and expected in Path(new_name).read_text()

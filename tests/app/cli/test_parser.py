@@ -15,6 +15,8 @@ SHORTEST_LINES = [
     "live",
     "translate a.srt --to fr -o b.srt",
     "memory",
+    "client",
+    "count a.srt",
     "align a.mp4 a.txt",
     "punctuate a.srt -o b.srt",
     "convert a.srt -o b.vtt",

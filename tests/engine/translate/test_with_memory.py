@@ -84,3 +84,11 @@ def test_a_job_that_is_paused_while_it_learns_holds_up_no_other():
         finally:
             may_go_on.set()
     assert paused.result().ranker
+
+
+def test_a_style_that_was_learnt_for_one_client_is_not_kept_for_the_next():
+    memories, translator = {"Acme": memory_of(0), "Other": memory_of(1)}, Translator((Stiff({}),))
+    adapter = MemoryAdapter(lambda source, target, client: memories[client])
+    for way, client in enumerate(memories):
+        [result] = adapter.adapt(translator, Job(), client).translate(["The cars of 9999."], Job())
+        assert result.text == said("The cars of 9999.", way)

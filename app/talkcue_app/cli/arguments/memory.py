@@ -1,6 +1,6 @@
 """List, search, add to and export the translation memory."""
 
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from pathlib import Path
 
 from talkcue import languages
@@ -9,6 +9,8 @@ from talkcue_app.cli.arguments import shared
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.set_defaults(action="list", source=None, target=None)
+    client_help = "work on this client's memory (default: your own)"
+    parser.add_argument("--client", default="", metavar="NAME", help=client_help)
     actions = parser.add_subparsers(title="actions", metavar="ACTION")
 
     def add_action(name: str, *, help: str) -> ArgumentParser:
@@ -28,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             type=languages.parse,
             help="the language of their translations",
         )
+        action.add_argument("--client", default=SUPPRESS, metavar="NAME", help=client_help)
         return action
 
     add_action("list", help="Count the sentence pairs by language and by where they came from (the default).")

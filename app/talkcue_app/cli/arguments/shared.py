@@ -129,8 +129,23 @@ def add_server_options(parser: ArgumentParser) -> None:
     )
 
 
-def add_style_options(parser: ArgumentParser) -> None:
-    """Add the options that make a translation follow a translator's style: memory and formality."""
+def add_client_options(parser: ArgumentParser) -> None:
+    """Add the options of a client's job. Call this last, since a client changes the others' defaults."""
+    parser.add_argument(
+        "--client",
+        default="",
+        metavar="NAME",
+        help="use this client's rules, glossary, form of address and memory: see talkcue client",
+    )
+    parser.add_argument(
+        "--no-machine-translation",
+        action="store_true",
+        help="give the text to no model or server: fill in the memory's exact matches, and leave the rest",
+    )
+    parser.set_defaults(profile=None)
+
+
+def add_memory_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--memory",
         type=Path,
@@ -143,6 +158,11 @@ def add_style_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--own-memory", action="store_true", help="also use the translation memory that the editor keeps"
     )
+
+
+def add_style_options(parser: ArgumentParser) -> None:
+    """Add the options that make a translation follow a translator's style: memory and formality."""
+    add_memory_options(parser)
     parser.add_argument(
         "--address",
         choices=["formal", "informal"],

@@ -48,3 +48,4 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_server_options(parser)
     shared.add_style_options(parser)
     shared.add_recording_options(parser)
+    shared.add_client_options(parser)

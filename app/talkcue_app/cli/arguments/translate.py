@@ -42,3 +42,4 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="how many processor cores to use (default: up to 4)",
     )
+    shared.add_client_options(parser)

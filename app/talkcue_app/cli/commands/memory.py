@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from talkcue.clients.store import load_client
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext, percent
 from talkcue.memory.manage import (
@@ -20,10 +21,11 @@ from talkcue_app.cli.output_files import OutputFile
 
 
 def run(args: Namespace) -> int:
+    memory = users_memory(load_client(args.client).name if args.client else "")
     if args.action == "export":
-        return _export(users_memory(), args)
+        return _export(memory, args)
     actions = {"list": _list, "find": _find, "import": _import, "remove": _remove}
-    actions[args.action](users_memory(), args)
+    actions[args.action](memory, args)
     return 0
 
 

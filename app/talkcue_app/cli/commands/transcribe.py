@@ -7,21 +7,19 @@ from talkcue.batch.model import BatchOptions
 from talkcue.batch.outputs import formats_in
 from talkcue.batch.runner import BatchRunner
 from talkcue.document.model import Settings
-from talkcue.glossary.reading import with_glossary
 from talkcue.job import Job
 from talkcue.pipeline import Engine
 from talkcue.recognition.terms.context_files import read_context, with_embedding
-from talkcue.subtitles.rules import rules_for
 from talkcue_app.cli.batch_report import run_batch
 from talkcue_app.cli.console import console_job
-from talkcue_app.cli.translation_options import memory_adapter_of, server_of
+from talkcue_app.cli.translation_options import memory_adapter_of, server_of, with_translation_options
 
 
 def run(args: Namespace) -> int:
     job = console_job()
     server = server_of(args)
     settings = _settings(args, job)
-    memory_adapter = memory_adapter_of(args, settings.language, settings.targets, job)
+    memory_adapter = memory_adapter_of(args, settings, job)
     engine = Engine(args.device, args.translator, lambda: server, memory_adapter)
     engine.check(settings)
     options = BatchOptions(settings, formats_in(args.format), args.bom, args.force, _translation_inputs(args))
@@ -32,7 +30,6 @@ def _settings(args: Namespace, job: Job) -> Settings:
     """Return the settings that hold for every recording. An empty language is one to be detected."""
     language = "" if args.language in (None, "auto") else languages.parse(args.language)
     targets = dict.fromkeys(languages.parse(code) for codes in args.to for code in codes.split(","))
-    rules_for(args.profile, language or "en")  # refuses an unknown profile once, not for each recording
     context = read_context(args.context, language, job, args.encoding)
     settings = Settings(
         language,
@@ -40,12 +37,10 @@ def _settings(args: Namespace, job: Job) -> Settings:
         track=args.track,
         channel=args.channel,
         context=with_embedding(context, args.keep_context),
-        profile=args.profile,
         verbatim=args.verbatim,
-        address=args.address,
         quality=args.quality,
     )
-    return with_glossary(settings, args.glossary, job.notice, args.encoding)
+    return with_translation_options(args, settings, job)
 
 
 def _translation_inputs(args: Namespace) -> tuple[str, ...]:

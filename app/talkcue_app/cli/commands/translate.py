@@ -7,23 +7,22 @@ from talkcue import languages
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.files.text import read_text
-from talkcue.glossary.reading import with_glossary
 from talkcue.i18n import _
 from talkcue.job import Job
+from talkcue.memory.store import TranslationMemory
 from talkcue.subtitles.export import render_subtitle_file
 from talkcue.subtitles.formats.definition import FileContent
 from talkcue.subtitles.formats.plain_text import TXT
 from talkcue.subtitles.formats.registry import format_for
 from talkcue.subtitles.losses import report_losses
 from talkcue.subtitles.reading import read_subtitle_file
-from talkcue.subtitles.rules import rules_for
 from talkcue.text.file_language import language_of_file
 from talkcue.translate.loading import open_translator
-from talkcue.translate.placement.files import translate_lines, translate_subtitle_file
+from talkcue.translate.placement.files import fill_lines_from_memory, translate_lines, translate_subtitle_file
 from talkcue.translate.translator import Translator
 from talkcue_app.cli.console import console_job
 from talkcue_app.cli.output_files import OutputFile
-from talkcue_app.cli.translation_options import memory_adapter_of, server_of
+from talkcue_app.cli.translation_options import memory_adapter_of, server_of, with_translation_options
 
 
 def run(args: Namespace) -> int:
@@ -31,7 +30,6 @@ def run(args: Namespace) -> int:
     target = languages.parse(args.target)
     format = format_for(args.output)
     output = OutputFile(args.output, args.force)
-    rules_for(args.profile, target)  # refuses an unknown profile before any download
     job = console_job()
     known = [chosen_source] if chosen_source else []
 
@@ -39,13 +37,16 @@ def run(args: Namespace) -> int:
     if args.input.suffix.lower() == TXT.suffix:
         text = _read_untimed_text(args, format, known, job)
         source = language_of_file(args.input, text, job.notice, chosen_source)
-        settings, translator = _prepare(args, source, target, job)
-        content = translate_lines(text, settings, target, translator, job)
+        settings, translator, memory = _prepare(args, source, target, job)
+        if translator:
+            content = translate_lines(text, settings, target, translator, job)
+        else:
+            content = fill_lines_from_memory(text, settings, target, memory, job)
     else:
         subtitles = read_subtitle_file(args.input, args.encoding, job.notice, repair=True, languages=known)
         source = language_of_file(args.input, subtitles.plain_text, job.notice, chosen_source)
-        settings, translator = _prepare(args, source, target, job)
-        translated = translate_subtitle_file(subtitles, settings, target, translator, job)
+        settings, translator, memory = _prepare(args, source, target, job)
+        translated = translate_subtitle_file(subtitles, settings, target, translator, job, memory)
         report_losses(translated, format, job.notice)
         content = render_subtitle_file(translated, format)
     output.write(content, bom=args.bom, made_from=args.input)
@@ -63,13 +64,15 @@ def _read_untimed_text(args: Namespace, format: str, known_languages: Sequence[s
     return text
 
 
-def _prepare(args: Namespace, source: str, target: str, job: Job) -> tuple[Settings, Translator]:
-    """Read the glossary and the memories, and then open the translator, which may need a download."""
-    settings = Settings(
-        source, (target,), profile=args.profile, template=not args.recut, address=args.address
-    )
-    settings = with_glossary(settings, args.glossary, job.notice, args.encoding)
-    memory_adapter = memory_adapter_of(args, source, [target], job)
+def _prepare(
+    args: Namespace, source: str, target: str, job: Job
+) -> tuple[Settings, Translator | None, TranslationMemory]:
+    """Read the glossary and the memories, and then open the translator, unless that is forbidden."""
+    settings = with_translation_options(args, Settings(source, (target,), template=not args.recut), job)
+    memory_adapter = memory_adapter_of(args, settings, job)
+    memory = memory_adapter.memory_for(source, target, settings.client)
+    if not settings.allows_machine_translation(target):
+        return settings, None, memory
     model = server_of(args) or args.translator
     translator = open_translator(source, target, job, model, max(0, args.threads))
-    return settings, memory_adapter.adapt(translator, job)
+    return settings, memory_adapter.adapt(translator, job, settings.client), memory

@@ -4,6 +4,8 @@ from talkcue.document.authorship import belongs_to_person, is_proofread, is_tick
 from talkcue.document.model import Document, Sentence
 from talkcue.writing_systems import is_chinese_or_japanese
 
+FROM_MEMORY = "memory"  # stands for the model's name in the record of an exact match
+
 
 def is_stale(document: Document, language: str, sentence: int) -> bool:
     """Return whether the sentence's translation was made from another source text, or is outdated."""
@@ -46,7 +48,19 @@ def _current_pair(document: Document, language: str, sentence: int) -> tuple[str
     translation = document.sentence_text(language, sentence)
     if not (source and translation) or is_stale(document, language, sentence):
         return None
-    return source, translation
+    return None if _is_half_done(document, language, sentence) else (source, translation)
+
+
+def _is_half_done(document: Document, language: str, sentence: int) -> bool:
+    """Return whether the sentence is being translated cue by cue, and some of its cues are still to come."""
+    record = document.translation(language, sentence)
+    if record and record.model not in ("", FROM_MEMORY):
+        return False  # a model translates it whole
+    return not all(
+        any(cue.text for cue in document.cues_between(language, source.start_ms, source.end_ms))
+        for source in document.source_sentences[sentence].cues
+        if source.text and source.duration_ms
+    )
 
 
 def _was_typed_ahead(document: Document, language: str, source: Sentence) -> bool:

@@ -37,8 +37,7 @@ class TranslationPlacer:
 
         With `mark_continuations`, cues that have the source's times also get its dots or dashes between them.
         """
-        existing = self._document.sentences(self._language).get(sentence.id)
-        old_cues = existing.cues if existing else ()
+        old_cues = self._cues_of(sentence)
         for cue in old_cues:
             self._put(cue, sentence.id, [])
         if not words:
@@ -53,6 +52,20 @@ class TranslationPlacer:
         else:
             runs = with_cue_styles(self._runs_for(parts, words), [part.words for part in parts])
             self._cutter.add(sentence.id, parts, runs)
+
+    def place_in_cues(self, sentence: Sentence, runs: Sequence[Sequence[Word]]) -> None:
+        """Do as `place` with a translation that has a run of words, perhaps empty, for each source cue.
+
+        Only a template's cues can keep the runs apart.
+        """
+        parts = cue_parts(sentence)
+        if not self._has_template or self._cues_if_off_template(self._cues_of(sentence), parts):
+            self.place(sentence, [word for run in runs for word in run])
+            return
+        self.place(sentence, [])
+        for part, run in zip(parts, runs, strict=True):
+            if run:
+                self._put_runs(sentence, [part], [run])
 
     def finish(self) -> tuple[list[Cue], list[Cue]]:
         """Return the cues to put into the document, and those to remove from it."""
@@ -69,6 +82,11 @@ class TranslationPlacer:
             else:
                 cues.append(cue)
         return cues + self._cutter.cut_added(), emptied
+
+    def _cues_of(self, sentence: Sentence) -> Sequence[Cue]:
+        """Return the cues that hold the source sentence's present translation."""
+        existing = self._document.sentences(self._language).get(sentence.id)
+        return existing.cues if existing else ()
 
     def _find_counterparts(self) -> None:
         """Find or make a cue for each source cue of a template, and for each sign."""
@@ -106,6 +124,9 @@ class TranslationPlacer:
         runs = _fill_empty_runs(self._runs_for(parts, words), words[0])
         if mark_continuations:
             runs = with_continuation_marks(runs, sentence, self._language)
+        self._put_runs(sentence, parts, runs)
+
+    def _put_runs(self, sentence: Sentence, parts: Sequence[CuePart], runs: Sequence[Sequence[Word]]) -> None:
         for part, run in zip(parts, with_cue_styles(runs, [part.words for part in parts]), strict=True):
             self._put(
                 self._counterparts[part.cue.id], sentence.id, self._layout.with_placard_lines(run, part)

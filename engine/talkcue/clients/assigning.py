@@ -1,0 +1,37 @@
+"""The edit that makes a project, once it has been started, another client's."""
+
+from dataclasses import replace
+
+from talkcue.clients.model import Client
+from talkcue.document.model import Document, Settings
+from talkcue.document.patch import Patch
+from talkcue.editing.settings import change_constraints
+from talkcue.editing.translation.machine import withdraw_translations
+from talkcue.editing.translation.status import FROM_MEMORY
+from talkcue.glossary.model import Glossary
+
+
+def assign_client(document: Document, client: Client | None, former: Client | None) -> Patch:
+    """Give the project the client's settings, or with None make it nobody's. A person's text stays.
+
+    What the `former` client brought goes: its terms, and the sentences from its memory. The other
+    translations become due again or, if the client forbids machine translation, are removed.
+    """
+    before = document.settings
+    changes_hands = (client.name if client else "") != before.client
+    after = _without_terms_of(former, before) if former and changes_hands else before
+    after = client.applied_to(after) if client else replace(after, client="")
+
+    def must_go(language: str, model: str) -> bool:
+        return changes_hands if model == FROM_MEMORY else not after.allows_machine_translation(language)
+
+    records = [record for record in document.translations() if must_go(record.language, record.model)]
+    patch = withdraw_translations(document, records)
+    has_new_brief = changes_hands or (before.renderings, before.address) != (after.renderings, after.address)
+    return patch.then(change_constraints(patch.applied_to(document), after, lambda record: has_new_brief))
+
+
+def _without_terms_of(client: Client, settings: Settings) -> Settings:
+    entries = Glossary.of(settings).entries()
+    terms = set(client.glossary)
+    return Glossary.from_entries(entry for entry in entries if entry.term not in terms).applied_to(settings)
