@@ -52,7 +52,8 @@ _RIGHT_TO_LEFT = {"ar", "fa", "he", "ps", "ur", "yi"}
 _REGION = re.compile(r"(?:(?<=^[a-z]{2})|(?<=^[a-z]{3}))([-_]([a-z]{2}|[a-z]{4}|\d{3}))+$")
 # What players and media servers write beside the language: the kind of track, or its number.
 _TRACK_FLAG = re.compile(
-    r"forced|foreign|sdh|cc|hi|hoh|default|full|signs|songs|commentary|auto|orig|original|\d{1,2}",
+    r"forced|foreign|sdh|cc|hi|hoh|default|full|signs|songs|commentary|auto|orig|original|\d{1,2}"
+    r"|plain|netflix|teletext",  # the variants that Talkcue writes
     re.IGNORECASE,
 )
 

@@ -7,7 +7,7 @@ from talkcue.document.markup import NO_ATTRIBUTES, Attributes, Style
 from talkcue.i18n import _
 from talkcue.subtitles.formats import substation, substation_tags, webvtt
 from talkcue.subtitles.formats.definition import Feature, Format, Loss, Writer
-from talkcue.subtitles.formats.model import BOTTOM, SubtitleEntry, SubtitleFile
+from talkcue.subtitles.formats.model import BOTTOM, TOP, SubtitleEntry, SubtitleFile
 from talkcue.subtitles.formats.registry import find_format, writable_format, writer_for
 from talkcue.subtitles.original_markup import without_stale_markup
 
@@ -27,12 +27,14 @@ def find_losses(subtitles: SubtitleFile, format: str) -> set[Loss]:
         keeps_attributes = target.shares_markup_with(entry.attributes.format)
         if not keeps_attributes:
             losses.update(_attribute_losses(entry, writer))
+        elif not writer.keeps_layout:
+            losses.add(Loss.LAYOUT)
         if entry.attributes.layer and Feature.LAYERS not in writer.holds:
             losses.add(Loss.LAYERS)
         if not keeps_attributes or entry.attributes.markup is None:
             losses.update(_markup_losses(entry.attributes, because_of_edit=keeps_attributes))
         for style in {run.style for run in entry.runs}:
-            losses.update(_style_losses(style, writer, keeps_header=keeps_header))
+            losses.update(_style_losses(style, writer, keeps_header=keeps_header and writer.keeps_layout))
     return losses
 
 
@@ -44,6 +46,7 @@ def describe_losses(losses: set[Loss], format: str) -> str:
         Loss.SPEAKERS: _("speakers"),
         Loss.COLOURS: _("colours"),
         Loss.EMPHASIS: _("italics, bold and underlining"),
+        Loss.BOLD: _("bold"),
         Loss.STRIKE: _("strike-through"),
         Loss.STYLES: _("styles and effects"),
         Loss.POSITIONS: _("positions"),
@@ -57,6 +60,7 @@ def describe_losses(losses: set[Loss], format: str) -> str:
         Loss.CHANGED_DRAWINGS: _("the colours and places of drawings in the cues that have changed"),
         Loss.IDENTIFIERS: _("cue identifiers"),
         Loss.HEADER: _("the header"),
+        Loss.LAYOUT: _("the file's own fonts and exact layout"),
     }
     if Loss.POSITIONS in losses:  # which includes the exact ones
         losses = losses - {Loss.COORDINATES}
@@ -91,7 +95,8 @@ def _header_losses(subtitles: SubtitleFile) -> Iterator[Loss]:
 def _attribute_losses(entry: SubtitleEntry, writer: Writer) -> Iterator[Loss]:
     """Yield what an entry from another format loses, besides what its text holds."""
     attributes = entry.attributes
-    if entry.place != BOTTOM and Feature.POSITIONS not in writer.holds:
+    needed = Feature.TOP_AND_BOTTOM if entry.place == TOP else Feature.OTHER_PLACES
+    if entry.place != BOTTOM and needed not in writer.holds:
         yield Loss.POSITIONS
 
     has_settings = attributes.settings not in ("", webvtt.settings_for(entry.place))
@@ -130,8 +135,10 @@ def _style_losses(style: Style, writer: Writer, *, keeps_header: bool) -> Iterat
     if style.voice and Feature.SPEAKERS not in writer.holds:
         yield Loss.SPEAKERS
     has_emphasis = style.italic or style.bold or style.underline
-    if has_emphasis and Feature.EMPHASIS not in writer.holds:
+    if has_emphasis and Feature.ITALICS_AND_UNDERLINE not in writer.holds:
         yield Loss.EMPHASIS
+    elif style.bold and Feature.BOLD not in writer.holds:
+        yield Loss.BOLD
     if keeps_header:  # the file's own tags and styles can then say the rest
         return
     if style.colour and not writer.holds_colour(style.colour):

@@ -8,6 +8,7 @@ from pathlib import Path
 from talkcue.document.markup import Attributes
 from talkcue.document.model import Document
 from talkcue.subtitles.formats.errors import OnRemark
+from talkcue.subtitles.formats.fit_report import FitReport
 from talkcue.subtitles.formats.model import SubtitleFile, TextRun
 
 FileContent = str | bytes  # text is written as UTF-8
@@ -27,12 +28,16 @@ class Feature(Flag):
     """Something besides words and times that a format can hold, whichever format it came from."""
 
     NONE = 0
-    EMPHASIS = auto()  # italics, bold and underlining
+    ITALICS_AND_UNDERLINE = auto()
+    BOLD = auto()
     STRIKE = auto()
     SPEAKERS = auto()
-    POSITIONS = auto()  # the nine places on the screen
+    TOP_AND_BOTTOM = auto()
+    OTHER_PLACES = auto()  # of the nine on the screen
     LAYERS = auto()
     CUE_NUMBERS = auto()
+    EMPHASIS = ITALICS_AND_UNDERLINE | BOLD
+    POSITIONS = TOP_AND_BOTTOM | OTHER_PLACES
 
 
 class Loss(Enum):
@@ -41,6 +46,7 @@ class Loss(Enum):
     SPEAKERS = auto()
     COLOURS = auto()
     EMPHASIS = auto()
+    BOLD = auto()
     STRIKE = auto()
     STYLES = auto()
     POSITIONS = auto()
@@ -54,6 +60,7 @@ class Loss(Enum):
     CHANGED_DRAWINGS = auto()
     IDENTIFIERS = auto()
     HEADER = auto()
+    LAYOUT = auto()
 
 
 class Offered(Enum):
@@ -92,6 +99,12 @@ class Writer:
     holds_colour: Callable[[str], bool] = lambda colour: False
     check_time: Callable[[int], None] = lambda time_ms: None  # raises TalkcueError if that is too late
 
+    # For a format that cannot hold every character, line or time. `write` is given what this returns.
+    fit: Callable[[SubtitleFile, FitReport], SubtitleFile] | None = None
+    counts_frames: bool = False  # so it needs `SubtitleFile.frame_rate`
+    states_language: bool = False  # so it needs `SubtitleFile.language`
+    keeps_layout: bool = True  # of a file in its own format; if not, it lays every file out in its own way
+
 
 @dataclass(frozen=True, slots=True)
 class Format:
@@ -99,7 +112,7 @@ class Format:
 
     name: str  # as `--format` takes it and projects store it
     title: str  # for messages
-    suffixes: tuple[str, ...]  # new files get the first
+    suffixes: tuple[str, ...]  # new files get the first; a variant's has two parts, as .plain.srt has
     reader: TextReader | BinaryReader | None = None
     writer: Writer | None = None
 

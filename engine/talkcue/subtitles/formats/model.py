@@ -5,10 +5,11 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from talkcue.document.markup import NO_ATTRIBUTES, PLAIN, Attributes, Note, Style, shared_style
 from talkcue.document.model import Word, visible_words
+from talkcue.frame_rate import FrameRate
 from talkcue.languages import is_right_to_left
 from talkcue.text.words import words_from
 
@@ -42,6 +43,7 @@ class SubtitleEntry:
     runs: tuple[TextRun, ...]
     place: int = BOTTOM
     attributes: Attributes = NO_ATTRIBUTES
+    number: int = field(default=0, compare=False)  # for messages, if that is not its position in the file
 
     @property
     def text(self) -> str:
@@ -54,13 +56,32 @@ class SubtitleFile:
 
     format: str  # the name of the format that the header and the notes are in
     entries: tuple[SubtitleEntry, ...]
-    header: str = ""  # WebVTT's blocks before the first cue, or a SubStation script without its events
+    header: str = ""  # what precedes the cues, such as WebVTT's blocks or STL's general information
     notes: tuple[Note, ...] = ()
+    language: str = ""  # if it is known
+    frame_rate: FrameRate | None = None  # at which the file counts frames, or is to count them
 
     @property
     def plain_text(self) -> str:
         """The text alone, with a line for each entry."""
         return "".join(entry.text.replace("\n", " ") + "\n" for entry in self.entries)
+
+
+def row_of(place: int) -> int:
+    """Return `BOTTOM`, `MIDDLE` or `TOP` for any of the nine places."""
+    return place - column_of(place) + 1
+
+
+def column_of(place: int) -> int:
+    """Return 0 for a place on the left, 1 for the centre and 2 for the right."""
+    return (place - 1) % 3
+
+
+def place_at(top: float, bottom: float, column: int) -> int:
+    """Return the place of text whose edges lie at these shares of the picture's height."""
+    middle = (top + bottom) / 2
+    row = TOP if middle < 1 / 3 else MIDDLE if middle < 2 / 3 else BOTTOM
+    return row - 1 + column
 
 
 def switches_in(style: Style) -> list[str]:
@@ -123,9 +144,13 @@ def unglue(text: str) -> str:
     return _GLUED_WORDS.sub(with_plain_spaces, text)
 
 
+def without_direction_marks(text: str) -> str:
+    return _DIRECTION_MARKS.sub("", text)
+
+
 def words_of(runs: Sequence[TextRun], language: str) -> tuple[Word, ...]:
     """Split runs into a project's words. A word takes the style of its first letter or digit."""
-    runs = [TextRun(_DIRECTION_MARKS.sub("", run.text), run.style) for run in runs]
+    runs = [TextRun(without_direction_marks(run.text), run.style) for run in runs]
     words = words_from(unglue("".join(run.text for run in runs).strip()), language)
     if all(run.style == PLAIN for run in runs):
         return words

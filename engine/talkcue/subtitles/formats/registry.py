@@ -8,19 +8,26 @@ from pathlib import Path
 
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
-from talkcue.subtitles.formats import microdvd, plain_text, subrip, substation, ttml, webvtt, word_json
+from talkcue.subtitles.formats import microdvd, plain_text, scc, stl, subrip, substation, ttml, webvtt, word_json, word_transcript
 from talkcue.subtitles.formats.definition import Format, Offered, Writer
 
 # In the order in which they are listed to users. Of two readers that are equally sure, the earlier wins.
 FORMATS: tuple[Format, ...] = (
     subrip.SRT,
+    subrip.PLAIN_SRT,
     webvtt.VTT,
     substation.ASS,
     substation.SSA,
     subrip.SBV,
     microdvd.MICRODVD,
     ttml.TTML,
+    ttml.NETFLIX,
+    ttml.ITUNES,
+    stl.STL,
+    stl.TELETEXT_STL,
+    scc.SCC,
     plain_text.TXT,
+    word_transcript.DOCX,
     word_json.JSON,
 )
 DEFAULT_FORMAT = subrip.SRT  # which is written unless another is asked for
@@ -91,9 +98,10 @@ def writer_for(name: str) -> Writer:
 
 def format_for(path: Path) -> str:
     """Return the name of the format that an output's suffix asks for. Raises TalkcueError if none."""
-    for format in writable_formats():
-        if path.suffix.lower() in format.suffixes:
-            return format.name
+    for ending in ("".join(path.suffixes[-2:]), path.suffix):
+        for format in writable_formats():
+            if ending.lower() in format.suffixes:
+                return format.name
     endings = dict.fromkeys(format.suffix for format in writable_formats())
     message = _("Cannot tell what to write from the name {path}: end it in {endings}.")
     raise TalkcueError(message.format(path=path, endings=", ".join(endings)))

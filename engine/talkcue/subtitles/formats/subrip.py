@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from talkcue.document.markup import NO_ATTRIBUTES, PLAIN, Attributes, Style
+from talkcue.i18n import _
 from talkcue.subtitles.formats import substation_tags
 from talkcue.subtitles.formats.colours import colour_of
 from talkcue.subtitles.formats.definition import Certainty, Feature, Format, TextReader, Writer
@@ -146,6 +147,14 @@ def write(subtitles: SubtitleFile) -> str:
     return "".join(blocks)
 
 
+def write_plain(subtitles: SubtitleFile) -> str:
+    """Return SubRip with no tags at all, since YouTube and some players show them as text."""
+    entries = (
+        SubtitleEntry(entry.start_ms, entry.end_ms, (TextRun(entry.text),)) for entry in subtitles.entries
+    )
+    return write(SubtitleFile(SUBRIP.name, tuple(entries)))
+
+
 def _cue_text(entry: SubtitleEntry, attributes: Attributes) -> str:
     text = attributes.markup
     if text is None:
@@ -192,6 +201,13 @@ SRT = Format(
     ),
     markup_reader=lambda header: runs_in,
     media_type="application/x-subrip",
+)
+PLAIN_SRT = Format(
+    "srt-plain",
+    _("plain SRT"),
+    (".plain.srt",),
+    writer=Writer(write_plain, holds=Feature.CUE_NUMBERS),
+    label=_("Plain SRT (YouTube)"),
 )
 SBV = Format(
     "sbv",

@@ -13,19 +13,20 @@ import msgspec
 
 from talkcue.document.markup import PLAIN, Attributes, Style
 from talkcue.i18n import _
+from talkcue.language_tags import language_of_tag
 from talkcue.subtitles.formats.colours import colour_of, unless_white
 from talkcue.subtitles.formats.definition import Certainty, Format, TextReader
 from talkcue.subtitles.formats.errors import OnRemark, UnreadableLine, bad_times, no_times
 from talkcue.subtitles.formats.model import SubtitleEntry, SubtitleFile, TextRun, tidy
+from talkcue.subtitles.formats.programme_start import BROADCAST_START, counts_from, start_remark
 from talkcue.subtitles.formats.ttml_layout import LAYOUT_PROPERTIES, place_of
 from talkcue.subtitles.formats.ttml_time import PARAMETERS, Clock
+from talkcue.subtitles.formats.ttml_writer import IMSC_WRITER, ITUNES_WRITER, NETFLIX_WRITER
 
 _ROOT = re.compile(r"<(\w+:)?tt[\s>]")
 _CONTENT = ("body", "div", "p", "span")
 _INHERITED = ("fontStyle", "fontWeight", "textDecoration", "color", "agent", "region", "space")
 _LAST_CUE_MS = 4000  # if nothing says when it ends
-_BROADCAST_START = "10:00:00:00"
-_LEADER_MS = 10 * 60_000  # of slates and test cues, at zero and before the programme
 
 Properties = dict[str, str]  # an element's attributes, without their namespaces
 
@@ -85,7 +86,7 @@ def parse(text: str, on_remark: OnRemark) -> SubtitleFile:
         markup = None if len(paragraph.runs) == 1 else msgspec.json.encode(paragraph.runs).decode()
         attributes = Attributes("ttml", number, style_name=paragraph.region, markup=markup)
         entries.append(SubtitleEntry(*times, paragraph.runs, paragraph.place, attributes))
-    return SubtitleFile("ttml", tuple(entries))
+    return SubtitleFile("ttml", tuple(entries), language=walker.language, frame_rate=walker.clock.timecode_rate)
 
 
 def runs_in(attributes: Attributes) -> tuple[TextRun, ...]:
@@ -100,18 +101,14 @@ def _programme_start_ms(walker: "_TreeWalker", on_remark: OnRemark) -> float:
     """Return the timecode of the video's first frame, which by custom is ten hours unless the file says."""
     if not (walker.clock.is_timecode and walker.paragraphs):
         return 0
-    start = walker.programme_start.strip() or _BROADCAST_START
+    start = walker.programme_start.strip() or BROADCAST_START
     try:
         start_ms = walker.clock.ms(start)
     except ValueError:
         return 0
-    begins = [paragraph.begin_ms for paragraph in walker.paragraphs]
-    has_earlier_cues = any(_LEADER_MS < begin_ms < start_ms - _LEADER_MS for begin_ms in begins)
-    has_later_cues = start_ms <= max(begins)
-    if start_ms <= 0 or has_earlier_cues or not has_later_cues:
+    if not counts_from(start_ms, [paragraph.begin_ms for paragraph in walker.paragraphs]):
         return 0
-    message = _("the timecodes count from {start}, which was taken for the start of the video")
-    on_remark(walker.paragraphs[0].line, message.format(start=start))
+    on_remark(walker.paragraphs[0].line, start_remark(start))
     return start_ms
 
 
@@ -121,6 +118,7 @@ class _TreeWalker:
     def __init__(self) -> None:
         self.paragraphs: list[_Paragraph] = []
         self.programme_start = ""
+        self.language = ""
         self.clock = Clock({})
         self.parser = expat.ParserCreate("utf-8")
         self.parser.StartElementHandler = self._on_start
@@ -192,6 +190,7 @@ class _TreeWalker:
 
     def _read_root(self, root: Properties) -> None:
         self._root = root
+        self.language = language_of_tag(root.get("lang", "")) or ""
         try:
             self.clock = Clock(root)
         except (ValueError, ArithmeticError) as error:
@@ -281,10 +280,17 @@ def _local_name(name: str) -> str:
     return name.rpartition(":")[2]
 
 
+_READER = TextReader(_recognise, parse, cue_marker="</p>")
 TTML = Format(
     "ttml",
     "TTML",
     (".ttml", ".dfxp"),
-    TextReader(_recognise, parse, cue_marker="</p>"),
+    _READER,
+    IMSC_WRITER,
     markup_reader=lambda header: runs_in,
+    label="TTML (IMSC 1.1)",  # untranslated
 )
+NETFLIX = Format(
+    "netflix", _("Netflix TTML"), (".netflix.ttml",), writer=NETFLIX_WRITER, dialects=(TTML.name,)
+)
+ITUNES = Format("itt", "iTunes iTT", (".itt",), _READER, ITUNES_WRITER, dialects=(TTML.name,))  # untranslated

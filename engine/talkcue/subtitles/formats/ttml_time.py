@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 
+from talkcue.frame_rate import COMMON_RATES, FrameRate
+
 NUMBER = r"\d{1,18}(?:\.\d{1,18})?"
 _CLOCK = re.compile(rf"(?:(?:(\d{{1,4}}):)?(\d\d?):)?({NUMBER})(?:([:;])(\d{{1,6}})(?:\.(\d{{1,6}}))?)?")
 _OFFSET = re.compile(rf"({NUMBER})(h|m|s|ms|f|t)")
 PARAMETERS = ("frameRate", "frameRateMultiplier", "subFrameRate", "tickRate")
+_RATE_TOLERANCE = 0.0002  # a fifth of the step from 29.97 to 30
 
 
 class Clock:
@@ -29,6 +32,15 @@ class Clock:
         self.is_timecode = root.get("timeBase") == "smpte"
         # Timecodes that are labels on the frames do not count from the start of their parent.
         self.has_labels = self.is_timecode and root.get("markerMode") == "discontinuous"
+
+    @property
+    def timecode_rate(self) -> FrameRate | None:
+        """The rate of the document's time codes, if it has them and the rate is a common one."""
+        for rate in COMMON_RATES:
+            is_same = abs(rate.per_second * self._unit_seconds["f"] - 1) < _RATE_TOLERANCE
+            if self.is_timecode and is_same and rate.drop_frame == (self._drop_mode == "dropNTSC"):
+                return rate
+        return None
 
     def ms(self, time: str) -> float:
         """Return a time or a duration in milliseconds. Raises ValueError if it is neither."""

@@ -1,0 +1,21 @@
+"""Broadcasters' time codes do not start at zero: the video's first frame is 10:00:00:00, or another hour."""
+
+from collections.abc import Collection
+
+from talkcue.i18n import _
+
+BROADCAST_START = "10:00:00:00"
+_LEADER_MS = 10 * 60_000  # of slates and test cues, at zero and before the programme
+
+
+def counts_from(start_ms: float, cue_starts_ms: Collection[float]) -> bool:
+    """Return whether the cues' times bear out that the video starts at this time code."""
+    has_earlier_cues = any(_LEADER_MS < cue_ms < start_ms - _LEADER_MS for cue_ms in cue_starts_ms)
+    has_later_cues = any(start_ms <= cue_ms for cue_ms in cue_starts_ms)
+    return start_ms > 0 and has_later_cues and not has_earlier_cues
+
+
+def start_remark(timecode: object) -> str:
+    """Return the remark that the times were counted from a time code. It follows a file's name."""
+    message = _("the timecodes count from {start}, which was taken for the start of the video")
+    return message.format(start=timecode)
