@@ -16,6 +16,8 @@ from talkcue.files.io import cause, replacing, try_writing_in
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.export import render, write_files
+from talkcue.subtitles.formats.definition import FileContent
+from talkcue.subtitles.formats.fit_report import Unwritable
 from talkcue.subtitles.formats.registry import PROJECT, recording_format
 
 
@@ -71,6 +73,8 @@ def write_outputs(
     `recording` is how that was before it was read, and `source` the project that the document goes on from.
     Any other project that is in the way, and may hold edits, is kept under another name. A document
     that `has_persons_text`, such as a script's, counts as edited, since recognition could not make it again.
+
+    Raises Unwritable if a format cannot hold the subtitles, but only once the other files are written.
     """
     has_edits = has_persons_text or (source is not None and may_hold_edits(source.path))
     projects = [path for path, kind in outputs.items() if kind.format == PROJECT.name]
@@ -82,10 +86,22 @@ def write_outputs(
             job.notice(message.format(path=path, copy=_keep_copy(path)))
         storage.save(document, path)
         keep_receipt(path, document, recording, has_edits=has_edits)
-    contents = {path: render(document, kind.language, kind.format) for path, kind in others.items()}
+    contents: dict[Path, FileContent] = {}
+    refusals = []
+    for path, kind in others.items():
+        try:
+            contents[path] = _render(document, path, kind, job)
+        except Unwritable as error:
+            refusals.append(f"{path}: {error}")
     write_files(contents, bom=bom, made_from=document.settings.media_path)
-    for path in others:
+    for path in contents:
         keep_receipt(path, document, recording, has_edits=has_edits)
+    if refusals:
+        raise Unwritable("\n".join(refusals))
+
+
+def _render(document: Document, path: Path, kind: OutputKind, job: Job) -> FileContent:
+    return render(document, kind.language, kind.format, on_notice=lambda text: job.notice(f"{path}: {text}"))
 
 
 def _keep_copy(project: Path) -> Path:

@@ -84,15 +84,19 @@ def subtitle_tracks(path: Path) -> tuple[SubtitleTrack, ...]:
     return tuple(tracks)
 
 
-def copy_track(path: Path, track: SubtitleTrack) -> bytes:
-    """Return a track that `is_file` as that file."""
+def copy_track(path: Path, track: SubtitleTrack) -> str:
+    """Return a track that `is_file` as that file's text. Raises TalkcueError if that is not UTF-8."""
     content = io.BytesIO()
     with _opened(path) as container, av.open(content, "w", format=_MUXERS[track.codec]) as output:
         copy = output.add_stream_from_template(container.streams.subtitles[track.number - 1], opaque=True)
         for packet in _packets(path, container, track):
             packet.stream = copy
             output.mux(packet)
-    return content.getvalue()
+    try:
+        return content.getvalue().decode().replace("\r\n", "\n").replace("\0", "")
+    except UnicodeDecodeError as error:
+        message = _("Subtitle track {number} of {path} is damaged: its text is not UTF-8.")
+        raise TalkcueError(message.format(number=track.number, path=path)) from error
 
 
 def decode_track(path: Path, track: SubtitleTrack) -> list[TrackEvent]:

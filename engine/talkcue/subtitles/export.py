@@ -1,6 +1,6 @@
 """Turns a project's subtitles, or a subtitle file that was read, into a file in any format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,9 @@ from pathlib import Path
 from talkcue.document.markup import shared_style
 from talkcue.document.model import Cue, Document, Word
 from talkcue.files.io import replacing
+from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.bilingual import second_lines
+from talkcue.subtitles.fitting import fit_or_refuse, frame_rate_of
 from talkcue.subtitles.formats import subrip
 from talkcue.subtitles.formats.definition import FileContent, Writer
 from talkcue.subtitles.formats.model import (
@@ -27,16 +29,28 @@ from talkcue.subtitles.speaker_marks import SpeakerMarks
 
 
 def render(
-    document: Document, language: str, format: str, *, second_language: str | None = None
+    document: Document,
+    language: str,
+    format: str,
+    *,
+    second_language: str | None = None,
+    frame_rate: FrameRate | None = None,
+    on_notice: Callable[[str], None] = lambda notice: None,
 ) -> FileContent:
     """Return one language of a project as a file in the named format: its text, or bytes if it is binary.
 
-    `second_language` goes under it, on its times. Raises TalkcueError if Talkcue writes no such format.
+    `second_language` goes under it, on its times. Frames are counted at `frame_rate`, or else at the
+    project's or its video's. Notices and errors are those of `render_subtitle_file`.
     """
     writer = writer_for(format)
     if writer.write_project:
+        if writer.fit:
+            fit_or_refuse(subtitle_file_of(document, language, format, second_language), format, on_notice)
         return writer.write_project(document, language, second_language)
-    return render_subtitle_file(subtitle_file_of(document, language, format, second_language), format)
+    subtitles = subtitle_file_of(document, language, format, second_language)
+    if frame_rate or writer.counts_frames:
+        subtitles = replace(subtitles, frame_rate=frame_rate or frame_rate_of(document))
+    return render_subtitle_file(subtitles, format, on_notice)
 
 
 def render_subrip(document: Document, language: str) -> str:
@@ -44,9 +58,15 @@ def render_subrip(document: Document, language: str) -> str:
     return subrip.write(without_stale_markup(subtitle_file_of(document, language, subrip.SRT.name)))
 
 
-def render_subtitle_file(subtitles: SubtitleFile, format: str) -> FileContent:
-    """Return the subtitles in the named format. Cues that have not changed keep their original markup."""
-    return writer_for(format).write(without_stale_markup(subtitles))
+def render_subtitle_file(
+    subtitles: SubtitleFile, format: str, on_notice: Callable[[str], None] = lambda notice: None
+) -> FileContent:
+    """Return the subtitles in the named format. Cues that have not changed keep their original markup.
+
+    Notices say what was changed to fit the format. Raises Unwritable if it cannot hold some cues, and
+    TalkcueError if Talkcue writes no such format.
+    """
+    return writer_for(format).write(fit_or_refuse(subtitles, format, on_notice))
 
 
 def write_files(
@@ -93,6 +113,7 @@ def subtitle_file_of(
         subtitles = SubtitleFile(source_header.format, entries, header, source_header.notes)
     else:
         subtitles = SubtitleFile(format, entries)
+    subtitles = replace(subtitles, language=language, frame_rate=document.settings.frame_rate)
     return subtitles if document.settings.template else _without_emptied_cues(subtitles)
 
 
@@ -126,11 +147,11 @@ def _entries(
             entries.append(
                 SubtitleEntry(cue.start_ms, cue.end_ms, runs_of(cue.words, cue.language), cue.place)
             )
-    for cue in map(marks.marked, cues):
+    for number, cue in enumerate(map(marks.marked, cues), 1):
         runs = runs_of(cue.words, language)
         if second_language and cue.id in words_under:
             runs = tidy((*runs, TextRun("\n"), *runs_of(words_under[cue.id], second_language)))
-        entries.append(SubtitleEntry(cue.start_ms, cue.end_ms, runs, cue.place, cue.attributes))
+        entries.append(SubtitleEntry(cue.start_ms, cue.end_ms, runs, cue.place, cue.attributes, number))
     return tuple(sorted(entries, key=lambda entry: entry.start_ms))
 
 

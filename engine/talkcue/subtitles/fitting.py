@@ -1,5 +1,6 @@
 """Makes subtitles fit a strict format before they are written, and reports what that takes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,8 +19,19 @@ def fit(subtitles: SubtitleFile, format: str) -> tuple[SubtitleFile, FitReport]:
     fit_to_format = writer_for(format).fit
     if fit_to_format is None:
         return subtitles, report
-    numbered = (replace(entry, number=entry.number or index) for index, entry in enumerate(subtitles.entries, 1))
+    numbered = (
+        replace(entry, number=entry.number or index) for index, entry in enumerate(subtitles.entries, 1)
+    )
     return fit_to_format(replace(subtitles, entries=tuple(numbered)), report), report
+
+
+def fit_or_refuse(subtitles: SubtitleFile, format: str, on_notice: Callable[[str], None]) -> SubtitleFile:
+    """Return the fitted subtitles, with a notice of each change. Raises Unwritable if a cue is refused."""
+    fitted, report = fit(subtitles, format)
+    report.raise_if_unwritable()
+    for notice in report.notices():
+        on_notice(notice)
+    return fitted
 
 
 def frame_rate_of(document: Document) -> FrameRate | None:

@@ -22,7 +22,6 @@ from talkcue.subtitles.formats.registry import readable_formats
 from talkcue.subtitles.formats.timed_text import format_timestamp
 from talkcue.text.signs import find_sentences
 
-_EXTRACT_COMMAND = "ffmpeg -i VIDEO -map 0:s:0 subtitles.srt"  # untranslated
 _SIGNATURE_BYTES = 16_384  # how much of a file a binary reader sees to recognise it
 _HOUR_MS = 3_600_000
 
@@ -36,17 +35,23 @@ def read_subtitle_file(
     *,
     repair: bool = False,
     languages: Collection[str] = (),
+    track: int | None = None,
 ) -> SubtitleFile:
     """Return every cue of the file, in the file's order.
 
     No cue is skipped: TalkcueError names the first line that cannot be read. With `repair`, automatic
     captions that scroll are made into plain cues. The `languages` that the text is known to be in help to
     find its encoding.
+
+    Of a video, it reads the subtitle `track`, or else the likeliest in the first of the `languages`.
     """
-    if binary_reader := _binary_reader_for(path):
+    if is_recording(path):
+        subtitles = _read_video_track(path, track, next(iter(languages), None), on_notice)
+    elif track is not None:
+        raise TalkcueError(_("{path} is not a video, so it has no tracks to choose from.").format(path=path))
+    elif binary_reader := _binary_reader_for(path):
         subtitles = binary_reader.parse(read_bytes(path, MAX_TEXT_BYTES), path, on_notice)
     else:
-        _refuse_recording(path)
         subtitles = _parse_text(read_text(path, encoding, on_notice, languages), path, on_notice)
     subtitles = _validate(subtitles, path, on_notice)
     if repair and rolling.scrolls(subtitles):
@@ -61,6 +66,11 @@ def read_cues(
 ) -> tuple[Cue, ...]:
     """Read a subtitle file that is in `language`, and return its cues as a project holds them."""
     return cues_of(read_subtitle_file(path, encoding, on_notice, languages=[language]), language)
+
+
+def is_recording(path: Path) -> bool:
+    """Return whether any subtitles that the file has are tracks of a video."""
+    return is_named_as_recording(path) and path.is_file()
 
 
 def is_in_binary_format(path: Path) -> bool:
@@ -122,12 +132,13 @@ def _binary_reader_for(path: Path) -> BinaryReader | None:
     return next((reader for reader in readers if reader.recognise(start, path)), None)
 
 
-def _refuse_recording(path: Path) -> None:
-    if is_named_as_recording(path) and path.is_file():
-        message = _(
-            "{path} is a recording. If it has a subtitle track, save that as a file first, as {command} does."
-        )
-        raise TalkcueError(message.format(path=path, command=_EXTRACT_COMMAND))
+def _read_video_track(
+    path: Path, number: int | None, language: str | None, on_notice: Notice
+) -> SubtitleFile:
+    from talkcue.subtitles.video_tracks import choose_track, read_track  # loads PyAV
+
+    track = choose_track(path, number, language, on_notice)
+    return read_track(path, track, lambda text: _parse_text(text, path, on_notice))
 
 
 def _parse_text(text: str, path: Path, on_notice: Notice) -> SubtitleFile:

@@ -21,7 +21,9 @@ def text_tracks(path: Path) -> list[SubtitleTrack]:
         raise TalkcueError(_("{path} has no subtitle track.").format(path=path))
     if not any(track.is_text for track in tracks):
         raise _unreadable(path, tracks[0])
-    return sorted((each for each in tracks if each.is_text), key=lambda each: (each.is_forced, not each.is_default))
+    return sorted(
+        (each for each in tracks if each.is_text), key=lambda each: (each.is_forced, not each.is_default)
+    )
 
 
 def choose_track(
@@ -44,14 +46,18 @@ def choose_track(
         readable = named or [track for track in readable if not track.language]
         if not readable:
             message = _("{path} has no subtitle track of text in {language}. It has: {tracks}.")
-            raise TalkcueError(message.format(path=path, language=languages.name(language), tracks=_listed(tracks)))
+            raise TalkcueError(
+                message.format(path=path, language=languages.name(language), tracks=_listed(tracks))
+            )
     if len(readable) > 1:
-        message = _("{path} has several subtitle tracks: {tracks}. Track {number} is read; --track chooses another.")
+        message = _(
+            "{path} has several subtitle tracks: {tracks}. Track {number} is read; --track chooses another."
+        )
         on_notice(message.format(path=path, tracks=_listed(tracks), number=readable[0].number))
     return readable[0]
 
 
-def read_track(path: Path, track: SubtitleTrack, parse_file: Callable[[bytes], SubtitleFile]) -> SubtitleFile:
+def read_track(path: Path, track: SubtitleTrack, parse_file: Callable[[str], SubtitleFile]) -> SubtitleFile:
     """Return a text track's cues, with its language and the video's frame rate.
 
     `parse_file` reads a track that is a subtitle file. Raises TalkcueError if the track has no cue.
@@ -62,7 +68,9 @@ def read_track(path: Path, track: SubtitleTrack, parse_file: Callable[[bytes], S
     elif content := copy_track(path, track):
         subtitles = parse_file(content)
     if not subtitles.entries:
-        raise TalkcueError(_("Subtitle track {number} of {path} is empty.").format(number=track.number, path=path))
+        raise TalkcueError(
+            _("Subtitle track {number} of {path} is empty.").format(number=track.number, path=path)
+        )
     return replace(subtitles, language=track.language, frame_rate=frame_rate_of_video(path))
 
 

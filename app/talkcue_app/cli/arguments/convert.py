@@ -1,14 +1,20 @@
-"""Change a subtitle file's format, or write a project's subtitles to a file."""
+"""Change a subtitle file's format, or write a project's or a video's subtitles to a file."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 
-from talkcue_app.cli.arguments import shared
+from talkcue_app.cli.arguments import delivery, shared
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("input", type=Path, metavar="IN", help="a subtitle file or a .talkcue project")
+    parser.add_argument(
+        "input",
+        type=Path,
+        metavar="IN",
+        help="a subtitle file, a video with subtitles, or a .talkcue project",
+    )
     shared.add_output_file_options(parser)
+    delivery.add_options(parser)
     shared.add_encoding_option(parser)
     parser.add_argument(
         "--repair",
@@ -16,7 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="turn automatic captions, whose lines repeat or overlap as they scroll, into plain cues",
     )
     parser.add_argument(
-        "--language", metavar="LANG", help="for a project: the language to write (default: the spoken one)"
+        "--language",
+        metavar="LANG",
+        help="the language to write, of a project (default: the spoken one) or of a video's tracks; "
+        "or the language that a subtitle file is in",
     )
     parser.add_argument(
         "--second-language",

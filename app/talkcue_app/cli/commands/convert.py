@@ -1,49 +1,65 @@
 """Runs `talkcue convert`."""
 
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 
 from talkcue import languages
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles import rolling
-from talkcue.subtitles.export import render, render_subtitle_file, subtitle_file_of
+from talkcue.subtitles.export import render, subtitle_file_of
 from talkcue.subtitles.formats.definition import FileContent
-from talkcue.subtitles.formats.registry import PROJECT, format_for
+from talkcue.subtitles.formats.model import SubtitleFile
+from talkcue.subtitles.formats.registry import PROJECT, writer_for
 from talkcue.subtitles.losses import report_losses
 from talkcue.subtitles.reading import read_subtitle_file
+from talkcue.text.file_language import language_of_file
 from talkcue_app.cli.console import say
+from talkcue_app.cli.delivery_options import Delivery
 from talkcue_app.cli.output_files import OutputFile
 
 
 def run(args: Namespace) -> int:
-    format = format_for(args.output)
+    delivery = Delivery.of(args)
     output = OutputFile(args.output, args.force)
     is_project = args.input.suffix.lower() == PROJECT.suffix
-    content = _convert_project(args, format) if is_project else _convert_subtitle_file(args, format)
+    content = _convert_project(args, delivery) if is_project else _convert_subtitle_file(args, delivery)
     output.write(content, bom=args.bom, made_from=args.input)
     return output.exit_status
 
 
-def _convert_subtitle_file(args: Namespace, format: str) -> FileContent:
-    if args.language or args.second_language:
+def _convert_subtitle_file(args: Namespace, delivery: Delivery) -> FileContent:
+    if args.second_language:
         message = _("{path} is not a project, so it has no languages to choose from.")
         raise TalkcueError(message.format(path=args.input))
-    subtitles = read_subtitle_file(args.input, args.encoding, say)
+    chosen = [languages.parse(args.language)] if args.language else []
+    subtitles = read_subtitle_file(args.input, args.encoding, say, languages=chosen, track=args.track)
     if args.repair:
         subtitles = rolling.repair(subtitles)
     elif rolling.scrolls(subtitles):
         message = _("The cues of {path} repeat or overlap, as automatic captions do: --repair mends that.")
         say(message.format(path=args.input))
-    content = render_subtitle_file(subtitles, format)
-    report_losses(subtitles, format, say)
-    return content
+    if writer_for(delivery.format).states_language:
+        language = chosen[0] if chosen else _language_of(subtitles, args.input, args.output)
+        subtitles = replace(subtitles, language=language)
+    return delivery.render(subtitles)
 
 
-def _convert_project(args: Namespace, format: str) -> FileContent:
+def _language_of(subtitles: SubtitleFile, source: Path, output: Path) -> str:
+    """Return the language that the file or a name states, or that the text is in. It may be unknown."""
+    stated = subtitles.language or languages.of_file(source.name) or languages.of_file(output.name)
+    return stated or language_of_file(source, subtitles.plain_text, lambda notice: None, default="")
+
+
+def _convert_project(args: Namespace, delivery: Delivery) -> FileContent:
     from talkcue.document.storage import load  # converting a subtitle file starts sooner without it
 
     if args.repair:
         raise TalkcueError(_("{path} is a project: --repair is for subtitle files.").format(path=args.input))
+    if args.track is not None:
+        message = _("{path} is not a video, so it has no tracks to choose from.")
+        raise TalkcueError(message.format(path=args.input))
     document = load(args.input)
     first = languages.parse(args.language) if args.language else document.settings.language
     second = languages.parse(args.second_language) if args.second_language else None
@@ -51,6 +67,7 @@ def _convert_project(args: Namespace, format: str) -> FileContent:
         if language and language not in document.languages:
             message = _("{path} has no subtitles in {language}.")
             raise TalkcueError(message.format(path=args.input, language=languages.name(language)))
-    content = render(document, first, format, second_language=second)
+    format, rate = delivery.format, delivery.frame_rate
+    content = render(document, first, format, second_language=second, frame_rate=rate, on_notice=say)
     report_losses(subtitle_file_of(document, first, format), format, say)
     return content

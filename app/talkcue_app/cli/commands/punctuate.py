@@ -1,6 +1,7 @@
 """Runs `talkcue punctuate`."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from talkcue import languages
 from talkcue.errors import TalkcueError
@@ -31,6 +32,6 @@ def run(args: Namespace) -> int:
         content = punctuate_text_file(args.input, language, model, job, args.encoding, lines_end_sentences)
     else:
         subtitles = punctuate_subtitle_file(args.input, language, model, job, args.encoding)
-        content = render_subtitle_file(subtitles, format)
+        content = render_subtitle_file(replace(subtitles, language=language), format, job.notice)
     output.write(content, bom=args.bom, made_from=args.input)
     return output.exit_status

@@ -8,7 +8,18 @@ from pathlib import Path
 
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
-from talkcue.subtitles.formats import microdvd, plain_text, scc, stl, subrip, substation, ttml, webvtt, word_json, word_transcript
+from talkcue.subtitles.formats import (
+    microdvd,
+    plain_text,
+    scc,
+    stl,
+    subrip,
+    substation,
+    ttml,
+    webvtt,
+    word_json,
+    word_transcript,
+)
 from talkcue.subtitles.formats.definition import Format, Offered, Writer
 
 # In the order in which they are listed to users. Of two readers that are equally sure, the earlier wins.

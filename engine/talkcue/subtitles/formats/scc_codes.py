@@ -25,7 +25,7 @@ _ROW_ADDRESSES = (
     0x1740, 0x1760, 0x1040, 0x1340, 0x1360, 0x1440, 0x1460,
 )  # fmt: skip
 # What a decoder without the extended characters shows for them, in the order of their codes.
-_STAND_INS = "AEOUUu'!.'-cs.\"\"AACEEEeIIiOUuU\"\"" + "AaIIiOoOo()/'-:-AaOosY$:AaOo++++"
+_STAND_INS = 'AEOUUu\'!.\'-cs.""AACEEEeIIiOUuU""' + "AaIIiOoOo()/'-:-AaOosY$:AaOo++++"
 
 
 class DataLine(NamedTuple):
@@ -55,7 +55,9 @@ def characters() -> Mapping[str, Character]:
         each.get_unicode_value().translate(CORRECTIONS): Character(ord(stand_in), each.get_ch1_value())
         for each, stand_in in zip(SccExtendedCharacter, _STAND_INS, strict=True)
     }
-    special = {each.get_unicode_value(): Character(None, each.get_ch1_value()) for each in SccSpecialCharacter}
+    special = {
+        each.get_unicode_value(): Character(None, each.get_ch1_value()) for each in SccSpecialCharacter
+    }
     standard = {text: Character(byte) for byte, text in SCC_STANDARD_CHARACTERS_MAPPING.items()}
     return extended | special | standard
 

@@ -91,7 +91,10 @@ def _runs_of(line: Any) -> Iterator[TextRun]:
             if character.isspace() or not character.isprintable():
                 gap = " " if last_style else ""
             else:
-                yield from (TextRun(gap, style if style == last_style else Style()), TextRun(character, style))
+                yield from (
+                    TextRun(gap, style if style == last_style else Style()),
+                    TextRun(character, style),
+                )
                 gap, last_style = "", style
 
 

@@ -111,7 +111,9 @@ def _schedule(entries: Iterable[SubtitleEntry], rate: FrameRate, zero_frame: int
     free_from = 0  # the first frame after the last caption was shown
     last_end = None
     for entry in entries:
-        wanted_start, wanted_end = (zero_frame + rate.nearest_frame(ms) for ms in (entry.start_ms, entry.end_ms))
+        wanted_start, wanted_end = (
+            zero_frame + rate.nearest_frame(ms) for ms in (entry.start_ms, entry.end_ms)
+        )
         words = list(_words_of(entry))
         start = wanted_start
         loading = _load([(word, word) if _is_code(word) else (word,) for word in words], start, last_end)
@@ -182,8 +184,12 @@ def _bytes_and_codes(entry: SubtitleEntry) -> Iterator[int]:
 
 def _width_of(line: Line) -> int:
     stretches = styled_stretches(line, _as_shown)
-    changes = (scc_codes.mid_row_codes(one.style, other.style) for one, other in itertools.pairwise(stretches))
-    return _margin_for(stretches[0].style) + sum(len(each.text) for each in stretches) + sum(map(len, changes))
+    changes = (
+        scc_codes.mid_row_codes(one.style, other.style) for one, other in itertools.pairwise(stretches)
+    )
+    return (
+        _margin_for(stretches[0].style) + sum(len(each.text) for each in stretches) + sum(map(len, changes))
+    )
 
 
 def _margin_for(style: Style) -> int:
@@ -193,7 +199,9 @@ def _margin_for(style: Style) -> int:
 
 def _as_shown(style: Style) -> Style:
     colour = unless_white(hex_colour(style.colour))
-    return Style(style.italic, underline=style.underline, colour=colour if colour in scc_codes.COLOURS else "")
+    return Style(
+        style.italic, underline=style.underline, colour=colour if colour in scc_codes.COLOURS else ""
+    )
 
 
 SCC_WRITER = Writer(

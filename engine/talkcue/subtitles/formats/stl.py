@@ -48,7 +48,10 @@ def _parse(data: bytes, on_remark: Callable[[str], None]) -> SubtitleFile:
     information = _general_information(data)
     rate = _rate_of(information)
     subtitles = list(_subtitles_in(data))
-    if information.block_count.strip().isdigit() and int(information.block_count) > len(data) // TTI_BYTES - 8:
+    if (
+        information.block_count.strip().isdigit()
+        and int(information.block_count) > len(data) // TTI_BYTES - 8
+    ):
         on_remark(_("it has fewer subtitles than its header says, so its end may be missing"))
     zero_frame = _programme_start(information, subtitles, rate)
     if zero_frame:
@@ -158,7 +161,9 @@ def _entry(blocks: _Subtitle, information: GeneralInformation, start_ms: int, en
     return SubtitleEntry(start_ms, end_ms, runs, place_at(top, top + line_count * line_height, column))
 
 
-STL = Format("stl", "EBU STL", (".stl",), BinaryReader(lambda start, path: is_ebu_stl(start), parse), STL_WRITER)
+STL = Format(
+    "stl", "EBU STL", (".stl",), BinaryReader(lambda start, path: is_ebu_stl(start), parse), STL_WRITER
+)
 TELETEXT_STL = Format(
     "stl-teletext",
     _("EBU STL teletext"),

@@ -113,7 +113,9 @@ def _text_width(stretches: Sequence[TextRun]) -> int:
 
 def _as_shown(style: Style) -> Style:
     colour = hex_colour(style.colour)
-    return Style(style.italic, underline=style.underline, colour=unless_white(colour) if colour in COLOURS else "")
+    return Style(
+        style.italic, underline=style.underline, colour=unless_white(colour) if colour in COLOURS else ""
+    )
 
 
 def _colour_code(colour: str) -> bytes:

@@ -17,7 +17,15 @@ from talkcue.subtitles.formats.fit_characters import fit_characters, form_in
 from talkcue.subtitles.formats.fit_lines import Grid, fit_lines, lines_of
 from talkcue.subtitles.formats.fit_report import FitReport
 from talkcue.subtitles.formats.fit_times import choose_rate, on_frames, one_at_a_time
-from talkcue.subtitles.formats.model import MIDDLE, TOP, SubtitleEntry, SubtitleFile, column_of, row_of, with_notes
+from talkcue.subtitles.formats.model import (
+    MIDDLE,
+    TOP,
+    SubtitleEntry,
+    SubtitleFile,
+    column_of,
+    row_of,
+    with_notes,
+)
 from talkcue.subtitles.formats.stl_blocks import (
     LANGUAGE_CODES,
     LAST_BLOCK,

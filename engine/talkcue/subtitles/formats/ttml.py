@@ -86,7 +86,9 @@ def parse(text: str, on_remark: OnRemark) -> SubtitleFile:
         markup = None if len(paragraph.runs) == 1 else msgspec.json.encode(paragraph.runs).decode()
         attributes = Attributes("ttml", number, style_name=paragraph.region, markup=markup)
         entries.append(SubtitleEntry(*times, paragraph.runs, paragraph.place, attributes))
-    return SubtitleFile("ttml", tuple(entries), language=walker.language, frame_rate=walker.clock.timecode_rate)
+    return SubtitleFile(
+        "ttml", tuple(entries), language=walker.language, frame_rate=walker.clock.timecode_rate
+    )
 
 
 def runs_in(attributes: Attributes) -> tuple[TextRun, ...]:

@@ -15,7 +15,15 @@ from talkcue.subtitles.formats.definition import Feature, Writer
 from talkcue.subtitles.formats.fit_characters import fit_to_xml
 from talkcue.subtitles.formats.fit_report import FitReport
 from talkcue.subtitles.formats.fit_times import choose_rate, on_frames, one_at_a_time
-from talkcue.subtitles.formats.model import BOTTOM, MIDDLE, TOP, SubtitleEntry, SubtitleFile, column_of, row_of
+from talkcue.subtitles.formats.model import (
+    BOTTOM,
+    MIDDLE,
+    TOP,
+    SubtitleEntry,
+    SubtitleFile,
+    column_of,
+    row_of,
+)
 from talkcue.subtitles.formats.timed_text import format_timestamp
 
 _Properties = Mapping[str, str]
@@ -98,7 +106,9 @@ def _write(profile: _Profile, subtitles: SubtitleFile) -> str:
     entries = sorted(subtitles.entries, key=lambda entry: entry.start_ms)
     agents = _agents_in(entries) if Feature.SPEAKERS in profile.holds else {}
     rate = subtitles.frame_rate
-    format_time = partial(_timecode, rate) if rate and profile.has_timecodes else partial(format_timestamp, mark=".")
+    format_time = (
+        partial(_timecode, rate) if rate and profile.has_timecodes else partial(format_timestamp, mark=".")
+    )
     paragraphs = (
         _paragraph(profile, entry, number, agents, format_time) for number, entry in enumerate(entries, 1)
     )
@@ -192,7 +202,10 @@ def _paragraph(
 
 
 def _span_properties(profile: _Profile, style: Style, agents: Mapping[str, str]) -> _Properties:
-    decorations = {"underline": style.underline, "lineThrough": style.strike and Feature.STRIKE in profile.holds}
+    decorations = {
+        "underline": style.underline,
+        "lineThrough": style.strike and Feature.STRIKE in profile.holds,
+    }
     properties = {
         "tts:fontStyle": "italic" if style.italic else "",
         "tts:fontWeight": "bold" if style.bold else "",

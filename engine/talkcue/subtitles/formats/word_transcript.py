@@ -67,7 +67,9 @@ def _turns_in(words: Sequence[Word]) -> Iterator[list[Word]]:
     """Yield the words in parts, with a new one for another speaker, or a line with a dialogue's dash."""
     turn: list[Word] = []
     for word in words:
-        if turn and (word.speaker != turn[-1].speaker or (word.spacing == "\n" and TURN_DASH.match(word.text))):
+        if turn and (
+            word.speaker != turn[-1].speaker or (word.spacing == "\n" and TURN_DASH.match(word.text))
+        ):
             yield turn
             turn = []
         turn.append(word)
@@ -94,7 +96,9 @@ def _goes_on(paragraph: _Passage, passage: _Passage) -> bool:
     is_new_turn = passage.speaker != paragraph.speaker or TURN_DASH.match(passage.words[0].text)
     if is_new_turn or len(paragraph.words) >= _LONGEST_PARAGRAPH_WORDS:
         return False
-    is_due = passage.start_ms - paragraph.end_ms >= _PARAGRAPH_PAUSE_MS or len(paragraph.words) >= _PARAGRAPH_WORDS
+    is_due = (
+        passage.start_ms - paragraph.end_ms >= _PARAGRAPH_PAUSE_MS or len(paragraph.words) >= _PARAGRAPH_WORDS
+    )
     return not (is_due and paragraph.words[-1].text.rstrip(_CLOSING_QUOTES).endswith(_SENTENCE_ENDS))
 
 

@@ -1,0 +1,23 @@
+"""Options of the commands that read a subtitle file or a video's track, and write any format."""
+
+from argparse import ArgumentParser
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        metavar="NAME",
+        help="the format to write, such as srt-plain, netflix or stl-teletext (default: by the output's ending)",
+    )
+    parser.add_argument(
+        "--fps",
+        metavar="RATE",
+        help="the video's frame rate, such as 25, 23.976 or 29.97df, for formats that count frames "
+        "(default: the input's, or else 25)",
+    )
+    parser.add_argument(
+        "--track",
+        type=int,
+        metavar="N",
+        help="of a video, the subtitle track to read, counting from 1 (default: its default track of text)",
+    )
