@@ -82,7 +82,7 @@ def _shown(paragraph):
         and region.get_style(StyleProperties.Origin).y.value < 20
     )
     lines = "\n".join(" ".join(line.split()) for line in text.split("\n"))
-    times = (float(1000 * time) for time in (paragraph.get_begin(), paragraph.get_end()))
+    times = (float(1000 * time) for time in (paragraph.get_begin() or 0, paragraph.get_end()))
     return Shown(*times, lines, italic, yellow, is_at_top)
 
 

@@ -48,6 +48,13 @@ class OutputFile:
         with self._replacing(made_from) as aside, aside.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(lines)
 
+    def write_beside(self, content: FileContent, suffix: str, *, made_from: Path | None = None) -> Path:
+        """Save work that cannot take the asked format under an unused name with another suffix."""
+        path = self.path.with_suffix(suffix)
+        other = OutputFile(_unused_path_beside(path) if os.path.lexists(path) else path, force=False)
+        other.write(content, made_from=made_from)
+        return other.path
+
     def free_path(self) -> Path:
         """Return the path that the result can take at this moment, and say so if that has changed."""
         if self._is_taken():

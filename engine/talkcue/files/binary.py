@@ -28,7 +28,7 @@ def not_text(path: Path, data: bytes = b"", mime_type: str = "") -> TalkcueError
     suffix = path.suffix.lower()
     is_old_office = data.startswith(_OLD_OFFICE)
     if is_ebu_stl(data):
-        message = _("{path} holds EBU STL subtitles, and text is wanted here.")
+        message = _("{path} is an EBU STL file, and text is wanted here.")
     elif "spreadsheet" in mime_type or (is_old_office and suffix in (".xls", ".xlsx")):
         message = _("{path} is a spreadsheet, and text is wanted here: save it as CSV or as plain text.")
     elif "presentation" in mime_type or (is_old_office and suffix in (".ppt", ".pptx")):

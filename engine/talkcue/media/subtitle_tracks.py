@@ -103,7 +103,7 @@ def decode_track(path: Path, track: SubtitleTrack) -> list[TrackEvent]:
     """Return the cues of any text track, such as an MP4's timed text."""
     events = []
     with _opened(path) as container:
-        decoder = container.streams.subtitles[track.number - 1].codec_context
+        decoder: Any = container.streams.subtitles[track.number - 1].codec_context
         for packet in _packets(path, container, track):
             start_s = packet.pts * packet.time_base
             end_s = start_s + (packet.duration or 0) * packet.time_base

@@ -84,6 +84,6 @@ def test_no_break_spaces_join_a_few_words_but_not_a_whole_line(tmp_path):
     assert words[:5] == ["M.\xa0Dupont", "paie", "1\xa0000\xa0€", "et", "tout"]
 
 
-def test_a_video_is_told_how_to_give_up_its_subtitles(read):
-    with pytest.raises(TalkcueError, match=r"is a recording\. If it has a subtitle track"):
+def test_a_damaged_video_is_named(read):
+    with pytest.raises(TalkcueError, match=r"Cannot read the subtitles of .*film\.mkv"):
         read("\x1aE", "film.mkv")

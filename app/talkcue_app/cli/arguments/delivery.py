@@ -7,7 +7,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         metavar="NAME",
-        help="the format to write, such as srt-plain, netflix or stl-teletext (default: by the output's ending)",
+        help="the format to write, such as srt-plain or netflix (default: by the output's ending)",
     )
     parser.add_argument(
         "--fps",

@@ -3,12 +3,15 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from talkcue_app.cli.arguments import shared
+from talkcue_app.cli.arguments import delivery, shared
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "input", type=Path, metavar="FILE", help="a subtitle file, or a text file whose name ends in .txt"
+        "input",
+        type=Path,
+        metavar="FILE",
+        help="a subtitle file, a video with subtitles, or a text file whose name ends in .txt",
     )
     parser.add_argument(
         "--from",
@@ -24,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the language to translate into, such as fr or French",
     )
     shared.add_output_file_options(parser)
+    delivery.add_options(parser)
     shared.add_encoding_option(parser)
     shared.add_translator_option(parser)
     shared.add_server_options(parser)

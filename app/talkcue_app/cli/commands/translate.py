@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from talkcue import languages
 from talkcue.document.model import Settings
@@ -12,15 +14,17 @@ from talkcue.job import Job
 from talkcue.memory.store import TranslationMemory
 from talkcue.subtitles.export import render_subtitle_file
 from talkcue.subtitles.formats.definition import FileContent
+from talkcue.subtitles.formats.fit_report import Unwritable
+from talkcue.subtitles.formats.model import SubtitleFile
 from talkcue.subtitles.formats.plain_text import TXT
-from talkcue.subtitles.formats.registry import format_for
-from talkcue.subtitles.losses import report_losses
+from talkcue.subtitles.formats.registry import DEFAULT_FORMAT
 from talkcue.subtitles.reading import read_subtitle_file
 from talkcue.text.file_language import language_of_file
 from talkcue.translate.loading import open_translator
 from talkcue.translate.placement.files import fill_lines_from_memory, translate_lines, translate_subtitle_file
 from talkcue.translate.translator import Translator
 from talkcue_app.cli.console import console_job
+from talkcue_app.cli.delivery_options import Delivery
 from talkcue_app.cli.output_files import OutputFile
 from talkcue_app.cli.translation_options import memory_adapter_of, server_of, with_translation_options
 
@@ -28,14 +32,14 @@ from talkcue_app.cli.translation_options import memory_adapter_of, server_of, wi
 def run(args: Namespace) -> int:
     chosen_source = languages.parse(args.source) if args.source else None
     target = languages.parse(args.target)
-    format = format_for(args.output)
+    delivery = Delivery.of(args)
     output = OutputFile(args.output, args.force)
     job = console_job()
     known = [chosen_source] if chosen_source else []
 
     content: FileContent
     if args.input.suffix.lower() == TXT.suffix:
-        text = _read_untimed_text(args, format, known, job)
+        text = _read_untimed_text(args, delivery.format, known, job)
         source = language_of_file(args.input, text, job.notice, chosen_source)
         settings, translator, memory = _prepare(args, source, target, job)
         if translator:
@@ -43,14 +47,30 @@ def run(args: Namespace) -> int:
         else:
             content = fill_lines_from_memory(text, settings, target, memory, job)
     else:
-        subtitles = read_subtitle_file(args.input, args.encoding, job.notice, repair=True, languages=known)
-        source = language_of_file(args.input, subtitles.plain_text, job.notice, chosen_source)
+        subtitles = read_subtitle_file(
+            args.input, args.encoding, job.notice, repair=True, languages=known, track=args.track
+        )
+        source = language_of_file(
+            args.input, subtitles.plain_text, job.notice, chosen_source, subtitles.language or "en"
+        )
         settings, translator, memory = _prepare(args, source, target, job)
         translated = translate_subtitle_file(subtitles, settings, target, translator, job, memory)
-        report_losses(translated, format, job.notice)
-        content = render_subtitle_file(translated, format)
+        content = _render_or_keep(replace(translated, language=target), delivery, output, args.input)
     output.write(content, bom=args.bom, made_from=args.input)
     return output.exit_status
+
+
+def _render_or_keep(
+    translated: SubtitleFile, delivery: Delivery, output: OutputFile, source: Path
+) -> FileContent:
+    """Return the output's content. If its format cannot hold the translation, save that as SRT and raise."""
+    try:
+        return delivery.render(translated)
+    except Unwritable as error:
+        content = render_subtitle_file(translated, DEFAULT_FORMAT.name)
+        kept = output.write_beside(content, DEFAULT_FORMAT.suffix, made_from=source)
+        advice = _("The translation is in {path}: mend those cues there, and convert it.").format(path=kept)
+        raise Unwritable(f"{error}\n{advice}") from error
 
 
 def _read_untimed_text(args: Namespace, format: str, known_languages: Sequence[str], job: Job) -> str:

@@ -38,7 +38,7 @@ class DataLine(NamedTuple):
 
 
 class Character(NamedTuple):
-    """A character is a byte, or a code, or else a byte that stands in for it and a code that replaces that."""
+    """A byte or a code. An extended character has both: the code replaces the byte, which stands in."""
 
     byte: int | None
     code: int | None = None

@@ -37,9 +37,18 @@ class Caption(NamedTuple):
 class _Collector(SccContext):  # type: ignore[misc]
     """Takes each caption as it leaves the screen, where ttconv would add it to a TTML document."""
 
+    active_caption: Any
+    current_color: Any
+
     def __init__(self) -> None:
         super().__init__(safe_area_x_offset=0, safe_area_y_offset=0)
         self.captions: list[Caption] = []
+
+    def process_mid_row_code(self, mid_row_code: Any, time_code: Any) -> None:
+        """Keep the colour when italics start, as CEA-608 does and ttconv does not."""
+        colour = self.current_color
+        super().process_mid_row_code(mid_row_code, time_code)
+        self.current_color = mid_row_code.get_color() or colour
 
     def push_active_caption_to_model(self, time_code: Any, clear_active_caption: bool = True) -> None:
         shown = self.active_caption

@@ -131,7 +131,7 @@ def _schedule(entries: Iterable[SubtitleEntry], rate: FrameRate, zero_frame: int
 def _load(units: Sequence[_Unit], start: int, last_end: int | None) -> dict[int, int]:
     """Return words by frame, as late before `start` as they can be, and around the last caption's erasing."""
     erasing = range(0) if last_end is None else _erasing_frames(last_end, start)
-    loading = {}
+    loading: dict[int, int] = {}
     frame = start
     for unit in reversed(units):
         frame -= len(unit)

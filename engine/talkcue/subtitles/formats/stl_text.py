@@ -56,7 +56,7 @@ def codes_of(table: bytes) -> Mapping[str, bytes]:
 def decode(field: bytes, table: bytes, *, is_teletext: bool) -> tuple[TextRun, ...]:
     """Return the text of a subtitle, without the spaces and empty rows that only place it."""
     characters = _characters(table)
-    runs = []
+    runs: list[TextRun] = []
     style = PLAIN
     for row in _SPACE_BEFORE_EMPHASIS.sub(b" ", field.replace(UNUSED, b"")).split(_NEW_ROW):
         style = style.changed(colour="") if is_teletext else style

@@ -38,7 +38,9 @@ ROLL_UP = """Scenarist_SCC V1.0
 
 00:00:03:00\t9425 9425 94ad 94ad 9470 9470 54f7 ef80
 
-00:00:05:00\t942c 942c
+00:00:05:00\t9425 9425 94ad 94ad 9470 9470 d3e9 f880
+
+00:00:07:00\t942c 942c
 """
 FULL = "The quick brown fox jumps over\nthe lazy dog and runs far away"
 
@@ -104,7 +106,7 @@ def test_a_caption_with_no_time_to_load_comes_late_and_is_named():
 
 def test_captions_that_fall_far_behind_are_refused():
     entries = [entry(3000 + 200 * at, 3200 + 200 * at, FULL) for at in range(4)]
-    with pytest.raises(Unwritable, match="Cue 3, .* ms late"):
+    with pytest.raises(Unwritable, match=r"Cue 3, .* ms late"):
         render_subtitle_file(subtitles_of(*entries), "scc")
 
 
@@ -132,8 +134,8 @@ def test_files_as_other_tools_save_them(read, text):
 
 
 def test_roll_up_captions_are_repaired_as_rolling_ones(read):
-    assert [each.text for each in read(ROLL_UP, "a.scc").entries] == ["One", "One\nTwo"]
-    assert [each.text for each in read(ROLL_UP, "a.scc", repair=True).entries] == ["One", "Two"]
+    assert [each.text for each in read(ROLL_UP, "a.scc").entries] == ["One", "One\nTwo", "Two\nSix"]
+    assert [each.text for each in read(ROLL_UP, "a.scc", repair=True).entries] == ["One", "Two", "Six"]
 
 
 @pytest.mark.parametrize(

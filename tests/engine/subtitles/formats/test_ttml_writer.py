@@ -39,6 +39,7 @@ def test_ttconv_finds_valid_imsc_with_the_same_cues(format, caplog):
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
+@pytest.mark.filterwarnings("ignore")  # of how pycaption uses its XML parser
 @pytest.mark.parametrize(
     "text", ["東京へ行きます", "Привет, мир", "\u202bمرحبا.\u202c", "नमस्ते 😀", "]]> &amp;"]
 )
