@@ -17,7 +17,7 @@ from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.cue_timing import reading_ms
 from talkcue.subtitles.rules import Rules, line_length, project_rules
 
-_ROUNDING_MS = 5  # an edge this near to a frame means that frame: SubStation files count hundredths
+_HUNDREDTH_MS = 10
 
 # Moving an edge costs 1 for each millisecond.
 _BREACH_COST = 10**4
@@ -117,11 +117,18 @@ def _snapped(run: Sequence[Cue], rate: FrameRate, rules: Rules, decided: Mapping
 
 
 def _frames_around(ms: int, rate: FrameRate) -> tuple[int, ...]:
-    nearest_ms = rate.snap(ms)
-    if abs(nearest_ms - ms) <= _ROUNDING_MS:
-        return (nearest_ms,)
-    frame = rate.frame_at(ms)
-    return rate.ms_of(frame), rate.ms_of(frame + 1)
+    """Return the frames on either side of a time, or only the one that a file meant by it.
+
+    Other programs round a frame's time to the nearest millisecond. SubStation has only hundredths of a second,
+    to which times are rounded or cut off.
+    """
+    before_ms, after_ms = rate.ms_of(rate.frame_at(ms)), rate.ms_of(rate.frame_at(ms) + 1)
+    may_be_in_hundredths = ms % _HUNDREDTH_MS == 0
+    if ms - before_ms <= (_HUNDREDTH_MS // 2 if may_be_in_hundredths else 1):
+        return (before_ms,)
+    if after_ms - ms < (_HUNDREDTH_MS if may_be_in_hundredths else 2):
+        return (after_ms,)
+    return before_ms, after_ms
 
 
 def _gap_cost(rules: Rules, former_gap_ms: int, gap_ms: int) -> int:

@@ -110,14 +110,13 @@ class CueTable(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (shown := self._row_under(event.pos())):
-            layout = shown.cells[self._column_under(event.pos())]
-            notes = layout.notes if layout else ()
+            notes = self._notes_at(shown, event.pos())
             QToolTip.showText(event.globalPos(), "".join(f"<p>{html.escape(note)}</p>" for note in notes))
             return True
         return super().viewportEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out()
+        self._follow_selection()
         self.viewport().update()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -142,11 +141,9 @@ class CueTable(QAbstractScrollArea):
             self.editor.report_move()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        cell = self.cell_rect(self._selection.row, self._selection.column)
-        gutter = QRect(
-            cell.left() - self._rows.gutter.width, cell.top(), self._rows.gutter.width, cell.height()
-        )
-        if gutter.contains(event.position().toPoint()):
+        point = event.position().toPoint()
+        shown = self._row_under(point)
+        if shown and shown.is_current and self._is_in_gutter(point):
             self.times_double_clicked.emit()
         else:
             self.mousePressEvent(event)
@@ -209,6 +206,16 @@ class CueTable(QAbstractScrollArea):
         boundary = self._column_rect(self.viewport().rect(), SOURCE_COLUMN).right()
         return TRANSLATION_COLUMN if has_translation and point.x() > boundary else SOURCE_COLUMN
 
+    def _is_in_gutter(self, point: QPoint) -> bool:
+        return point.x() < self._column_rect(self.viewport().rect(), self._column_under(point)).left()
+
+    def _notes_at(self, shown: ShownRow, point: QPoint) -> tuple[str, ...]:
+        column = self._column_under(point)
+        layout, times = shown.cells[column], shown.times[column]
+        if times and self._is_in_gutter(point):
+            return (self._rows.gutter.describe(times),)
+        return layout.notes if layout else ()
+
     def _reveal(self, row: int) -> None:
         """Scroll until the row is in view, with one on either side of it."""
         if not (self._grid.rows and self.isVisible()):
@@ -231,7 +238,8 @@ class CueTable(QAbstractScrollArea):
         self._lay_out()
 
     def _fitting_gutter(self) -> Gutter:
-        return Gutter.fitting(self._grid.document, self._cells.small_font, self._cells.line_height)
+        cells, column_width = self._cells, self.viewport().width() // len(self._grid.languages)
+        return Gutter.fitting(self._grid.document, cells.small_font, cells.line_height, column_width)
 
     def _redraw(self) -> None:
         self._cells.clear_cache()

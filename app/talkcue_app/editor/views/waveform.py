@@ -70,8 +70,9 @@ class Waveform(QWidget):
     @property
     def lanes(self) -> WaveformLayout:
         """Where times and languages are on the widget at present."""
+        rate = self._playback.frame_rate
         return WaveformLayout(
-            self._start_ms, self._ms_per_pixel, self.width(), self.height(), self._languages
+            self._start_ms, self._ms_per_pixel, self.width(), self.height(), self._languages, rate
         )
 
     def follow_selection(self) -> None:
@@ -231,7 +232,8 @@ class Waveform(QWidget):
             reach_ms = round(_SNAP_PIXELS * self._ms_per_pixel)
             gap_ms = self._session.rules[drag.cue.language].gap_ms
             edge_ms = drag.snap(self._session.document, edge_ms, reach_ms=reach_ms, gap_ms=gap_ms)
-        return drag.with_edge_at(edge_ms)
+        rate = self._session.document.settings.frame_rate
+        return drag.with_edge_at(rate.snap(edge_ms) if rate else edge_ms)
 
     def _retime(self, drag: CueDrag) -> None:
         def edit(document: Document) -> Patch:

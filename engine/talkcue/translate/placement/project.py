@@ -10,6 +10,7 @@ from talkcue.editing.translation.machine import withdraw_translations
 from talkcue.editing.translation.status import FROM_MEMORY, is_stale
 from talkcue.job import Job
 from talkcue.memory.store import TranslationMemory
+from talkcue.subtitles.frame_timing import on_frames
 from talkcue.text.words import words_from
 from talkcue.translate.constraints.select import Constraints
 from talkcue.translate.constraints.term_match import terms_for
@@ -115,7 +116,8 @@ def place_translations(
         )
     cues, emptied = placer.finish()
     source_cues = {cue.id: cue for sentence in sentences for cue in sentence.cues}
-    return Patch.of(document, [*cues, *records], emptied).based_on(document, source_cues.values())
+    patch = on_frames(document, Patch.of(document, [*cues, *records], emptied))
+    return patch.based_on(document, source_cues.values())
 
 
 def _place_matches(document: Document, language: str, matches: Mapping[int, ExactMatch]) -> Patch:
