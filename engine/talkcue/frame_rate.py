@@ -149,6 +149,18 @@ class FrameRate:
         """Return the time that a time code stands for. Raises ValueError if it is none at this rate."""
         return self.ms_of(self.frame_of(Timecode.parse(text)))
 
+    def timecode_ms(self, ms: int) -> int:
+        """Return what the time code says at a time, in milliseconds. At 23.976 it lags by 3.6 s an hour."""
+        code = self.timecode_of(self.frame_at(ms))
+        seconds = 3600 * code.hours + 60 * code.minutes + code.seconds
+        return 1000 * seconds + 1000 * code.frames // self.nominal
+
+    def clock_ms(self, timecode_ms: int) -> int:
+        """Return the time at which the time code says so many milliseconds."""
+        seconds, ms = divmod(timecode_ms, 1000)
+        frames = min(round(ms * self.nominal / 1000), self.nominal - 1)
+        return self.ms_of(self.frame_of(Timecode(seconds // 3600, seconds // 60 % 60, seconds % 60, frames)))
+
     def __str__(self) -> str:
         """Write the rate as `parse_frame_rate` reads it: 25, 23.976 or 29.97 DF."""
         figure = f"{self.numerator / self.denominator:.3f}".rstrip("0").removesuffix(".")

@@ -60,7 +60,7 @@ def test_a_frame_survives_milliseconds_and_time_codes(rate):
         assert 0 <= 1000 * frame / rate.per_second - ms < 1
         assert rate.nearest_frame(ms) == rate.frame_at(ms) == rate.first_frame_from(ms) == frame
         assert rate.frame_at(rate.ms_of(frame + 1) - 1) == frame
-        assert rate.parse_timecode(rate.format_timecode(ms)) == ms
+        assert rate.parse_timecode(rate.format_timecode(ms)) == rate.clock_ms(rate.timecode_ms(ms)) == ms
 
 
 def test_drop_frame_labels_are_those_that_counting_gives():
@@ -79,6 +79,7 @@ def test_drop_frame_labels_are_those_that_counting_gives():
 def test_drop_frame_keeps_up_with_the_clock():
     assert DROP.format_timecode(3_600_000) == "01:00:00;00"
     assert NTSC.format_timecode(3_600_000) == "00:59:56:12"
+    assert NTSC.clock_ms(3_600_000) == 3_603_600
     assert NTSC.parse_timecode("01:00:00;00") == DROP.parse_timecode("01:00:00:00") == 3_599_996
     assert DROP.parse_timecode("00:01:00;00") == DROP.parse_timecode("00:01:00;02")
 

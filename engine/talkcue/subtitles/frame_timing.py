@@ -119,8 +119,8 @@ def _snapped(run: Sequence[Cue], rate: FrameRate, rules: Rules, decided: Mapping
 def _frames_around(ms: int, rate: FrameRate) -> tuple[int, ...]:
     """Return the frames on either side of a time, or only the one that a file meant by it.
 
-    Other programs round a frame's time to the nearest millisecond. SubStation has only hundredths of a second,
-    to which times are rounded or cut off.
+    Other programs round a frame's time to the nearest millisecond. SubStation has only hundredths of a
+    second, to which times are rounded or cut off.
     """
     before_ms, after_ms = rate.ms_of(rate.frame_at(ms)), rate.ms_of(rate.frame_at(ms) + 1)
     may_be_in_hundredths = ms % _HUNDREDTH_MS == 0

@@ -1,9 +1,10 @@
 import random
 from dataclasses import replace
 
+import pysubs2
 import pytest
 
-from editor_talk import subtitle_cues, talk, times, worker_patch
+from editor_talk import subtitle_cues, subtitles, talk, times, worker_patch
 from talkcue.document.model import Cue, Document, Settings
 from talkcue.document.patch import Patch
 from talkcue.editing import cues, timing
@@ -13,6 +14,7 @@ from talkcue.editing.settings import change_settings
 from talkcue.errors import TalkcueError
 from talkcue.frame_rate import COMMON_RATES, FrameRate
 from talkcue.subtitles.breaches import unaccepted_breaches
+from talkcue.subtitles.export import render
 from talkcue.subtitles.rules import Rules
 from talkcue.text.words import words_from
 
@@ -73,10 +75,12 @@ def test_times_in_hundredths_find_their_frames_again(rate):
 
 
 def test_a_translation_arrives_on_frames():
-    document = timed_in_frames(talk(None), FILM).document
-    document = change_settings(document, replace(document.settings, targets=("fr",))).applied_to(document)
+    document = timed_in_frames(
+        subtitles(["Hello there. We cannot", "come to the river. Sorry."]), FILM
+    ).document
     translated = worker_patch(document).applied_to(document)
-    assert translated.cues("fr") and not off_frames(translated)
+    assert times(translated, "fr") != times(translated)
+    assert not off_frames(translated)
 
 
 @pytest.mark.parametrize("rate", [PAL, FILM, FrameRate(60000, 1001)], ids=str)
@@ -105,3 +109,14 @@ def test_no_edit_leaves_an_edge_between_frames(rate):
         if len(history.done) > 1 and draw.random() < 0.3:
             history.undo()
         assert not off_frames(history.document)
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt", "ass"])
+@pytest.mark.parametrize("rate", [FILM, FrameRate(60000, 1001)], ids=str)
+def test_frames_survive_export_and_no_cue_is_a_frame_late(tmp_path, rate, format):
+    spans = [(rate.ms_of(start), rate.ms_of(start + 30)) for start in range(1, 1000, 31)]
+    path = tmp_path / f"talk.{format}"
+    path.write_text(render(timed_in_frames(project(*spans), rate).document, "en", format), "utf-8")
+    written = [(event.start, event.end) for event in pysubs2.load(str(path))]
+    assert [tuple(rate.ms_of(rate.first_frame_from(ms)) for ms in span) for span in written] == spans
+    assert times(timed_in_frames(project(*written), rate).document) == spans

@@ -70,9 +70,8 @@ class Waveform(QWidget):
     @property
     def lanes(self) -> WaveformLayout:
         """Where times and languages are on the widget at present."""
-        rate = self._playback.frame_rate
         return WaveformLayout(
-            self._start_ms, self._ms_per_pixel, self.width(), self.height(), self._languages, rate
+            self._start_ms, self._ms_per_pixel, self.width(), self.height(), self._languages
         )
 
     def follow_selection(self) -> None:

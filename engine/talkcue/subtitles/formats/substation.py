@@ -11,6 +11,7 @@ from pathlib import Path
 
 from talkcue.document.markup import NO_ATTRIBUTES, Attributes, Note
 from talkcue.errors import TalkcueError
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.subtitles.formats import substation_header, substation_tags
 from talkcue.subtitles.formats.colours import hex_colour
@@ -240,8 +241,10 @@ def _ms(time: str, line: int) -> int:
     return -ms if "-" in time else ms
 
 
-def _time(ms: int) -> str:
-    hundredths = (ms + 5) // 10
+def _time(ms: int, rate: FrameRate | None) -> str:
+    """Write a time in hundredths. A frame's is rounded down, or a player would take the frame after it."""
+    is_frame = rate is not None and rate.snap(ms) == ms
+    hundredths = ms // 10 if is_frame else (ms + 5) // 10
     seconds = hundredths // 100
     return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}.{hundredths % 100:02}"
 
@@ -262,7 +265,7 @@ def write(subtitles: SubtitleFile, format: str) -> str:
     script = Script(header)
     lines = [f"Format: {'Layer' if format == 'ass' else 'Marked'}, {_COLUMNS}"]  # untranslated
     for item in with_notes(_in_script_order(subtitles.entries), subtitles.notes if was_script else ()):
-        line = item.text if isinstance(item, Note) else _event(item, script)
+        line = item.text if isinstance(item, Note) else _event(item, script, subtitles.frame_rate)
         lines.append(_in_dialect(line, format))
     before, _heading, after = f"{header}\n".partition(f"{EVENTS}\n")
     return before + "\n".join((EVENTS, *lines, after))
@@ -289,13 +292,13 @@ def _in_script_order(entries: Sequence[SubtitleEntry]) -> list[SubtitleEntry]:
     return [entry for _number, entry in sorted(numbered, key=lambda pair: pair[0])]
 
 
-def _event(entry: SubtitleEntry, script: Script) -> str:
+def _event(entry: SubtitleEntry, script: Script, rate: FrameRate | None) -> str:
     attributes = entry.attributes if entry.attributes.format in _DIALECTS else NO_ATTRIBUTES
     voices = " / ".join(dict.fromkeys(run.style.voice for run in entry.runs if run.style.voice))
     fields = (
         attributes.layer,
-        _time(entry.start_ms),
-        _time(entry.end_ms),
+        _time(entry.start_ms, rate),
+        _time(entry.end_ms, rate),
         attributes.style_name or DEFAULT_STYLE,
         voices.replace(",", ";").replace("\n", " ") or attributes.actor,
         *attributes.margins,
