@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -35,7 +36,8 @@ from talkcue.document.model import (
     new_id,
 )
 from talkcue.document.storage import save
-from talkcue.editing.settings import add_language
+from talkcue.editing.settings import add_language, change_settings
+from talkcue.frame_rate import parse_frame_rate
 from talkcue.text.words import words_from
 from talkcue_app.editor.window import EditorWindow
 from talkcue_app.launcher import Windows
@@ -116,6 +118,13 @@ def time_long_project(window: EditorWindow, args: argparse.Namespace) -> dict:
     results: dict = {"open_ms": round(ms_until_painted(lambda: window.files.open(path)))}
     project, bench = window.workspace.project, window.workspace.bench
     idle(3000)
+    if args.fps:
+        settings = replace(project.document.settings, frame_rate=args.fps)
+        choose_rate = partial(
+            project.selection.edit, "Frame rate", partial(change_settings, settings=settings)
+        )
+        results["onto_frames_ms"] = round(ms_until_painted(choose_rate))
+        idle(3000)
     project.selection.go_to_cue(project.document.cues("en")[args.cues // 2])
     bar = bench.table.verticalScrollBar()
     gestures = {
@@ -175,6 +184,7 @@ def main() -> None:
     parser.add_argument("measures", nargs="*", default=list(measures))
     parser.add_argument("--media", type=lambda text: Path(text).absolute(), default=sample_talk())
     parser.add_argument("--cues", type=int, default=3000, help="in each language of the long project")
+    parser.add_argument("--fps", type=parse_frame_rate, help="time the long project in frames")
     args = parser.parse_args()
     print_machine()
     with tempfile.TemporaryDirectory() as home:
