@@ -1,22 +1,19 @@
-"""The share of a recognition's processor time that holds the GIL, and the functions that hold it longest.
+"""The share of a recognition's processor time in which the running thread holds the GIL, on Linux.
 
-    python benchmarks/gil.py RECORDING [--py-spy PROGRAM]
+    python benchmarks/gil.py RECORDING...
 
 Its inverse is the most cores that recognition could keep busy. The model is loaded and has run beforehand.
-py-spy samples this process, which most systems allow only to root. Use a quiet machine: a thread that waits
-for a core while it has the GIL is counted too.
+`py-spy record --gil` shows which functions hold the lock. Its total is higher where there are more threads
+than cores, since it also counts a thread that has the lock and waits for a core.
 """
 
-import os
+import ctypes
 import signal
 import subprocess
-import sys
 import tempfile
-import time
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from yardstick import print_machine
@@ -26,49 +23,41 @@ from talkcue.job import Job
 from talkcue.pipeline import Engine
 from talkcue_resources import sample_talk
 
-SAMPLES_A_SECOND = 100
+TICK_S = 0.001  # or the kernel's own tick, if that is longer
 
 
-@contextmanager
-def sampling_the_gil(py_spy: str) -> Iterator[Counter[str]]:
-    """Yield a counter that, after the block, has the seconds for which each function held the GIL."""
-    held_s: Counter[str] = Counter()
+def load_sampler() -> ctypes.CDLL:
+    source = Path(__file__).with_name("gil_sampler.c")
     with tempfile.TemporaryDirectory() as folder:
-        stacks = Path(folder, "stacks.txt")
-        options = ["--gil", "--idle", "--function", "--format", "raw", "--rate", str(SAMPLES_A_SECOND)]
-        command = [py_spy, "record", *options, "--pid", str(os.getpid()), "--output", stacks]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as sampler:
-            if not sampler.stdout.readline():  # it says when it has begun
-                sys.exit("py-spy could not sample this process")
-            try:
-                yield held_s
-            finally:
-                sampler.send_signal(signal.SIGINT)
-                sampler.communicate()
-        for line in stacks.read_text("utf-8").splitlines():
-            stack, _, samples = line.rpartition(" ")
-            held_s[stack.rpartition(";")[2]] += int(samples) / SAMPLES_A_SECOND
+        library = Path(folder, "gil_sampler.so")
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", library, source], check=True)
+        sampler = ctypes.CDLL(str(library))
+    sampler.count_ticks()
+    return sampler
+
+
+def report(name: str, work: Callable[[], object], sampler: ctypes.CDLL) -> None:
+    ticks, ticks_with_gil = (ctypes.c_long.in_dll(sampler, count) for count in ("ticks", "ticks_with_gil"))
+    ticks.value = ticks_with_gil.value = 0
+    signal.setitimer(signal.ITIMER_PROF, TICK_S, TICK_S)
+    try:
+        work()
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+    print(f"{ticks_with_gil.value / ticks.value:7.1%} of {ticks.value:6} ticks  {name}")
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
-    parser.add_argument("recording", type=Path, help="in English, and some minutes long")
-    parser.add_argument("--py-spy", default="py-spy", metavar="PROGRAM")
-    parser.add_argument("--show", type=int, default=15, metavar="N", help="list this many functions")
+    parser.add_argument("recordings", type=Path, nargs="+", help="in English, and some minutes long")
     args = parser.parse_args()
     print_machine()
+    sampler = load_sampler()
+    report("plain Python, as a control", partial(sum, range(20_000_000)), sampler)
     engine = Engine("cpu")
     engine.subtitle(Settings("en", media=str(sample_talk())), Job())
-    with sampling_the_gil(args.py_spy) as held_s:
-        started = time.process_time()
-        engine.subtitle(Settings("en", media=str(args.recording)), Job())
-        processor_s = time.process_time() - started
-    share = held_s.total() / processor_s
-    print(
-        f"The GIL was held for {held_s.total():.2f} s of {processor_s:.2f} s of processor time: {share:.1%}"
-    )
-    for function, seconds in held_s.most_common(args.show):
-        print(f"{seconds / processor_s:7.1%}  {function}")
+    for recording in args.recordings:
+        report(recording.name, partial(engine.subtitle, Settings("en", media=str(recording)), Job()), sampler)
 
 
 if __name__ == "__main__":

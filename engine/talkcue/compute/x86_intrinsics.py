@@ -10,7 +10,7 @@ from itertools import product
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import NativeValue, intrinsic, models, register_model, typeof_impl, unbox
+from numba.extending import NativeValue, intrinsic, models, register_model, unbox
 
 from talkcue.compute.instruction_sets import (
     BLOCK,
@@ -38,7 +38,8 @@ class _InstructionSetType(types.Dummy):  # type: ignore[misc]
 
 
 _TYPES = {instructions.name: _InstructionSetType(instructions) for instructions in INSTRUCTION_SETS}
-typeof_impl.register(InstructionSet)(lambda instructions, context: _TYPES[instructions.name])
+# Numba's C code reads this at every call. Registering the type with `typeof_impl` would go through Python.
+InstructionSet._numba_type_ = property(lambda self: _TYPES[self.name])  # type: ignore[attr-defined]
 register_model(_InstructionSetType)(models.OpaqueModel)
 unbox(_InstructionSetType)(lambda kind, value, code: NativeValue(code.context.get_dummy_value()))
 

@@ -22,6 +22,8 @@ _MAX_JUMP_FORWARD_S = 3600
 _SILENCE_PIECE_SAMPLES = 8 * RATE  # so that a long hole is never held whole
 _FORMATS_WITH_ONE_CLOCK = ("mov", "matroska", "wav", "flac", "ogg")
 
+_Format = tuple[str, av.AudioLayout, int]  # of the samples; the channels; the rate
+
 
 def has_one_clock(container: InputContainer) -> bool:
     """Tell whether the format's timestamps run on through the whole file, and so hold after a seek."""
@@ -48,10 +50,10 @@ def audio_on_timeline(
         if position > (MAX_HOURS * 3600 + 1) * RATE:  # the header's length may be missing or false
             raise too_long(path)
         frame.pts = None
-        yield from resampler.resample(frame)
+        yield from resampler.add(frame)
     if not resampler.has_started and not start:
         raise TalkcueError(_("The sound track of {path} is empty or damaged.").format(path=path))
-    yield from resampler.resample(None)
+    yield from resampler.flush()
 
 
 def _frames(
@@ -89,13 +91,17 @@ class _Clock:
 
 
 class _TrackResampler:
-    """Converts frames to the track's channels at `RATE`. Their own format may change on the way."""
+    """Converts frames to the track's channels at `RATE`. Their own format may change on the way.
+
+    A call to FFmpeg's resampler costs more than converting one short frame, so they go a second at a time.
+    """
 
     def __init__(self, stream: av.AudioStream) -> None:
         self._channels = stream.codec_context.channels
         self._layout = stream.codec_context.layout
+        self._waiting = av.AudioFifo()
         self._resampler = av.AudioResampler()
-        self._input_format: str | None = None
+        self._input_format: _Format | None = None
         self._overlap = 0  # samples that are yet to be dropped
 
     @property
@@ -107,7 +113,8 @@ class _TrackResampler:
 
     def restart(self, frame: av.AudioFrame, jump: int) -> Iterator[Samples]:
         """Yield what is held back, and get ready for `frame`, which is `jump` samples later or earlier."""
-        yield from self.resample(None)
+        yield from self.flush()
+        self._waiting = av.AudioFifo()
         # Packed, because PyAV cannot handle eight planes or more.
         self._resampler = av.AudioResampler("flt", self._layout, RATE, frame_size=RATE)
         self._input_format = _format_of(frame)
@@ -115,13 +122,24 @@ class _TrackResampler:
             yield np.zeros((self._channels, min(_SILENCE_PIECE_SAMPLES, jump - done)), np.float32)
         self._overlap += max(0, -jump)
 
-    def resample(self, frame: av.AudioFrame | None) -> Iterator[Samples]:
-        """Yield the pieces that a frame completes, or for None, all that is held back."""
+    def add(self, frame: av.AudioFrame) -> Iterator[Samples]:
+        """Yield the pieces that the frame completes."""
+        self._waiting.write(frame)
+        if self._waiting.samples >= frame.rate:
+            yield from self._resample(self._waiting.read())
+
+    def flush(self) -> Iterator[Samples]:
+        """Yield all that is held back."""
+        if self._waiting.samples:
+            yield from self._resample(self._waiting.read())
+        yield from self._resample(None)
+
+    def _resample(self, frame: av.AudioFrame | None) -> Iterator[Samples]:
         for result in self._resampler.resample(frame):
             piece = np.asarray(result.to_ndarray(), np.float32).reshape(-1, self._channels)
             yield piece[self._overlap :].T
             self._overlap = max(0, self._overlap - len(piece))
 
 
-def _format_of(frame: av.AudioFrame) -> str:
-    return f"{frame.format.name} {frame.layout.name} {frame.rate}"
+def _format_of(frame: av.AudioFrame) -> _Format:
+    return frame.format.name, frame.layout, frame.rate
