@@ -1,6 +1,6 @@
 """How quickly the editor starts, opens a long project and answers keys, and whether the engine stalls it.
 
-    xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py [start] [long] [stall] [--media FILE]
+    xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py [start] [long] [stall] [recover]
 
 Times include painting. The models must be prepared already: run `talkcue transcribe` once.
 """
@@ -25,6 +25,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from yardstick import print_machine
 
+from talkcue.document.autosave import Autosave, recoverable
 from talkcue.document.model import (
     Alternative,
     Cue,
@@ -154,6 +155,18 @@ def time_long_project(window: EditorWindow, args: argparse.Namespace) -> dict:
     return results
 
 
+def time_recovery(window: EditorWindow, args: argparse.Namespace) -> dict:
+    """Recover the long project from the journal that a crash would leave."""
+    crashed = Autosave()
+    crashed.changed(long_project(args.cues, args.media), None)
+    crashed.close()
+    [recovery] = recoverable()
+    times: list[float] = []
+    QTimer.singleShot(20, lambda: times.append(ms_until_painted(partial(window.projects.recover, recovery))))
+    gaps = gaps_until(lambda: bool(times))
+    return {"recover_ms": round(times[0]), "gap_while_recovering_ms": gaps}
+
+
 def gaps_until(done: Callable[[], bool]) -> dict[str, float]:
     """Return the milliseconds between turns of the event loop, from now until `done`."""
     turns = [time.perf_counter()]
@@ -179,7 +192,12 @@ def time_stalls(window: EditorWindow, args: argparse.Namespace) -> dict:
 
 
 def main() -> None:
-    measures = {"start": time_start, "long": time_long_project, "stall": time_stalls}
+    measures = {
+        "start": time_start,
+        "long": time_long_project,
+        "stall": time_stalls,
+        "recover": time_recovery,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("measures", nargs="*", default=list(measures))
     parser.add_argument("--media", type=lambda text: Path(text).absolute(), default=sample_talk())

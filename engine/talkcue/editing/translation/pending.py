@@ -45,21 +45,29 @@ class PendingTranslations:
 
     def _follow(self, document: Document) -> None:
         before, self._document = self._document, document
-        if before.items.get(SETTINGS_ID) is document.settings:
-            touched = _changed_sentences(before, document)
-        else:
-            self._stale.clear()
-            self._untranslated.clear()
-            touched = set(document.source_sentences)
-        existing = [sentence for sentence in touched if sentence in document.source_sentences]
+        has_same_source = (
+            SETTINGS_ID in before.items and before.settings.language == document.settings.language
+        )
+        followed = before.settings.targets if has_same_source else ()
+        touched = _changed_sentences(before, document) if followed else set()
         for language in document.settings.targets:
-            self._stale[language] -= touched
-            self._untranslated[language] -= touched
-            for sentence in existing:
-                if document.translation(language, sentence) is None:
-                    self._untranslated[language].add(sentence)
-                elif self._is_due(language, sentence):
-                    self._stale[language].add(sentence)
+            if language in followed:
+                self._sort(language, touched)
+            else:
+                self._stale[language].clear()
+                self._untranslated[language].clear()
+                self._sort(language, set(document.source_sentences))
+
+    def _sort(self, language: str, sentences: set[int]) -> None:
+        """Put each of the sentences among the stale, the untranslated, or neither."""
+        document = self._document
+        self._stale[language] -= sentences
+        self._untranslated[language] -= sentences
+        for sentence in filter(document.source_sentences.__contains__, sentences):
+            if document.translation(language, sentence) is None:
+                self._untranslated[language].add(sentence)
+            elif self._is_due(language, sentence):
+                self._stale[language].add(sentence)
 
     def _earliest_batch(
         self, waiting: dict[str, set[int]], languages: Sequence[str], most: int

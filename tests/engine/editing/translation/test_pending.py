@@ -37,3 +37,17 @@ def test_a_sentence_that_the_model_left_out_is_not_asked_for_again_until_it_chan
     assert pending.next_batch(document, ["fr"], 8) is None and pending.left == 0
     document = retype(document, document.cues("en")[0], "Good morning.").applied_to(document)
     assert pending.next_batch(document, ["fr"], 8) == ("fr", batch[:1])
+
+
+def test_a_language_that_comes_back_catches_up_with_the_edits_made_without_it():
+    def with_targets(document, *targets):
+        return document.updated({SETTINGS_ID: replace(document.settings, targets=targets)})
+
+    document, pending = with_targets(talk(None), "fr"), PendingTranslations()
+    language, sentences = pending.next_batch(document, ["fr"], 8)
+    document = translate_sentences(document, language, sentences, Shouter(), Job()).applied_to(document)
+    assert pending.next_batch(document, ["fr"], 8) is None
+    document = with_targets(document)
+    document = retype(document, document.cues("en")[0], "Good morning.").applied_to(document)
+    assert pending.next_batch(document, [], 8) is None
+    assert pending.next_batch(with_targets(document, "fr"), ["fr"], 8) == ("fr", sentences[:1])
