@@ -30,6 +30,7 @@ from talkcue.document.model import (
     Item,
     Recognised,
     Settings,
+    ShotChanges,
     Version,
     as_stored,
 )
@@ -219,6 +220,8 @@ def _is_in_range(item: Item) -> bool:
         return all(
             0 <= cue.start_ms <= cue.end_ms <= _FURTHEST_MS and 1 <= cue.place <= 9 for cue in item.cues
         )
+    if isinstance(item, ShotChanges):
+        return all(0 <= ms <= _FURTHEST_MS for ms in item.times_ms)
     if not isinstance(item, Cue):
         return True
     for word in item.words:

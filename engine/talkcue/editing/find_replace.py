@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from talkcue.document.model import Cue, Document, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.translation_records import patch_for_edit
 from talkcue.editing.history import History
+from talkcue.editing.patterns import Found, Pattern, expand
 from talkcue.editing.words import changed_words, with_typed_text
+from talkcue.errors import TalkcueError
+from talkcue.i18n import _
+from talkcue.limits import MAX_CUE_CHARS
 from talkcue.text.normalise import capitalise, strip_punctuation
 from talkcue.writing_systems import has_han_or_kana
 
@@ -23,6 +27,7 @@ class TextMatch:
     cue: Cue
     start: int
     end: int
+    found: Found | None = field(default=None, compare=False)  # by a regular expression, with its groups
 
     def covers(self, other: "TextMatch") -> bool:
         """Return whether `other` lies within this match."""
@@ -31,16 +36,29 @@ class TextMatch:
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """Text to search for. A space also matches a line break, and either apostrophe matches both."""
+    """Text to search for, or a regular expression.
+
+    In plain text, a space also matches a line break, and either apostrophe matches both.
+    """
 
     text: str
     match_case: bool = False
     whole_words: bool = False
+    is_regex: bool = False
 
     def matches(self, cues: Iterable[Cue]) -> Iterator[TextMatch]:
-        """Yield every match in the cues, in order."""
-        if not self.text.strip():
-            return
+        """Yield every match in the cues, in order. Raises TalkcueError for a bad regular expression."""
+        if self.is_regex and self.text:
+            yield from self._regex_matches(list(cues))
+        elif self.text.strip():
+            yield from self._plain_matches(cues)
+
+    def _regex_matches(self, cues: list[Cue]) -> Iterator[TextMatch]:
+        pattern = Pattern(self.text, match_case=self.match_case, whole_words=self.whole_words)
+        for cue, all_found in zip(cues, pattern.search_each(cue.text for cue in cues), strict=True):
+            yield from (TextMatch(cue, found.start(), found.end(), found) for found in all_found)
+
+    def _plain_matches(self, cues: Iterable[Cue]) -> Iterator[TextMatch]:
         pattern = "".join(map(_pattern_for, self.text))
         if self.whole_words:
             pattern = rf"(?<!\w){pattern}(?!\w)"
@@ -66,14 +84,19 @@ def replace_matches(
 ) -> Patch:
     """Write `text` over matches, given in order. With `keep_capital`, a capital first letter stays one.
 
+    For the matches of a regular expression, `text` may name groups, and nothing else is kept.
     Matches in a cue that has changed since it was searched are passed over.
     """
     cues = []
     for cue, matches_in_cue in groupby(current_matches(document, matches), lambda match: match.cue):
         cue_text = cue.text
         for match in reversed(list(matches_in_cue)):
-            new = _replacement_for(cue_text[match.start : match.end], text, keep_capital)
+            old = cue_text[match.start : match.end]
+            new = expand(match.found, text) if match.found else _replacement_for(old, text, keep_capital)
             cue_text = cue_text[: match.start] + new + cue_text[match.end :]
+            if len(cue_text) > MAX_CUE_CHARS:
+                message = _("That would make cue {number} longer than the limit of {limit} characters.")
+                raise TalkcueError(message.format(number=document.index(cue) + 1, limit=MAX_CUE_CHARS))
         cues.append(with_typed_text(document, cue, cue_text))
     return patch_for_edit(document, cues)
 

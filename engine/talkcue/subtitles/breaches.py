@@ -69,12 +69,12 @@ def _text_breaches(cue: Cue, next_cue: Cue | None, rules: Rules) -> Iterator[Bre
     if not text.strip():
         yield Breach(BreachKind.EMPTY, _("The cue is empty."))
         return
-    yield from _line_breaches(text.split("\n"), rules)
+    yield from line_breaches(text.split("\n"), rules)
     if rules.sentences_apart and next_cue and _joins_parts_of_sentences(cue, next_cue):
         yield Breach(BreachKind.SENTENCES, _("The cue joins the end of a sentence to the start of the next."))
 
 
-def _line_breaches(lines: Sequence[str], rules: Rules) -> Iterator[Breach]:
+def line_breaches(lines: Sequence[str], rules: Rules) -> Iterator[Breach]:
     lengths = [line_length(line, rules) for line in lines]
     for line_number, length in enumerate(lengths, 1):
         if length > rules.line_chars:

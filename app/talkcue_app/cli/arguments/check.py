@@ -20,4 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a subtitle file's language (default: taken from a name like talk.fr.srt, or else English), "
         "or the language to check in a project (default: all)",
     )
+    parser.add_argument(
+        "--video", type=Path, metavar="FILE", help="also check against this video's frames and shot changes"
+    )
     shared.add_encoding_option(parser)

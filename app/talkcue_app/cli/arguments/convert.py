@@ -1,9 +1,9 @@
-"""Change a subtitle file's format, or write a project's or a video's subtitles to a file."""
+"""Write the subtitles of a file, a project or a video in any format, mended or retimed if you ask."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 
-from talkcue_app.cli.arguments import delivery, shared
+from talkcue_app.cli.arguments import delivery, edits, shared
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,3 +32,4 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="LANG",
         help="for a project: another language to write under the first, in the same cues",
     )
+    edits.add_options(parser)

@@ -2,19 +2,20 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from talkcue import languages
-from talkcue.document.model import Cue
+from talkcue.document.model import Cue, Document, Settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles.breaches import unaccepted_breaches
 from talkcue.subtitles.formats.registry import PROJECT
 from talkcue.subtitles.formats.timed_text import format_timestamp
 from talkcue.subtitles.reading import cues_of, read_subtitle_file
-from talkcue.subtitles.rules import DEFAULT_PROFILE, rules_for
+from talkcue.subtitles.rules import Rules, project_rules, rules_for
 from talkcue_app.cli.console import say
+from talkcue_app.cli.video_option import with_video
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +24,8 @@ class _Track:
 
     title: str
     cues: Sequence[Cue]
-    language: str
-    profile: str = DEFAULT_PROFILE
+    profile: str
+    rules: Rules
 
 
 def run(args: Namespace) -> int:
@@ -37,7 +38,7 @@ def run(args: Namespace) -> int:
             status = 1
             continue
         for track in tracks:
-            if _print_breaches(track, args.profile or track.profile):
+            if _print_breaches(track):
                 status = 1
     return status
 
@@ -48,23 +49,35 @@ def _read_tracks(path: Path, args: Namespace) -> list[_Track]:
         from talkcue.document.storage import load  # checking a subtitle file starts sooner without it
 
         document = load(path)
-        return [
-            _Track(f"{path} ({language})", document.cues(language), language, document.settings.profile)
-            for language in chosen or document.languages
-        ]
-    language = chosen[0] if chosen else languages.of_file(path.name) or "en"
-    subtitles = read_subtitle_file(path, args.encoding, say, languages=chosen)
-    return [_Track(str(path), cues_of(subtitles, language), language)]
+        titles = {language: f"{path} ({language})" for language in chosen or document.languages}
+    else:
+        language = chosen[0] if chosen else languages.of_file(path.name) or "en"
+        subtitles = read_subtitle_file(path, args.encoding, say, languages=chosen)
+        settings = Settings(language, frame_rate=subtitles.frame_rate)
+        document, titles = Document.of(settings, cues_of(subtitles, language)), {language: str(path)}
+    document = _under_chosen_rules(document, args)
+    return [
+        _Track(title, document.cues(language), document.settings.profile, project_rules(document, language))
+        for language, title in titles.items()
+    ]
 
 
-def _print_breaches(track: _Track, profile: str) -> int:
+def _under_chosen_rules(document: Document, args: Namespace) -> Document:
+    settings = replace(document.settings, profile=args.profile or document.settings.profile)
+    for language in document.languages:
+        rules_for(settings.profile, language)  # refuses an unknown profile
+    document = document.updated({settings.id: settings})
+    return with_video(document, args.video) if args.video else document
+
+
+def _print_breaches(track: _Track) -> int:
     """Print each breach and a summary, and return how many cues have one."""
-    found = unaccepted_breaches(track.cues, rules_for(profile, track.language))
+    found = unaccepted_breaches(track.cues, track.rules)
     for index, breaches in found.items():
         time = format_timestamp(track.cues[index].start_ms)
         for breach in breaches:
             line = _("{title}: cue {number} at {time}: {breach}")
             print(line.format(title=track.title, number=index + 1, time=time, breach=breach.message))
     summary = _("{title}: {faulty} of {count} cues break the {profile} rules.")
-    print(summary.format(title=track.title, faulty=len(found), count=len(track.cues), profile=profile))
+    print(summary.format(title=track.title, faulty=len(found), count=len(track.cues), profile=track.profile))
     return len(found)

@@ -22,11 +22,26 @@ from talkcue_app.cli.output_files import OutputFile
 
 def run(args: Namespace) -> int:
     delivery = Delivery.of(args)
-    output = OutputFile(args.output, args.force)
+    _refuse_idle_options(args)
+    output = None if args.dry_run else OutputFile(args.output, args.force)
     is_project = args.input.suffix.lower() == PROJECT.suffix
     content = _convert_project(args, delivery) if is_project else _convert_subtitle_file(args, delivery)
+    if output is None:
+        return 0
     output.write(content, bom=args.bom, made_from=args.input)
     return output.exit_status
+
+
+def _asks_for_edits(args: Namespace) -> bool:
+    return bool(args.convert_fps or args.sync or args.replace or args.recut or args.fix)
+
+
+def _refuse_idle_options(args: Namespace) -> None:
+    """Raise TalkcueError for an option that would silently do nothing."""
+    if (args.profile or args.video) and not (args.fix or args.recut):
+        raise TalkcueError(_("--profile and --video need --fix or --recut."))
+    if (args.only or args.keep_cues) and not args.fix:
+        raise TalkcueError(_("--only and --keep-cues need --fix."))
 
 
 def _convert_subtitle_file(args: Namespace, delivery: Delivery) -> FileContent:
@@ -40,6 +55,11 @@ def _convert_subtitle_file(args: Namespace, delivery: Delivery) -> FileContent:
     elif rolling.scrolls(subtitles):
         message = _("The cues of {path} repeat or overlap, as automatic captions do: --repair mends that.")
         say(message.format(path=args.input))
+    if _asks_for_edits(args):
+        from talkcue_app.cli.edits import edited_file  # a plain conversion starts sooner without numpy
+
+        language = chosen[0] if chosen else _language_of(subtitles, args.input, args.output)
+        subtitles = edited_file(subtitles, language or "en", args)
     if writer_for(delivery.format).states_language:
         language = chosen[0] if chosen else _language_of(subtitles, args.input, args.output)
         subtitles = replace(subtitles, language=language)
@@ -67,6 +87,10 @@ def _convert_project(args: Namespace, delivery: Delivery) -> FileContent:
         if language and language not in document.languages:
             message = _("{path} has no subtitles in {language}.")
             raise TalkcueError(message.format(path=args.input, language=languages.name(language)))
+    if _asks_for_edits(args):
+        from talkcue_app.cli.edits import edited_project  # as above
+
+        document = edited_project(document, [first, second] if second else [first], args)
     format, rate = delivery.format, delivery.frame_rate
     content = render(document, first, format, second_language=second, frame_rate=rate, on_notice=say)
     report_losses(subtitle_file_of(document, first, format), format, say)

@@ -1,0 +1,85 @@
+"""Shares the words of existing cues out among new ones, by the rules and at the times that they had."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from talkcue.document.model import Cue, Word, new_id, visible_words
+from talkcue.subtitles.cutting import cut_cues
+from talkcue.subtitles.rules import Rules
+from talkcue.text.time_sharing import share_time_by_length
+from talkcue.text.words import TURN_DASH
+
+
+def can_regroup(cue: Cue) -> bool:
+    """Return whether the cue is plain speech, and not a sign, a dialogue with dashes or karaoke."""
+    has_turn = any(TURN_DASH.match(line) for line in cue.text.split("\n"))
+    is_speech = bool(cue.text) and cue.duration_ms > 0 and not cue.sign
+    return is_speech and not (has_turn or cue.attributes.has_word_times)
+
+
+def regrouped(run: Sequence[Cue], rules: Rules) -> list[Cue]:
+    """Return consecutive cues of one look cut afresh, within the time that they had.
+
+    A new cue inherits from the cue that held its first word. One that has the same words as before keeps its
+    times, which may then break a rule.
+    """
+    holders = {word.id: cue for cue in run for word in cue.words}
+    originals = {word.id: word for cue in run for word in cue.words}
+    timed = (word for cue in run for word in _with_times(cue))
+    sentences = [list(words) for _id, words in itertools.groupby(timed, lambda word: word.sentence)]
+    until_ms = run[-1].end_ms + rules.gap_ms
+    result: list[Cue] = []
+    last_holder = None
+    for cut in cut_cues(
+        sentences, run[0].language, replace(rules, lead_ms=0), until_ms=until_ms, linger_ms=0
+    ):
+        holder = holders[cut.words[0].id]
+        words = tuple(_with_spacing(originals[word.id], word) for word in cut.words)
+        if [word.id for word in words] == [word.id for word in holder.words]:
+            result.append(replace(holder, words=words))
+        else:
+            cue_id = new_id() if holder is last_holder else holder.id
+            result.append(
+                replace(
+                    holder,
+                    start_ms=cut.start_ms,
+                    end_ms=cut.end_ms,
+                    words=words,
+                    id=cue_id,
+                    accepted=(),
+                    broken_by_hand=False,
+                )
+            )
+        last_holder = holder
+    return result
+
+
+def has_word_times(cue: Cue) -> bool:
+    """Return whether the words' own times hold. They do not once the cue has been moved away from them."""
+    words = visible_words(cue.words)
+    if not words or any(word.start_ms is None or word.end_ms is None for word in words):
+        return False
+    return (words[0].end_ms or 0) > cue.start_ms and (words[-1].start_ms or 0) < cue.end_ms
+
+
+def _with_times(cue: Cue) -> Iterator[Word]:
+    """Yield the words, timed for cutting. The outer ones take the cue's edges, which may be a person's."""
+    shown = visible_words(cue.words)
+    if has_word_times(cue):
+        spans = [(word.start_ms or 0, word.end_ms or 0) for word in shown]
+        spans[0] = cue.start_ms, spans[0][1]
+        spans[-1] = spans[-1][0], cue.end_ms
+    else:
+        spans = share_time_by_length(cue.start_ms, cue.end_ms, shown)
+    remaining = iter(spans)
+    for word in cue.words:
+        if word.hidden:
+            yield word
+        else:
+            start_ms, end_ms = next(remaining)
+            yield replace(word, start_ms=start_ms, end_ms=end_ms)
+
+
+def _with_spacing(word: Word, model: Word) -> Word:
+    return word if word.spacing == model.spacing else replace(word, spacing=model.spacing)

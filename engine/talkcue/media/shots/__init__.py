@@ -1,0 +1,1 @@
+"""Finds where a video cuts from one shot to the next. `detection.py` is the way in."""

@@ -1,0 +1,136 @@
+"""The edits that would mend a cue's breaches. Each is tried first, so that none is offered in vain."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from talkcue.document.model import Cue, Document
+from talkcue.document.patch import Patch
+from talkcue.editing import cues
+from talkcue.editing.source_lock import unless_source_locked
+from talkcue.editing.timing import refuse_if_locked
+from talkcue.editing.whole_file.fixing import LINE_KINDS, TIMING_KINDS, with_lines_mended
+from talkcue.editing.whole_file.layout import layered_ids
+from talkcue.editing.whole_file.preview import describe_move
+from talkcue.editing.words import word_offsets
+from talkcue.errors import TalkcueError
+from talkcue.i18n import _
+from talkcue.subtitles.breaches import BreachKind, breaches, unaccepted_breaches
+from talkcue.subtitles.frame_timing import on_frames
+from talkcue.subtitles.rules import Rules
+from talkcue.subtitles.timing_repair import repair_timing
+
+_NEARBY = 8  # cues on either side, which is more than a remedy moves
+_LONGEST_BRIDGED_MS = 1000  # words do not pass to a cue that is further away
+_RETIMING_TITLES = {  # the first that applies
+    BreachKind.OVERLAP: _("End the overlap"),
+    BreachKind.SHOT_CHANGE: _("Time it to the shot change"),
+    BreachKind.DURATION: _("Give it a duration within the rules"),
+    BreachKind.READING_SPEED: _("Give it time to be read"),
+    BreachKind.GAP: _("Make the gap"),
+}
+
+_Attempt = tuple[str, Callable[[], Patch]]
+
+
+@dataclass(frozen=True, slots=True)
+class BreachRemedy:
+    title: str
+    patch: Patch  # for the document as it was when the remedy was found
+    outcome: str  # the cue's new lines, or how far its edges move
+
+
+def breach_remedies(document: Document, cue: Cue, rules: Rules) -> list[BreachRemedy]:
+    """Return the edits that mend a breach by this cue and add none nearby, those that mend most first."""
+    kinds = _kinds_of(document, cue, rules)
+    nearby = _cues_near(document, cue)
+    span = nearby[0].start_ms, max(each.end_ms for each in nearby) + 1
+    before = _count_breaches(document.cues_between(cue.language, *span), rules)
+    ranked = []
+    for title, attempt in _attempts(document, cue, rules, kinds):
+        with suppress(TalkcueError):  # such as a template's lock
+            patch = on_frames(document, unless_source_locked(document, attempt()))
+            result = patch.applied_to(document)
+            mended = result.cue(cue.id)
+            mended_kinds = kinds - _kinds_of(result, mended, rules) if mended else kinds
+            after = _count_breaches(result.cues_between(cue.language, *span), rules)
+            if mended_kinds and after < before:
+                title = title or next(text for kind, text in _RETIMING_TITLES.items() if kind in mended_kinds)
+                ranked.append((after.total(), BreachRemedy(title, patch, _outcome(cue, patch))))
+    return [remedy for _left, remedy in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _attempts(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) -> Iterator[_Attempt]:
+    """Yield the edits that may help, from the lightest to the heaviest. Retiming is named by its result."""
+    if BreachKind.EMPTY in kinds:
+        yield _("Delete the cue"), partial(cues.delete, document, [cue])
+        return
+    if kinds & TIMING_KINDS:
+        yield "", partial(_retime, document, cue, rules, kinds)
+    if kinds & LINE_KINDS:
+        yield _("Break the lines afresh"), lambda: Patch.of(document, [with_lines_mended(cue, rules)])
+    if kinds <= {BreachKind.GAP, BreachKind.SHOT_CHANGE}:
+        return
+    yield _("Split it in two"), partial(_split, document, cue, rules, kinds)
+    earlier, later = document.neighbour(cue, -1), document.neighbour(cue, 1)
+    if later and later.start_ms - cue.end_ms <= _LONGEST_BRIDGED_MS:
+        yield _("Merge it with the next cue"), partial(cues.merge, document, [cue], rules)
+        if cue.words and later.words and cue.words[-1].sentence == later.words[0].sentence:
+            yield _("Move the last word to the next cue"), partial(cues.move_word, document, cue, 1, rules)
+    if earlier and cue.start_ms - earlier.end_ms <= _LONGEST_BRIDGED_MS:
+        yield _("Merge it with the previous cue"), partial(cues.merge, document, [earlier], rules)
+        if cue.words and earlier.words and cue.words[0].sentence == earlier.words[-1].sentence:
+            yield (
+                _("Move the first word to the previous cue"),
+                partial(cues.move_word, document, cue, -1, rules),
+            )
+
+
+def _retime(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) -> Patch:
+    refuse_if_locked(document)
+    nearby = _cues_near(document, cue)
+    layered = layered_ids(nearby)
+    in_turn = [each for each in nearby if each.id not in layered]
+    return Patch.of(document, repair_timing(in_turn, rules, {cue.id: kinds}))
+
+
+def _split(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) -> Patch:
+    """Split the cue where its last sentence starts if that is the breach, and then part the halves."""
+    offset = 0
+    if BreachKind.SENTENCES in kinds:
+        offsets = word_offsets(cue)
+        offset = next(start for start, _end, word in offsets if word.sentence == offsets[-1][2].sentence)
+    patch = cues.split(document, cue, offset, rules)
+    halved = patch.applied_to(document)
+    first_half = halved.cue(cue.id) or cue
+    return patch.then(_retime(halved, first_half, rules, _kinds_of(halved, first_half, rules)))
+
+
+def _cues_near(document: Document, cue: Cue) -> Sequence[Cue]:
+    index = document.index(cue)
+    return document.cues(cue.language)[max(index - _NEARBY, 0) : index + _NEARBY + 1]
+
+
+def _kinds_of(document: Document, cue: Cue, rules: Rules) -> set[BreachKind]:
+    found = breaches(cue, document.neighbour(cue, 1), rules)
+    return {breach.kind for breach in found if breach.kind not in cue.accepted}
+
+
+def _count_breaches(run: Sequence[Cue], rules: Rules) -> Counter[BreachKind]:
+    return Counter(breach.kind for found in unaccepted_breaches(run, rules).values() for breach in found)
+
+
+def _outcome(cue: Cue, patch: Patch) -> str:
+    """Return the text of the cues that the patch rewrites or, if there are none, how it moves this one."""
+    rewritten = []
+    moved = cue
+    for change in patch.changes:
+        if isinstance(change.after, Cue):
+            if not isinstance(change.before, Cue) or change.before.text != change.after.text:
+                rewritten.append(change.after)
+            elif change.id == cue.id:
+                moved = change.after
+    rewritten.sort(key=lambda each: each.start_ms)
+    return "  |  ".join(each.text.replace("\n", " / ") for each in rewritten) or describe_move(cue, moved)
