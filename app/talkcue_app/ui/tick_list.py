@@ -1,6 +1,6 @@
 """A dialog in which a person ticks those of several changes that should be made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -24,7 +24,7 @@ class TickRow(Generic[Value]):
 
 
 class TickListDialog(FormDialog, Generic[Value]):
-    """Lists at least one row. `preview` is called with each value that the person moves to or clicks."""
+    """Lists at least one row."""
 
     def __init__(
         self,
@@ -34,28 +34,21 @@ class TickListDialog(FormDialog, Generic[Value]):
         rows: Sequence[TickRow[Value]],
         *,
         hint: str,
-        heading: str = "",
-        column_titles: Sequence[str] = (),
-        preview: Callable[[Value], object] = lambda value: None,
     ) -> None:
-        super().__init__(parent, title, verb, heading)
+        super().__init__(parent, title, verb)
         self._values = [row.value for row in rows]
-        self._preview = preview
         self.list = configured(
             QTreeWidget(),
             rootIsDecorated=False,
             columnCount=len(rows[0].columns),
-            headerHidden=not column_titles,
+            headerHidden=True,
             accessibleName=title,
         )
-        self.list.setHeaderLabels(list(column_titles))
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._items = [QTreeWidgetItem(self.list, list(row.columns)) for row in rows]
         for row, item in zip(rows, self._items, strict=True):
             _tick(item, ticked=row.ticked)
         self.list.setCurrentItem(self._items[0])
-        self.list.currentItemChanged.connect(self._preview_current)
-        self.list.itemClicked.connect(self._preview_current)
         role = QDialogButtonBox.ButtonRole.ResetRole
         self.buttons.addButton(button(_("Tick &all"), lambda: self._tick_all(ticked=True)), role)
         self.buttons.addButton(button(_("Tick &none"), lambda: self._tick_all(ticked=False)), role)
@@ -71,9 +64,6 @@ class TickListDialog(FormDialog, Generic[Value]):
     def _tick_all(self, *, ticked: bool) -> None:
         for item in self._items:
             _tick(item, ticked=ticked)
-
-    def _preview_current(self) -> None:
-        self._preview(self._values[self.list.currentIndex().row()])
 
 
 def _tick(item: QTreeWidgetItem, *, ticked: bool) -> None:

@@ -17,6 +17,7 @@ from types import MappingProxyType
 from typing import Literal, TypeVar
 
 from talkcue.document.flags import Flag
+from talkcue.document.house_style import DEFAULT_STYLE, HouseStyle
 from talkcue.document.markup import NO_ATTRIBUTES, PLAIN, Attributes, Note, Style
 from talkcue.errors import TalkcueError
 from talkcue.files.fingerprint import Fingerprint
@@ -349,6 +350,7 @@ class Settings:
     speakers: SpeakerCount = "auto"
     without_machine_translation: tuple[str, ...] = ()  # target languages, or EVERY_LANGUAGE
     client: str = ""  # whose translation memory is used; empty for the person's own
+    house_style: HouseStyle = DEFAULT_STYLE
     source_unlocked: bool = False  # a template's source text may be edited
     frame_rate: FrameRate | None = None  # if set, times show as time codes and cue edges lie on frames
 

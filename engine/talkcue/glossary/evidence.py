@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from talkcue.lm.word_frequencies import UNLISTED_SHARE, WordFrequencies, word_frequencies
 from talkcue.text.identify import identify_language
+from talkcue.text.word_frequencies import UNLISTED_SHARE, WordFrequencies, word_frequencies
 
 _SAMPLE_ROWS = 200
 _FREQUENCY_RATIO = 10  # a word speaks for a language in which it is so many times as common as in the other

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from talkcue.document.model import ContextFile
 from talkcue.lm.model import SentenceWords
 from talkcue.lm.topic import context_sentences
-from talkcue.lm.word_frequencies import WordFrequencies
+from talkcue.text.word_frequencies import WordFrequencies
 
 _NAME_SHARE = 2e-6  # of general text, under which a word with a capital is a name
 _MIN_LETTERS, _MAX_LETTERS = 4, 40

@@ -12,7 +12,7 @@ from talkcue.lm.interpolation import fit_weights, interpolate
 from talkcue.lm.kneser_ney import estimate
 from talkcue.lm.model import END, START, UNKNOWN, Ngram, NgramModel, SentenceWords, words_in
 from talkcue.lm.selection import rank_sentences, take_words
-from talkcue.lm.word_frequencies import WordFrequencies
+from talkcue.text.word_frequencies import WordFrequencies
 
 EVERYDAY_SHARE = 2e-4  # of general text; some 500 English words have more
 _MIN_SHARE = 1e-7  # that a word is taken to have, so that one shared name does not make a topic

@@ -73,7 +73,7 @@ def _on_stops(document: Document, stops: Iterable[ReviewStop]) -> Iterator[Expor
         check = _CHECK_FOR_STOP.get(stop.reason, ExportCheck.UNREVIEWED)
         if cue is None:
             yield ExportRemark(check, stop.language, stop.start_ms, None, notes)
-        elif stop.reason is StopReason.WORDS:
+        elif stop.is_about_spoken_words:
             if cue.id not in doubtful:
                 doubtful.add(cue.id)
                 yield ExportRemark.on(cue, check, cue.text)

@@ -1,19 +1,19 @@
 """The review queue: every stop in a document, in the order in which a person should visit them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from operator import is_
 
 from talkcue.document.model import Document, Sentence, visible_words
-from talkcue.review.priority import doubt
-from talkcue.review.stops import ReviewStop, gap_stop, rule_stop, translation_stop, word_stops
+from talkcue.doubts.mentions import Candidate
+from talkcue.doubts.names import Name, gather_names
+from talkcue.doubts.priority import doubt, rank
+from talkcue.doubts.spoken import SentenceDoubts, name_doubts
+from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stop
 from talkcue.subtitles.rules import Rules
 
-# A sentence's stops come together, but its slight doubts wait until other sentences' grave ones are done.
-# Tier 0 has the priorities above the first of these limits, tier 1 those above the second, and so on.
-_TIER_LIMITS = (0.6, 0.35, 0.2, 0.13)
 _SUBJECTS_A_STEP = 100
 
 
@@ -25,10 +25,12 @@ class _Findings:
     expected_errors: float = 0.0
     words: int = 0
     checked_words: int = 0
+    candidates: tuple[Candidate, ...] = ()
 
 
 # A subject's key, the objects that its findings depend on, and the function that gives those findings.
 _Subject = tuple[Hashable, tuple[object, ...], Callable[[], _Findings]]
+_Rank = tuple[bool, float, int]
 
 
 class ReviewQueue:
@@ -36,6 +38,7 @@ class ReviewQueue:
 
     def __init__(self) -> None:
         self.stops: list[ReviewStop] = []
+        self.names: list[Name] = []  # checked or not
         self.expected_errors = 0.0  # among the recognised words that nobody has checked
         self.checked_share = 0.0  # of the source's words
         self._cache: dict[Hashable, tuple[tuple[object, ...], _Findings]] = {}
@@ -58,35 +61,46 @@ class ReviewQueue:
             findings.append(cached[1])
             if count % _SUBJECTS_A_STEP == 0:
                 yield
-        words = sum(each.words for each in findings)
-        self.expected_errors = sum(each.expected_errors for each in findings)
-        self.checked_share = sum(each.checked_words for each in findings) / words if words else 0.0
+        names = gather_names(
+            [one for each in findings for one in each.candidates], document.settings.language
+        )
         yield
-        self.stops = in_visiting_order([stop for each in findings for stop in each.stops])
+        about_names = list(name_doubts(document, names))
+        yield
+        words = sum(each.words for each in findings)
+        misspelt = sum(each.errors - sum(map(doubt, chain(*each.places))) for each in about_names)
+        self.names = names
+        self.expected_errors = sum(each.expected_errors for each in findings) + misspelt
+        self.checked_share = sum(each.checked_words for each in findings) / words if words else 0.0
+        self.stops = in_visiting_order(
+            chain(*(each.stops for each in findings), map(doubt_stop, about_names))
+        )
+
+    @property
+    def errors_beyond_worthwhile(self) -> float:
+        """How many wrong words are likely to remain once the worthwhile stops are settled."""
+        return max(self.expected_errors - sum(stop.errors for stop in self.stops if stop.is_worthwhile), 0.0)
 
 
-def stop_group(stop: ReviewStop) -> tuple[int, int]:
-    """Return the stop's tier and sentence. Stops that share both are visited together."""
-    tier = len([limit for limit in _TIER_LIMITS if stop.priority <= limit])
-    return tier, stop.sentence
+def in_visiting_order(stops: Iterable[ReviewStop]) -> list[ReviewStop]:
+    """Order the stops by what they mend for their time.
 
+    A translation waits for its source's words on the same side of the line, since those may settle it.
+    """
+    ranks = [(rank(stop.priority, stop.start_ms, stop.end_ms), stop) for stop in stops]
+    last_of_source: dict[tuple[int, bool], _Rank] = {}
+    for own, stop in ranks:
+        if stop.is_about_spoken_words:
+            group = stop.sentence, stop.is_worthwhile
+            last_of_source[group] = max(own, last_of_source.get(group, own))
 
-def in_visiting_order(stops: list[ReviewStop]) -> list[ReviewStop]:
-    """Order the groups of stops by tier, and then by their mean priority."""
-    groups: dict[tuple[int, int], list[ReviewStop]] = defaultdict(list)
-    for stop in stops:
-        groups[stop_group(stop)].append(stop)
+    def place(ranked: tuple[_Rank, ReviewStop]) -> tuple[_Rank, bool]:
+        own, stop = ranked
+        if not stop.is_about_translation:
+            return own, False
+        return max(own, last_of_source.get((stop.sentence, stop.is_worthwhile), own)), True
 
-    def rank(key: tuple[int, int]) -> tuple[int, float]:
-        tier, _sentence = key
-        return tier, -sum(stop.priority for stop in groups[key]) / len(groups[key])
-
-    return [stop for key in sorted(groups, key=rank) for stop in sorted(groups[key], key=_rank_in_group)]
-
-
-def _rank_in_group(stop: ReviewStop) -> tuple[bool, int]:
-    """Put the source before its translation, which correcting the source may settle."""
-    return stop.is_about_translation, stop.start_ms
+    return [stop for _rank, stop in sorted(ranks, key=place)]
 
 
 def _subjects(document: Document, rules: Mapping[str, Rules]) -> Iterator[_Subject]:
@@ -117,8 +131,10 @@ def _examine(find_stop: Callable[..., ReviewStop | None], *arguments: object) ->
 
 def _examine_sentence(sentence: Sentence, language: str) -> _Findings:
     words = visible_words(sentence.words)
+    doubts = SentenceDoubts.of(sentence, language)
     return _Findings(
-        stops=tuple(word_stops(sentence, language)),
+        stops=tuple(map(doubt_stop, doubts.runs)),
+        candidates=doubts.candidates,
         expected_errors=sum(map(doubt, words)),
         words=len(words),
         checked_words=sum(word.reviewed for word in words),

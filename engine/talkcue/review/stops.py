@@ -1,10 +1,9 @@
 """Finds the places that deserve a person's attention: words, gaps, translations and rule breaches."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
 
+from talkcue import languages
 from talkcue.document.authorship import belongs_to_person
 from talkcue.document.flags import Flag
 from talkcue.document.model import (
@@ -17,25 +16,16 @@ from talkcue.document.model import (
     Word,
     visible_words,
 )
+from talkcue.doubts.names import Name
+from talkcue.doubts.priority import GRAVE_TRANSLATED_DOUBT, WORTHWHILE_PRIORITY, Stake, doubt
+from talkcue.doubts.spoken import LEAD_IN_MS, LEAD_OUT_MS, Doubt, doubt_about
 from talkcue.editing.translation.status import is_stale
-from talkcue.i18n import _, number
-from talkcue.languages import name
-from talkcue.review.priority import GRAVE_TRANSLATED_DOUBT, STAKE_WEIGHTS, Stake, doubt, stake_of
+from talkcue.i18n import _, ngettext, number
 from talkcue.subtitles.breaches import BreachKind, breaches
 from talkcue.subtitles.rules import Rules
 from talkcue.text.diff import Matching, changed_blocks
 from talkcue.text.normalise import strip_punctuation
 from talkcue.text.words import word_texts
-
-# A priority is the number of wrong words that a stop is expected to mend, weighted by what is at stake.
-# A word stops the review from this much, which benchmarks/review.py shows to fill about a fifth of a talk's
-# running time with replays.
-LEAST_PRIORITY = 0.1
-_NEGLIGIBLE_DOUBT = LEAST_PRIORITY / max(STAKE_WEIGHTS.values())  # whatever is at stake
-MOST_WORDS = 4  # in one stop
-LEAD_IN_MS = 350
-LEAD_OUT_MS = 200
-_MARGIN_MS = 120  # for words' times being a little out
 
 _WORDS_A_SECOND = 2.5
 _LONGEST_GAP_S = 4  # a longer gap has no higher priority
@@ -48,15 +38,16 @@ _ALTERNATIVE_PRIORITY = 1.5  # times its probability
 _BREACH_PRIORITY = {
     BreachKind.EMPTY: 0.6,
     BreachKind.OVERLAP: 0.4,
-    BreachKind.LINES: 0.3,
-    BreachKind.LINE_LENGTH: 0.3,
+    BreachKind.LINES: 0.35,
+    BreachKind.LINE_LENGTH: 0.35,
 }
-_LESSER_BREACH_PRIORITY = 0.1
+_LESSER_BREACH_PRIORITY = WORTHWHILE_PRIORITY  # a breach is certain, however slight
 
 
 class StopReason(Enum):
     """Why the review stops at a place."""
 
+    NAME = auto()
     WORDS = auto()
     GAP = auto()
     DAMAGED = auto()
@@ -70,6 +61,7 @@ class StopReason(Enum):
 
 
 _TITLES = {
+    StopReason.NAME: _("Name or rare word"),
     StopReason.WORDS: _("Doubtful words"),
     StopReason.GAP: _("Sound with no words"),
     StopReason.DAMAGED: _("Damaged or missing sound"),
@@ -84,7 +76,6 @@ _TITLES = {
 _AT_STAKE = {
     Stake.NEGATION: _("A negation is at stake."),
     Stake.NUMBER: _("A number is at stake."),
-    Stake.NAME: _("A name is at stake."),
 }
 
 
@@ -103,6 +94,8 @@ class ReviewStop:
     words: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
     flags: tuple[Flag, ...] = ()  # those that the notes tell of, and that accepting the stop removes
+    errors: float = 0.0  # how many wrongly recognised words it is expected to mend
+    name: Name | None = None  # with the mentions that it settles
 
     @property
     def key(self) -> tuple[StopReason, int]:
@@ -114,83 +107,58 @@ class ReviewStop:
         return self.reason in (StopReason.STALE, StopReason.FLAGGED, StopReason.UNSURE)
 
     @property
+    def is_about_spoken_words(self) -> bool:
+        return self.reason in (StopReason.NAME, StopReason.WORDS)
+
+    @property
+    def place_count(self) -> int:
+        return len(self.name.mentions) if self.name else 1
+
+    @property
+    def is_worthwhile(self) -> bool:
+        """Whether it is likely enough to mend something that a person should spend time on it."""
+        return self.priority >= WORTHWHILE_PRIORITY
+
+    @property
     def title(self) -> str:
         return _TITLES[self.reason]
 
 
-class _DoubtfulWord(NamedTuple):
-    word: Word
-    priority: float
-    stake: Stake | None = None
-
-
-def word_stops(sentence: Sentence, language: str) -> Iterator[ReviewStop]:
-    """Yield a stop for each run of the sentence's doubtful words within one cue."""
-    opener = next(iter(visible_words(sentence.words)), None)
-    for cue in sentence.cues:
-        run: list[_DoubtfulWord] = []
-        for word in cue.words:
-            is_own = word.sentence == sentence.id
-            doubtful = _if_doubtful(word, language, opens_sentence=word is opener) if is_own else None
-            if run and (doubtful is None or len(run) == MOST_WORDS):
-                yield _run_stop(cue, run)
-                run = []
-            if doubtful:
-                run.append(doubtful)
-        if run:
-            yield _run_stop(cue, run)
+def doubt_stop(about: Doubt) -> ReviewStop:
+    """Return the stop for a run of doubtful words, or for a name."""
+    first, name = about.words[0], about.name
+    start_ms, end_ms = about.replay_span
+    notes = [note for stake, note in _AT_STAKE.items() if stake in about.stakes]
+    if name and len(name.mentions) > 1:
+        note = ngettext("In {count} place: {variants}", "In {count} places: {variants}", len(name.mentions))
+        notes.append(note.format(count=number(len(name.mentions)), variants=describe_variants(name)))
+    return ReviewStop(
+        reason=StopReason.NAME if name else StopReason.WORDS,
+        subject=first.id,
+        priority=about.priority,
+        start_ms=start_ms,
+        end_ms=end_ms,
+        language=about.cue.language,
+        sentence=first.sentence,
+        cue=about.cue.id,
+        words=tuple(word.id for word in about.words),
+        notes=tuple(notes),
+        errors=about.errors,
+        name=name,
+    )
 
 
 def stop_at(cue: Cue, word: Word) -> ReviewStop:
     """Return a stop for a word that a person points at, doubtful or not."""
-    return _run_stop(cue, [_DoubtfulWord(word, doubt(word))])
+    return doubt_stop(doubt_about(cue, [word]))
 
 
-def _if_doubtful(word: Word, language: str, *, opens_sentence: bool) -> _DoubtfulWord | None:
-    priority = doubt(word)
-    if priority <= _NEGLIGIBLE_DOUBT:
-        return None
-    stake = stake_of(word, language, opens_sentence=opens_sentence)
-    if stake:
-        priority *= STAKE_WEIGHTS[stake]
-    return _DoubtfulWord(word, priority, stake) if priority >= LEAST_PRIORITY else None
-
-
-def _run_stop(cue: Cue, run: list[_DoubtfulWord]) -> ReviewStop:
-    first, last = run[0].word, run[-1].word
-    start_ms, end_ms = _replay_span(cue, first, last)
-    stakes = {each.stake for each in run}
-    return ReviewStop(
-        reason=StopReason.WORDS,
-        subject=first.id,
-        priority=sum(each.priority for each in run),
-        start_ms=start_ms,
-        end_ms=end_ms,
-        language=cue.language,
-        sentence=first.sentence,
-        cue=cue.id,
-        words=tuple(each.word.id for each in run),
-        notes=tuple(_AT_STAKE[stake] for stake in Stake if stake in stakes),
+def describe_variants(name: Name) -> str:
+    """Return the forms that a name has, with their counts if there are several: "Taki ×7, Takis"."""
+    variants = name.variants()
+    return ", ".join(
+        f"{text} ×{number(count)}" if count > 1 and len(variants) > 1 else text for text, count in variants
     )
-
-
-def _replay_span(cue: Cue, first: Word, last: Word) -> tuple[int, int]:
-    """Return the words' time with a little of their neighbours', but no pause.
-
-    One word alone is hard to make out.
-    """
-    if first.start_ms is None or last.end_ms is None:
-        return cue.start_ms, cue.end_ms
-    earliest_ms, latest_ms = first.start_ms - LEAD_IN_MS, last.end_ms + LEAD_OUT_MS
-    timed = [
-        (word.start_ms, word.end_ms)
-        for word in cue.words
-        if word.start_ms is not None and word.end_ms is not None
-    ]
-    nearby = [(start, end) for start, end in timed if earliest_ms < end and start < latest_ms]
-    start_ms = max(min(start for start, _end in nearby) - _MARGIN_MS, earliest_ms, 0)
-    end_ms = min(max(end for _start, end in nearby) + _MARGIN_MS, latest_ms)
-    return start_ms, end_ms
 
 
 def gap_stop(gap: Gap, language: str) -> ReviewStop:
@@ -215,7 +183,7 @@ def gap_stop(gap: Gap, language: str) -> ReviewStop:
         case GapKind.RECUT:
             reason, priority = StopReason.RECUT, _RECUT_PRIORITY + seconds
             note = _("The recording has changed here. Check the cues against it.")
-    note = note.format(seconds=number(seconds, 1), language=name(gap.language))
+    note = note.format(seconds=number(seconds, 1), language=languages.name(gap.language))
     start_ms, end_ms = max(gap.start_ms - LEAD_IN_MS, 0), gap.end_ms + LEAD_OUT_MS
     return ReviewStop(reason, gap.id, priority, start_ms, end_ms, language, gap.id, notes=(note,))
 
@@ -289,9 +257,9 @@ def _why_stale(record: Translation, source: Sentence | None) -> list[str]:
 
 
 def open_flags(record: Translation, source: Sentence | None) -> tuple[Flag, ...]:
-    """Return the flags that still stand. Checking the disputed source words answers the one about them."""
-    disputed = disputed_words(record, source)
-    if disputed and all(word.reviewed for word in disputed):
+    """Return the flags that still stand. Checking a word of each disputed phrase answers the one about it."""
+    phrases = _disputed_phrases(record, source)
+    if any(phrases) and all(any(word.reviewed for word in phrase) for phrase in phrases if phrase):
         return tuple(flag for flag in record.flags if not flag.is_about_alternatives)
     return record.flags
 
@@ -301,17 +269,21 @@ def disputed_words(record: Translation, source: Sentence | None) -> list[Word]:
 
     There are none if the translation is itself of an alternative, as it may be in an older project.
     """
+    return [word for phrase in _disputed_phrases(record, source) for word in phrase]
+
+
+def _disputed_phrases(record: Translation, source: Sentence | None) -> list[list[Word]]:
     if not (source and record.flags):
         return []
     if any(alternative.source_text == source.text for alternative in record.rivals):
         return []
     words = visible_words(source.words)
-    disputed = []
-    for alternative in record.rivals:
-        other_words = word_texts(alternative.source_text)
-        for block in changed_blocks([word.text for word in words], other_words, Matching.FEWEST_EDITS):
-            disputed += words[block.old]
-    return disputed
+    texts = [word.text for word in words]
+    return [
+        words[block.old]
+        for alternative in record.rivals
+        for block in changed_blocks(texts, word_texts(alternative.source_text), Matching.FEWEST_EDITS)
+    ]
 
 
 def rule_stop(cue: Cue, next_cue: Cue | None, rules: Rules) -> ReviewStop | None:

@@ -1,6 +1,6 @@
 from talkcue.document.model import ContextFile
 from talkcue.lm.term_extraction import extract_terms
-from talkcue.lm.word_frequencies import word_frequencies
+from talkcue.text.word_frequencies import word_frequencies
 
 SLIDES = ContextFile("a.pdf", "Life Without Any Water\nThe tardigrade dries into a tun, wrote Goeze.")
 OTHER = ContextFile("b.txt", "Interest rates rose again.\nBanks lend less money.")

@@ -4,7 +4,7 @@ from talkcue.document.model import ContextFile
 from talkcue.lm.arpa import arpa_lines
 from talkcue.lm.kneser_ney import estimate
 from talkcue.lm.topic import adapt_to_topic, relevance
-from talkcue.lm.word_frequencies import word_frequencies
+from talkcue.text.word_frequencies import word_frequencies
 
 SLIDES = ContextFile("a.pdf", "Life Without Any Water\nThe tardigrade dries into a tun, wrote Goeze.")
 OTHER = ContextFile("b.txt", "Interest rates rose again.\nBanks lend less money.")

@@ -1,18 +1,30 @@
+import random
 from dataclasses import replace
 
 import pytest
 
 from editor_talk import recognised_cue, rules_of, talk, texts, word_in
 from talkcue.document.flags import Flag, FlagKind
-from talkcue.document.model import Alternative, Cue, Document, Gap, GapKind, Settings, Translation, Word
+from talkcue.document.model import (
+    Alternative,
+    AlternativeTranslation,
+    Cue,
+    Document,
+    Gap,
+    GapKind,
+    Settings,
+    Translation,
+    Word,
+)
 from talkcue.document.patch import Patch
+from talkcue.doubts.priority import STAKE_WEIGHTS, Stake, stake_of
 from talkcue.editing import words
 from talkcue.editing.settings import add_language
 from talkcue.review import stops
 from talkcue.review.export_checks import ExportCheck, export_checklist
-from talkcue.review.priority import STAKE_WEIGHTS, Stake, stake_of
+from talkcue.review.filters import ALL_LANGUAGES, StopFilter
 from talkcue.review.queue import ReviewQueue, in_visiting_order
-from talkcue.review.remedies import accept_stop, apply_remedy, remedies_for
+from talkcue.review.remedies import accept_stop, apply_remedy, chance_as_it_is, remedies_for
 from talkcue.review.stops import ReviewStop, StopReason
 
 
@@ -48,26 +60,23 @@ def test_a_possible_negation_outranks_a_less_confident_word():
         (Word("never,"), Stake.NEGATION),
         (Word("1773."), Stake.NUMBER),
         (Word("fifteen"), Stake.NUMBER),
-        (Word("Anna"), Stake.NAME),
-        (Word("iPhone"), Stake.NAME),
         (Word("I'm"), None),
         (Word("river"), None),
     ],
 )
 def test_what_is_at_stake(word, kind):
-    assert stake_of(word, "en", opens_sentence=False) is kind
+    assert stake_of(word, "en") is kind
     assert kind is None or STAKE_WEIGHTS[kind] > 1
 
 
-def test_a_sentences_grave_stops_come_together_in_order_of_time():
-    made = [(1, 0.65, 900), (2, 0.7, 2000), (1, 0.9, 500), (1, 0.13, 100)]
+def test_worthwhile_stops_come_first_and_each_part_by_what_is_mended_for_the_time():
+    made = {"slight": (0.29, 100), "long": (0.9, 20_000), "short": (0.5, 1000), "grave": (0.9, 1000)}
     queue = in_visiting_order(
-        [
-            ReviewStop(StopReason.WORDS, at, priority, at, at + 1, "en", sentence)
-            for sentence, priority, at in made
-        ]
+        ReviewStop(StopReason.WORDS, at, priority, 0, end_ms, "en", at, notes=(title,))
+        for at, (title, (priority, end_ms)) in enumerate(made.items())
     )
-    assert [stop.start_ms for stop in queue] == [500, 900, 2000, 100]
+    assert [stop.notes[0] for stop in queue] == ["grave", "short", "long", "slight"]
+    assert [stop.is_worthwhile for stop in queue] == [True, True, True, False]
 
 
 def test_every_kind_of_stop_is_queued_and_accepting_settles_each():
@@ -78,6 +87,7 @@ def test_every_kind_of_stop_is_queued_and_accepting_settles_each():
     ]
     document = untidy().updated({flag.id: flag for flag in flags})
     assert {stop.reason for stop in queue_of(document).stops} == set(StopReason) - {
+        StopReason.NAME,
         StopReason.RECUT,
         StopReason.UNSURE,
     }
@@ -132,3 +142,44 @@ def test_translations_of_equal_priority_are_visited_in_order_of_time():
     queue = queue_of(Document.of(Settings(targets=("fr",)), items))
     assert len({stop.priority for stop in queue.stops}) == 1
     assert [stop.sentence for stop in queue.stops] == ids
+
+
+def test_no_remedy_is_likelier_than_the_text_and_the_list_adds_up():
+    generator = random.Random(0)
+    for _ in range(50):
+        cue = recognised_cue("These small words stand.", 0, 7)
+        doubted = []
+        for word in cue.words:
+            confidence = generator.uniform(0.1, 0.85)
+            spans = (1, generator.choice((1, 2)))
+            others = tuple(
+                Alternative(f"other{n}", (1 - confidence) / 2, span) for n, span in enumerate(spans)
+            )
+            doubted.append(replace(word, confidence=confidence, alternatives=others))
+        document = Document.of(Settings(), [replace(cue, words=tuple(doubted))])
+        chances = [each.probability for each in remedies_for(document, queue_of(document).stops[0])]
+        as_it_is = chance_as_it_is(doubted)
+        assert max(chances) <= as_it_is and as_it_is + sum(chances) <= 1 + 1e-9
+
+
+def test_a_template_shows_its_translation_alone_until_the_filter_is_widened():
+    document = untidy()
+    queue, template = queue_of(document).stops, replace(document.settings, template=True)
+    assert StopFilter().apply(queue, document.settings) == queue
+    assert {stop.language for stop in StopFilter().apply(queue, template)} == {"fr"}
+    assert StopFilter(ALL_LANGUAGES).apply(queue, template) == queue
+    assert [stop.reason for stop in StopFilter("en", StopReason.GAP).apply(queue, template)] == [
+        StopReason.GAP
+    ]
+    assert StopFilter("de").apply(queue, document.settings) == queue  # a language that has been removed
+
+
+def test_checking_one_word_of_a_disputed_phrase_settles_the_translations_stop():
+    cue = recognised_cue("She is having fun.", 0, 7)
+    flag = Flag.of(FlagKind.IF_MISHEARD, heard="is having", other="has")
+    rival = AlternativeTranslation("She has fun.", "Elle rit.", 0.3)
+    record = Translation("fr", 7, cue.text, "a model", (flag,), rivals=(rival,))
+    document = Document.of(Settings(targets=("fr",)), [cue, record])
+    assert stops.translation_stop(document, "fr", 7)
+    document = words.mark_reviewed(document, [cue], {cue.words[1].id}).applied_to(document)
+    assert stops.translation_stop(document, "fr", 7) is None

@@ -73,11 +73,20 @@ class MenuBar:
         self._bind(timing.commands, timing.TimingMenu(*basics, playback))
         self._bind(
             speech.commands,
-            speech.SpeechMenu(*basics, playback, reviewer, project.background, engine_edits, project.terms),
+            speech.SpeechMenu(*basics, project.background, engine_edits, project.terms, bench.names_panel),
         )
         self._bind(play.commands, play.PlayMenu(selection, playback))
         self._bind(
-            review.commands, review.ReviewMenu(*basics, playback, reviewer, engine_edits, project.memory_sync)
+            review.commands,
+            review.ReviewMenu(
+                *basics,
+                playback,
+                reviewer,
+                engine_edits,
+                project.memory_sync,
+                bench.review_panel,
+                bench.names_panel,
+            ),
         )
         self._bind(
             translation.commands,

@@ -6,12 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from talkcue.editing import timing
-from talkcue.editing.find_replace import TextMatch, current_matches, last_correction, replace_matches
 from talkcue.editing.words import mark_reviewed
-from talkcue.errors import TalkcueError
-from talkcue.i18n import _, ngettext
+from talkcue.i18n import _
 from talkcue.review.remedies import MOST_REMEDIES
-from talkcue_app.editor.dialogs.fix_everywhere import FixEverywhereDialog
 from talkcue_app.editor.state.engine_edits import EngineEdits
 from talkcue_app.editor.state.memory_sync import MemorySync
 from talkcue_app.editor.state.messages import Messages
@@ -19,6 +16,8 @@ from talkcue_app.editor.state.playback import PlaybackControl
 from talkcue_app.editor.state.reviewer import Reviewer
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
+from talkcue_app.editor.views.names_panel import NamesPanel
+from talkcue_app.editor.views.review_panel import ReviewPanel
 from talkcue_app.ui.registry import Commands
 
 commands: Commands["ReviewMenu"] = Commands(_("&Review"))
@@ -45,6 +44,8 @@ class ReviewMenu:
     reviewer: Reviewer
     engine_edits: EngineEdits
     memory_sync: MemorySync
+    review_panel: ReviewPanel
+    names_panel: NamesPanel
 
     def _can_play(self) -> bool:
         return self.playback.has_media
@@ -67,19 +68,13 @@ class ReviewMenu:
 
     _add_pick_commands()
 
-    @commands.add("review.everywhere", _("Fix everywhere…"), "Ctrl+Shift+E")
-    def fix_everywhere(self) -> None:
-        """Offer to repeat the last correction at the other places where the same words stand."""
-        correction = last_correction(self.session.history)
-        if correction is None:
-            raise TalkcueError(_("Correct a word first; then this finds the other places where it stands."))
-        matches = correction.occurrences(self.session.document)
-        if not matches:
-            raise TalkcueError(_("“{wrong}” stands nowhere else.").format(wrong=correction.wrong))
-        dialog = FixEverywhereDialog(self.parent, correction, matches, self._play_match)
-        if dialog.run():
-            self._replace(current_matches(self.session.document, dialog.ticked()), correction.right)
-            self.reviewer.resume_walk()
+    @commands.add("review.everywhere", _("Names and corrections…"), "Ctrl+Shift+E")
+    def show_names(self) -> None:
+        self.names_panel.open()
+
+    @commands.add("review.filter", _("Filter the stops…"), "Ctrl+Shift+F8")
+    def filter_stops(self) -> None:
+        self.review_panel.show_filter()
 
     @commands.add("review.recognise", _("Recognise this passage again"), "Ctrl+Shift+R", enabled=_can_play)
     def recognise_passage(self) -> None:
@@ -110,13 +105,3 @@ class ReviewMenu:
     )
     def toggle_listening(self) -> None:
         self.reviewer.toggle_listening()
-
-    def _play_match(self, match: TextMatch) -> None:
-        self.playback.play((match.cue.start_ms, match.cue.end_ms))
-
-    def _replace(self, matches: list[TextMatch], text: str) -> None:
-        self.selection.edit(
-            _("Fix everywhere"), lambda document: replace_matches(document, matches, text, keep_capital=True)
-        )
-        report = ngettext("Wrote “{text}” in {count} more.", "Wrote “{text}” in {count} more.", len(matches))
-        self.messages.tell(report.format(text=text, count=len(matches)))

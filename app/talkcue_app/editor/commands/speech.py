@@ -7,19 +7,17 @@ from PySide6.QtWidgets import QWidget
 from talkcue.document.model import Document
 from talkcue.editing.recognition import hidden_words, verbatim
 from talkcue.editing.settings import change_settings
-from talkcue.i18n import _, ngettext
+from talkcue.i18n import _
 from talkcue_app.editor.dialogs.hidden_words import HiddenWordsDialog
 from talkcue_app.editor.dialogs.spoken_language import ask_spoken_language
-from talkcue_app.editor.dialogs.suggestions import SuggestionsDialog
 from talkcue_app.editor.project.terms import edit_context
 from talkcue_app.editor.state.background_work import BackgroundWork
 from talkcue_app.editor.state.engine_edits import EngineEdits
 from talkcue_app.editor.state.messages import Messages
-from talkcue_app.editor.state.playback import PlaybackControl
-from talkcue_app.editor.state.reviewer import Reviewer
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.state.term_suggestions import TermSuggestions
+from talkcue_app.editor.views.names_panel import NamesPanel
 from talkcue_app.ui import choosers
 from talkcue_app.ui.registry import Commands
 
@@ -32,11 +30,10 @@ class SpeechMenu:
     messages: Messages
     session: ProjectSession
     selection: Selection
-    playback: PlaybackControl
-    reviewer: Reviewer
     background: BackgroundWork
     engine_edits: EngineEdits
     terms: TermSuggestions
+    names_panel: NamesPanel
 
     @property
     def _document(self) -> Document:
@@ -114,18 +111,8 @@ class SpeechMenu:
         starts_group=True,
     )
     def review_suggestions(self) -> None:
-        """List the suggestions. Those that the person ticks are accepted, and the rest declined."""
-        if not self.terms.suggestions:  # the typing that was just committed has settled the last of them
-            return
-        dialog = SuggestionsDialog(self.parent, self._document, self.terms.suggestions, self.playback.play)
-        if not dialog.run():
-            return
-        ticked = dialog.ticked()
-        self.terms.accept(ticked, dialog.new_terms())
-        self.terms.decline(dialog.unticked())
-        report = ngettext("Accepted {count} suggestion.", "Accepted {count} suggestions.", len(ticked))
-        self.messages.tell(report.format(count=len(ticked)))
-        self.reviewer.resume_walk()
+        """Open the Names panel, which lists the suggestions first."""
+        self.names_panel.open()
 
     @commands.add("speech.terms", _("Search for all terms"), enabled=_can_search_for_terms)
     def search_for_terms(self) -> None:

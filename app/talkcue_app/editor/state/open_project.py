@@ -12,6 +12,7 @@ from talkcue_app.editor.state.engine_edits import EngineEdits
 from talkcue_app.editor.state.event_loop import EventLoop
 from talkcue_app.editor.state.memory_sync import MemorySync
 from talkcue_app.editor.state.messages import Messages
+from talkcue_app.editor.state.name_list import NameList
 from talkcue_app.editor.state.playback import PlaybackControl
 from talkcue_app.editor.state.reviewer import Reviewer
 from talkcue_app.editor.state.selection import Selection
@@ -57,6 +58,7 @@ class OpenProject:
         )
         self.reviewer = Reviewer(session, selection, playback, self.assistant, messages)
         self.terms = TermSuggestions(loop, session, self.background, process, messages)
+        self.names = NameList(session, selection, self.terms, messages)
         process.retain(self)
 
         self.changed = Signal[()]()  # anything that a command's state or the status bar may depend on

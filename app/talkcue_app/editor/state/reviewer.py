@@ -6,14 +6,16 @@ from dataclasses import replace
 
 from talkcue.document.model import Cue, Document, Gap, Word
 from talkcue.document.patch import Patch
+from talkcue.doubts.priority import LEAST_PRIORITY, doubt
+from talkcue.doubts.spoken import replay_span
 from talkcue.editing import cues
+from talkcue.editing.history import Edit
+from talkcue.editing.names import current_words
 from talkcue.editing.words import mark_reviewed, word_offsets
-from talkcue.i18n import _
-from talkcue.review.priority import doubt
-from talkcue.review.queue import stop_group
-from talkcue.review.remedies import Remedy, accept_stop, apply_remedy, remedies_for
+from talkcue.i18n import _, ngettext, number
+from talkcue.review.filters import StopFilter
+from talkcue.review.remedies import Remedy, accept_correction, accept_stop, apply_remedy, remedies_for
 from talkcue.review.stops import (
-    LEAST_PRIORITY,
     ReviewStop,
     StopReason,
     rule_stop,
@@ -46,6 +48,7 @@ class Reviewer:
         messages: Messages,
     ) -> None:
         self.stop: ReviewStop | None = None
+        self.filter = StopFilter()
         self.is_walking = False
         self.is_listening = False
         self.changed = Signal[()]()
@@ -54,6 +57,8 @@ class Reviewer:
         self._playback, self._assistant, self._messages = playback, assistant, messages
         self._trail: list[ReviewStop] = []  # the stops that were visited, in order
         self._is_leading = False  # the selection is being moved from here, and not by the person
+        self._cue_on_arrival: Cue | None = None  # the stop's, before the person typed in it
+        self._replays = 0  # at this stop
         self._heard = HeardStretch()
         selection.moved.connect(self._follow_selection)
         self._caret.moved.connect(self._follow_caret)
@@ -66,20 +71,38 @@ class Reviewer:
         subject = self.stop.subject if self.stop else None
         return next((gap for gap in self._session.document.gaps if gap.id == subject), None)
 
+    @property
+    def stops(self) -> list[ReviewStop]:
+        """The stops that pass the filter, which may not have the latest changes yet."""
+        return self.filter.apply(self._session.queue.stops, self._session.document.settings)
+
+    @property
+    def is_at_name(self) -> bool:
+        return self.is_walking and self.stop is not None and self.stop.name is not None
+
     def remedies(self) -> list[Remedy]:
         return remedies_for(self._session.document, self.stop) if self.stop else []
 
+    def set_filter(self, chosen: StopFilter) -> None:
+        """Narrow the queue, or widen it. A walk goes on at a stop that passes."""
+        self.filter = chosen
+        self.changed.emit()
+        self.resume_walk()
+
     def go_to_next(self) -> None:
-        """Visit the sentence's other stops of the same rank, and after them the worst not yet seen."""
-        queue = self._session.current_queue().stops
+        """Visit the first stop that has not been seen."""
+        queue = self._current_stops()
         seen = {stop.key for stop in self._trail}
         unseen = [stop for stop in queue if stop.key not in seen]
         if unseen:
-            self.visit(self._next_in_group(unseen) or unseen[0])
+            self.visit(unseen[0])
         elif queue:
             self._trail.clear()
             self._messages.tell(_("That was the last stop. Starting again with those that you skipped."))
             self.visit(queue[0])
+        elif self._session.queue.stops:
+            self.leave()
+            self._messages.tell(_("The stops that are left are all outside the filter."))
         else:
             self.leave()
             self._messages.tell(_("Nothing is left in the review queue."))
@@ -90,13 +113,14 @@ class Reviewer:
             self._trail.pop()
         if self._trail:
             self.visit(self._trail.pop())
-        elif queue := self._session.current_queue().stops:
+        elif queue := self._current_stops():
             self.visit(queue[-1])
 
     def visit(self, stop: ReviewStop) -> None:
         """Walk to the stop: select its words and play them."""
         self._trail.append(stop)
         self.stop, self.is_walking, self.is_listening = stop, True, False
+        self._cue_on_arrival, self._replays = self._session.document.cue(stop.cue), 0
         self._select(stop)
         self.changed.emit()
         self.arrived.emit()
@@ -106,7 +130,7 @@ class Reviewer:
         """Go on with the walk, if there is one, after an edit that may have settled the current stop."""
         if not self.is_walking:
             return
-        remaining = {stop.key for stop in self._session.current_queue().stops}
+        remaining = {stop.key for stop in self._current_stops()}
         if self.stop and self.stop.key in remaining:
             self.arrived.emit()
         else:
@@ -119,23 +143,32 @@ class Reviewer:
         self._selection.take_keyboard()
 
     def replay(self) -> None:
-        if self.stop:
-            self._playback.play((self.stop.start_ms, self.stop.end_ms))
+        """Play the stop. At a name, each replay is of its next place."""
+        if self.stop is None:
+            return
+        span = self.stop.start_ms, self.stop.end_ms
+        if name := self.stop.name:
+            mention = name.mentions[(name.mentions.index(name.lead) + self._replays) % len(name.mentions)]
+            if cue := self._session.document.cue(mention.cue):
+                span = replay_span(cue, mention.words)
+        self._replays += 1
+        self._playback.play(span)
 
     def accept(self) -> None:
         """Record that what the stop points at is right as it is."""
-        if stop := self.stop:
+        stop, cue = self.stop, self._cue_on_arrival
+        if stop and stop.name and cue:
+            self._settle(_("Accept"), lambda document: accept_correction(document, stop, cue))
+        elif stop:
             rules = self._session.rules[stop.language]
-            self._selection.edit(_("Accept"), lambda document: accept_stop(document, stop, rules))
-            self._walk_on()
+            self._settle(_("Accept"), lambda document: accept_stop(document, stop, rules))
 
     def pick(self, index: int) -> None:
         """Take one of the stop's remedies or, if it has none, one of the assistant's candidates."""
         stop, remedies = self.stop, self.remedies()
         if stop and index < len(remedies):
             remedy = remedies[index]
-            self._selection.edit(_("Pick alternative"), lambda document: apply_remedy(document, stop, remedy))
-            self._walk_on()
+            self._settle(_("Pick alternative"), lambda document: apply_remedy(document, stop, remedy))
         elif not remedies and self._assistant.pick(index):
             self._walk_on()
 
@@ -170,16 +203,28 @@ class Reviewer:
         if self.is_listening:
             self._playback.pause()
 
+    def _current_stops(self) -> list[ReviewStop]:
+        self._session.current_queue()
+        return self.stops
+
+    def _settle(self, title: str, make: Edit) -> None:
+        """Make the edit that settles the stop, say if it reached out of sight, and walk on."""
+        name = self.stop.name if self.stop else None
+        self._selection.edit(title, make)
+        if name:
+            document, language = self._session.document, self._session.document.settings.language
+            others = [each for each in name.mentions if each is not name.lead]
+            count = sum(not current_words(document, language, each) for each in others)
+            report = ngettext(
+                "Also corrected {count} other place.", "Also corrected {count} other places.", count
+            )
+            if count:
+                self._messages.tell(report.format(count=number(count)))
+        self._walk_on()
+
     def _walk_on(self) -> None:
         if self.is_walking:
             self.go_to_next()
-
-    def _next_in_group(self, unseen: list[ReviewStop]) -> ReviewStop | None:
-        if not (self.is_walking and self._trail):
-            return None
-        last = self._trail[-1]
-        of_sentence = (stop for stop in unseen if stop.sentence == last.sentence)
-        return next((stop for stop in of_sentence if stop_group(stop) == stop_group(last)), None)
 
     @contextmanager
     def _leading(self) -> Iterator[None]:

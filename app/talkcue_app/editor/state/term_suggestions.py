@@ -1,13 +1,9 @@
 """Searches the talk in the background for the terms that a person has corrected or put in the glossary."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
-from talkcue.document.model import Document
-from talkcue.document.patch import Patch
 from talkcue.document.suggestion import LearnedTerm, WordSuggestion
-from talkcue.editing.recognition.suggestions import CorrectionTracker, accept_suggestions, locate_suggestion
-from talkcue.editing.settings import change_settings
+from talkcue.editing.recognition.suggestions import CorrectionTracker, locate_suggestion
 from talkcue.glossary.model import Glossary
 from talkcue.i18n import _
 from talkcue_app.background import editor_tasks
@@ -75,16 +71,6 @@ class TermSuggestions:
         if document.recognised.finished:
             work = self._process.work(Priority.PROJECT, editor_tasks.reconsider, document)
             self._background.start(Lane.RECOGNITION, Task(_("Recognising again"), work, self._receive_answer))
-
-    def accept(self, suggestions: Sequence[WordSuggestion], new_terms: Iterable[str] = ()) -> None:
-        """Make the suggested changes and add `new_terms` to the glossary, as one undo step."""
-
-        def edit(document: Document) -> Patch:
-            glossary = tuple(dict.fromkeys([*document.settings.glossary, *new_terms]))
-            patch = change_settings(document, replace(document.settings, glossary=glossary))
-            return patch.then(accept_suggestions(patch.applied_to(document), suggestions))
-
-        self._session.edit(_("Accept suggestions"), edit)
 
     def decline(self, suggestions: Iterable[WordSuggestion]) -> None:
         self._declined.update(map(_identity, suggestions))

@@ -7,8 +7,7 @@ from functools import cache
 from PySide6.QtGui import QColor, QTextCharFormat
 
 from talkcue.document.model import Cue, Origin, Word
-from talkcue.review.priority import GRAVE_TRANSLATED_DOUBT, TRANSLATED_DOUBT, doubt
-from talkcue.review.stops import LEAST_PRIORITY
+from talkcue.doubts.priority import GRAVE_TRANSLATED_DOUBT, LEAST_PRIORITY, TRANSLATED_DOUBT, doubt
 from talkcue.text.normalise import strip_punctuation
 from talkcue.text.words import locate_words
 from talkcue_app import preferences

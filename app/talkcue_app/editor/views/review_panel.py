@@ -9,15 +9,15 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QToolButton, QWidget
 
 from talkcue.document.model import Document, text_of, visible_words
-from talkcue.editing.find_replace import last_correction
-from talkcue.editing.history import UndoStep
+from talkcue.doubts.priority import LEAST_PRIORITY
 from talkcue.i18n import _, ngettext, number, percent
 from talkcue.languages import name, title
-from talkcue.review.remedies import Remedy, remedies_for
-from talkcue.review.stops import LEAST_PRIORITY, ReviewStop, StopReason, words_of
+from talkcue.review.queue import ReviewQueue
+from talkcue.review.remedies import Remedy, chance_as_it_is, remedies_for
+from talkcue.review.stops import ReviewStop, StopReason, words_of
 from talkcue.text.normalise import strip_punctuation
 from talkcue_app.editor.state.assistant import TranslationAssistant
 from talkcue_app.editor.state.candidates import OfferedCandidate
@@ -25,6 +25,7 @@ from talkcue_app.editor.state.reviewer import Reviewer
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.views.candidate_list import CandidateList
 from talkcue_app.editor.views.choice_list import ChoiceLine, ChoiceList
+from talkcue_app.editor.views.filter_menu import FilterMenu
 from talkcue_app.ui import theme
 from talkcue_app.ui.registry import Registry
 from talkcue_app.ui.widgets import (
@@ -32,6 +33,7 @@ from talkcue_app.ui.widgets import (
     button,
     clock_time,
     column,
+    configured,
     label,
     row,
     set_text_or_hide,
@@ -48,9 +50,11 @@ _ACCEPT_TITLES = {
     StopReason.UNWRITTEN: _("Leave it out"),
     StopReason.DAMAGED: _("Leave it out"),
     StopReason.GAP: _("Nothing is missing"),
+    StopReason.NAME: _("Done: go on"),
     StopReason.WORDS: _("Done: go on"),
 }
 _HELPFUL_COMMANDS = {
+    StopReason.NAME: ("review.everywhere",),
     StopReason.GAP: ("review.recognise",),
     StopReason.UNWRITTEN: ("review.recognise",),
     StopReason.STALE: ("translation.again",),
@@ -74,25 +78,24 @@ class ReviewPanel(QFrame):
         super().__init__()
         self._session, self._reviewer, self._assistant = session, reviewer, assistant
         self._registry, self._text_field = registry, text_field
-        self._step_looked_at: UndoStep | None = None  # for a correction to repeat elsewhere
         self._listed_stops: list[ReviewStop] | None = None
         self._queue_lines: list[ChoiceLine] = []  # for `_listed_stops`
 
         self.title = label(bold=True)
-        self._stops_left = label(tone="muted")
+        self.stops_left = configured(QToolButton(), toolTip=_("Filter the stops"))
+        self.stops_left.clicked.connect(registry["review.filter"].trigger)
+        self.filter_menu = FilterMenu(self, session, reviewer)
         self._context = label(wrap=True, scale=1.08)
         self._context.setTextFormat(Qt.TextFormat.RichText)
         self.notes = label(tone="muted", wrap=True)
         self.choices = ChoiceList(self._perform)
         self.candidates = CandidateList(assistant, self._pick)
         self._hint = label(tone="muted", scale=0.85, wrap=True)
-        self.fix_everywhere = button("", registry["review.everywhere"].trigger)
-        self.fix_everywhere.hide()
         self._start = button("", registry["review.next"].trigger, primary=True)
-        without_keyboard(self.fix_everywhere, self._start)
+        without_keyboard(self.stops_left, self._start)
         self._progress = QProgressBar(textVisible=False, maximum=_PROGRESS_STEPS)
         self._progress.setAccessibleName(_("Share of the words that are checked"))
-        self._errors_left = label(scale=0.9)
+        self._errors_left = label(scale=0.9, wrap=True)
         self._checked_share = label(tone="muted", scale=0.9)
         self._lay_out()
 
@@ -101,6 +104,9 @@ class ReviewPanel(QFrame):
         assistant.changed.connect(self._refresh)
         session.queue_changed.connect(self._follow_queue)
         self._follow_queue()
+
+    def show_filter(self) -> None:
+        self.filter_menu.popup(self.stops_left.mapToGlobal(self.stops_left.rect().bottomLeft()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, text, reviewer = event.key(), event.text(), self._reviewer
@@ -131,17 +137,18 @@ class ReviewPanel(QFrame):
         super().changeEvent(event)
 
     def _lay_out(self) -> None:
+        foot = row(self._errors_left, self._checked_share)
+        foot.setStretch(0, 1)
         layout = column(
-            row(self.title, STRETCH, self._stops_left),
+            row(self.title, STRETCH, self.stops_left),
             self._context,
             self.notes,
             self.choices,
             self.candidates,
             self._hint,
-            self.fix_everywhere,
             self._start,
             self._progress,
-            row(self._errors_left, STRETCH, self._checked_share),
+            foot,
             margin=10,
         )
         self.setLayout(layout)
@@ -167,47 +174,42 @@ class ReviewPanel(QFrame):
 
     def _follow_queue(self) -> None:
         self._show_progress()
-        self._offer_to_fix_everywhere()
         self._refresh()
 
     def _show_progress(self) -> None:
         queue = self._session.queue
-        errors = round(queue.expected_errors)
-        errors_left = ngettext("About {count} wrong word left", "About {count} wrong words left", errors)
-        self._errors_left.setText(errors_left.format(count=number(errors)) if errors else "")
+        self._errors_left.setText(_errors_text(queue))
         share = percent(queue.checked_share, rounds_down=True)
         self._checked_share.setText(_("{share} checked").format(share=share))
         self._progress.setValue(round(_PROGRESS_STEPS * queue.checked_share))
 
-    def _offer_to_fix_everywhere(self) -> None:
-        """Show the button if the last step corrected words that also stand elsewhere."""
-        history = self._session.history
-        last_step = history.done[-1] if history.done else None
-        if self._session.is_typing or last_step is self._step_looked_at:
-            return
-        self._step_looked_at = last_step
-        correction = last_correction(history)
-        count = len(correction.occurrences(self._session.document)) if correction else 0
-        self.fix_everywhere.setVisible(count > 0)
-        if correction:
-            words = self.fontMetrics().elidedText(correction.wrong, Qt.TextElideMode.ElideRight, 90)
-            text = ngettext("Fix {count} more “{words}”…", "Fix {count} more “{words}”…", count)
-            text = text.format(count=count, words=words.replace("&", "&&"))
-            self.fix_everywhere.setText(f"{text}   {self._registry.keys('review.everywhere')}")
-
     def _refresh(self) -> None:
-        stop, count = self._reviewer.stop, len(self._session.queue.stops)
+        stop, stops = self._reviewer.stop, self._reviewer.stops
         candidates = () if self._reviewer.is_listening else self._assistant.candidates
-        stops_left = ngettext("{count} stop left", "{count} stops left", count)
-        self._stops_left.setText(stops_left.format(count=number(count)) if count else "")
+        self.stops_left.setText(f"{self._count_text(stops)} ▾")
+        self.stops_left.setVisible(bool(self._session.queue.stops))
         self._start.setText(f"{_('Review the next stop')}   {self._registry.keys('review.next')}")
-        self._start.setVisible(count > 0 and not (self._reviewer.is_walking or candidates))
+        self._start.setVisible(bool(stops) and not (self._reviewer.is_walking or candidates))
         self._show_lists(stop, candidates)
         self.title.setText(self._title_text(stop, candidates))
         set_text_or_hide(self._context, _context_html(self._session.document, stop) if stop else "")
         set_text_or_hide(self.notes, self._notes_text(stop, candidates))
         set_text_or_hide(self._hint, self._hint_text())
         self._describe_for_screen_readers(stop, candidates)
+
+    def _count_text(self, stops: Sequence[ReviewStop]) -> str:
+        """Say how many stops are worth the time, and whether the filter hides any."""
+        worthwhile = sum(stop.is_worthwhile for stop in stops)
+        if worthwhile or not stops:
+            text = ngettext("{count} stop left", "{count} stops left", worthwhile).format(
+                count=number(worthwhile)
+            )
+        else:
+            text = ngettext("{count} optional", "{count} optional", len(stops)).format(
+                count=number(len(stops))
+            )
+        is_filtered = len(stops) < len(self._session.queue.stops)
+        return _("{stops}, filtered").format(stops=text) if is_filtered else text
 
     def _show_lists(self, stop: ReviewStop | None, candidates: Sequence[OfferedCandidate]) -> None:
         lines = self._lines_for_stop(stop) if stop else self._lines_for_queue()
@@ -239,7 +241,9 @@ class ReviewPanel(QFrame):
     def _notes_text(self, stop: ReviewStop | None, candidates: Sequence[OfferedCandidate]) -> str:
         document, note = self._session.document, self._assistant.note
         if stop:
-            return " ".join((*stop.notes, note)).strip()
+            is_optional = self._reviewer.is_walking and not stop.is_worthwhile
+            advice = _("You can stop here: most of the remaining stops are right.") if is_optional else ""
+            return " ".join(filter(None, (*stop.notes, note, advice)))
         if self._reviewer.is_listening:
             text = _("Cues are ticked as you hear them. Typing pauses, and {keys} goes on.")
             return text.format(keys=self._registry.keys("play.toggle"))
@@ -250,6 +254,10 @@ class ReviewPanel(QFrame):
         return note
 
     def _hint_text(self) -> str:
+        stop = self._reviewer.stop
+        if self._reviewer.is_walking and stop and stop.place_count > 1:
+            text = _("Type to correct all  ·  Space plays the next place  ·  {keys} skips")
+            return text.format(keys=self._registry.keys("review.next"))
         if self._reviewer.is_walking:
             text = _("Type to correct  ·  Space replays  ·  {keys} skips  ·  Esc leaves")
             return text.format(keys=self._registry.keys("review.next"))
@@ -267,14 +275,15 @@ class ReviewPanel(QFrame):
         reviewer, registry = self._reviewer, self._registry
         words = words_of(self._session.document, stop)
         as_it_is = text_of(words) or _ACCEPT_TITLES.get(stop.reason, _("Accept as it is"))
-        confidence = min((word.confidence for word in words if word.confidence is not None), default=None)
+        confidence = chance_as_it_is(words)
+        if stop.name and stop.place_count > 1 and words:
+            is_uniform = len(stop.name.spellings) == 1
+            as_it_is, confidence = stop.name.spellings[0] if is_uniform else _("Keep each as it is"), None
         accept_key = _("Enter") if reviewer.is_walking else registry.keys("review.accept")
         lines = [ChoiceLine(accept_key, as_it_is, reviewer.accept, probability=confidence)]
         for index, remedy in enumerate(reviewer.remedies()):
-            pick, aside = partial(reviewer.pick, index), _remedy_aside(remedy, as_it_is)
-            lines.append(
-                ChoiceLine(self._cap(index), remedy.text, pick, aside, remedy.alternative.probability)
-            )
+            pick, aside = partial(reviewer.pick, index), _remedy_aside(remedy, stop, as_it_is)
+            lines.append(ChoiceLine(self._cap(index), remedy.text, pick, aside, remedy.probability))
         for command in _HELPFUL_COMMANDS.get(stop.reason, ()):
             action = registry[command]
             if action.isEnabled():
@@ -282,10 +291,15 @@ class ReviewPanel(QFrame):
         return lines
 
     def _lines_for_queue(self) -> list[ChoiceLine]:
-        stops = self._session.queue.stops
-        if stops is not self._listed_stops:
+        """Return the first stops, with a line where they stop being worth the time."""
+        stops = self._reviewer.stops[:_LISTED_STOPS]
+        if stops != self._listed_stops:
             self._listed_stops = stops
-            self._queue_lines = [self._line_for_queued(stop) for stop in stops[:_LISTED_STOPS]]
+            self._queue_lines = [self._line_for_queued(stop) for stop in stops]
+            if optional := next((stop for stop in stops if not stop.is_worthwhile), None):
+                visit = partial(self._reviewer.visit, optional)
+                line = ChoiceLine("—", "", visit, _("Optional: most of these are right"), is_key=False)
+                self._queue_lines.insert(stops.index(optional), line)
         return self._queue_lines
 
     def _line_for_queued(self, stop: ReviewStop) -> ChoiceLine:
@@ -296,14 +310,28 @@ class ReviewPanel(QFrame):
         else:
             text = text_of(words_of(document, stop))
             remedies = remedies_for(document, stop)
-            if remedies and remedies[0].text:
+            if stop.place_count > 1:
+                text, aside = strip_punctuation(text), f"×{number(stop.place_count)}"
+            elif remedies and remedies[0].text:
                 aside = _("or {words}").format(words=remedies[0].text)
         visit = partial(self._reviewer.visit, stop)
         return ChoiceLine(clock_time(stop.start_ms), text or stop.title, visit, aside, is_key=False)
 
 
-def _remedy_aside(remedy: Remedy, stop_text: str) -> str:
+def _errors_text(queue: ReviewQueue) -> str:
+    """Say how many wrong words are likely to be left now, and after the stops that are worth the time."""
+    now, after = round(queue.expected_errors), round(queue.errors_beyond_worthwhile)
+    if not now:
+        return ""
+    text = ngettext("About {count} wrong word left", "About {count} wrong words left", now)
+    text = text.format(count=number(now))
+    return _("{now}, {count} after the stops").format(now=text, count=number(after)) if after < now else text
+
+
+def _remedy_aside(remedy: Remedy, stop: ReviewStop, stop_text: str) -> str:
     """Return what the remedy does that its text would not show: deleting, or replacing further words."""
+    if stop.place_count > 1:
+        return _("everywhere")
     replaced = strip_punctuation(remedy.replaces)
     if not remedy.alternative.text:
         return _("delete “{words}”").format(words=replaced)

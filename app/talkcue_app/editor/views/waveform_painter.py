@@ -7,8 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QTextOption
 
 from talkcue.document.model import Cue, Document, visible_words
-from talkcue.review.priority import doubt
-from talkcue.review.stops import LEAST_PRIORITY
+from talkcue.doubts.priority import LEAST_PRIORITY, doubt
 from talkcue.writing_systems import one_line
 from talkcue_app.background.editor_tasks import PEAKS_A_SECOND, amplitude
 from talkcue_app.ui import theme

@@ -11,9 +11,10 @@ from talkcue_app.editor.state.open_project import OpenProject
 from talkcue_app.editor.views.find_bar import FindBar
 from talkcue_app.editor.views.full_screen import FullScreenPreview
 from talkcue_app.editor.views.marks import Marks
+from talkcue_app.editor.views.names_panel import NamesPanel
+from talkcue_app.editor.views.offer_bar import OfferBar
 from talkcue_app.editor.views.player import Player
 from talkcue_app.editor.views.review_panel import ReviewPanel
-from talkcue_app.editor.views.suggestion_bar import SuggestionBar
 from talkcue_app.editor.views.table import CueTable
 from talkcue_app.editor.views.transport import Transport
 from talkcue_app.editor.views.video import VideoView
@@ -41,7 +42,8 @@ class Workbench(QWidget):
         self.video = VideoView(player)
         self.waveform = Waveform(session, selection, player, project.peaks)
         self.review_panel = ReviewPanel(session, reviewer, project.assistant, registry, self.editor)
-        self.suggestion_bar = SuggestionBar(project.terms, registry)
+        self.names_panel = NamesPanel(session, selection, reviewer, project.names, player, registry)
+        self.offer_bar = OfferBar(project.names, reviewer, self.names_panel, registry)
         self._lay_out()
         self.setFocusProxy(self.table)
 
@@ -74,7 +76,7 @@ class Workbench(QWidget):
         self.full_screen = FullScreenPreview(self, self.video, video_column, self._registry)
         left = panel(video_column)
         left.setMinimumWidth(330)
-        cues = panel(column(self.find_bar, _card(self.table), self.suggestion_bar))
+        cues = panel(column(self.find_bar, _card(self.table), self.offer_bar, self.names_panel))
         right = _splitter(Qt.Orientation.Vertical, cues, _card(self.waveform), first_percent=78)
         layout = column(_splitter(Qt.Orientation.Horizontal, left, right, first_percent=29))
         layout.setContentsMargins(8, 2, 8, 0)

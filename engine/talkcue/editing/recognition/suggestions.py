@@ -1,17 +1,14 @@
 """The terms that a person's corrections teach, and the suggestions that the recogniser makes from them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from talkcue.document.model import Alternative, Cue, Document, Origin, Word, text_of, visible_words
-from talkcue.document.patch import Patch
+from talkcue.document.model import Cue, Document, Origin, Word, text_of, visible_words
 from talkcue.document.suggestion import LearnedTerm, WordSuggestion, is_untouched
 from talkcue.editing.history import History
-from talkcue.editing.words import changed_words, choose_alternative
+from talkcue.editing.words import changed_words
 from talkcue.text.normalise import strip_punctuation
 
 _LONGEST_CORRECTION = 4  # words, before it and after it
-_CONTEXT_WORDS = 5  # shown on each side of a suggestion
 
 
 class CorrectionTracker:
@@ -55,48 +52,18 @@ def _corrected_terms(document: Document, original: Cue, cue: Cue) -> Iterator[Le
             yield LearnedTerm(term, misrecognised, is_name=telling_letters != telling_letters.lower())
 
 
-class SuggestionPlace(NamedTuple):
-    """A suggestion is about `words[start:end]`, where `words` are those of its whole sentence."""
-
-    words: Sequence[Word]
-    start: int
-    end: int
-
-
-def locate_suggestion(document: Document, suggestion: WordSuggestion) -> SuggestionPlace | None:
-    """Return where the suggestion's words are now, or None if they have gone or a person has touched them."""
+def locate_suggestion(document: Document, suggestion: WordSuggestion) -> list[Word]:
+    """Return the suggestion's words as they are now, or none if they are gone or a person's."""
     language, first, last = document.settings.language, suggestion.words[0], suggestion.words[-1]
     near = document.cues_between(language, first.start_ms or 0, (first.end_ms or 0) + 1)
     current = next((word for cue in near for word in cue.words if word.id == first.id), first)
     sentence = document.source_sentences.get(current.sentence)  # it may have been divided since
     if sentence is None:
-        return None
+        return []
     positions = {word.id: at for at, word in enumerate(sentence.words)}
     if first.id not in positions or last.id not in positions:
-        return None
+        return []
     start, end = positions[first.id], positions[last.id] + 1
     words = visible_words(sentence.words[start:end])
     is_same = [(word.id, word.text) for word in words] == [(word.id, word.text) for word in suggestion.words]
-    return SuggestionPlace(sentence.words, start, end) if is_same and all(map(is_untouched, words)) else None
-
-
-def suggestion_in_context(document: Document, suggestion: WordSuggestion) -> str:
-    """Return the words that the suggestion would replace, in brackets among their neighbours."""
-    before = after = ""
-    if place := locate_suggestion(document, suggestion):
-        before = text_of(visible_words(place.words[: place.start])[-_CONTEXT_WORDS:])
-        after = text_of(visible_words(place.words[place.end :])[:_CONTEXT_WORDS])
-    return f"{before} [{text_of(suggestion.words)}] {after}".strip()
-
-
-def accept_suggestions(document: Document, suggestions: Iterable[WordSuggestion]) -> Patch:
-    """Write the suggestions into the source, passing over those whose words have been touched meanwhile."""
-    patch = Patch()
-    for suggestion in suggestions:
-        if place := locate_suggestion(document, suggestion):
-            alternative = Alternative(suggestion.text, suggestion.probability, place.end - place.start)
-            step = choose_alternative(
-                document, document.settings.language, place.words[place.start], alternative
-            )
-            document, patch = step.applied_to(document), patch.then(step)
-    return patch
+    return words if is_same and all(map(is_untouched, words)) else []

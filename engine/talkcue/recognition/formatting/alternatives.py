@@ -45,15 +45,28 @@ def format_alternatives(
             texts = _with_digits(texts, language)
         replaced = [word.text for word in visible_words(words[:span])]
         spellings = tuple(map(spelling, texts))
-        if spellings != tuple(map(spelling, replaced)):
+        if spellings == tuple(map(spelling, replaced)):
+            text = " ".join(replaced)  # a written variant, whose probability is to be the word's own
+        else:
             text = _written_like(texts, replaced, language, starts_sentence=starts_sentence)
-            known = merged.get((span, spellings), Alternative(text, 0.0, span))
-            merged[span, spellings] = replace(known, probability=known.probability + probability)
+        known = merged.get((span, spellings), Alternative(text, 0.0, span))
+        merged[span, spellings] = replace(known, probability=known.probability + probability)
 
     ranked = sorted(merged.values(), key=lambda alternative: -alternative.probability)[:_MAX_ALTERNATIVES]
     total = sum(alternative.probability for alternative in ranked)
     scale = min(1.0, (1 - (words[0].confidence or 0)) / total) if total else 0
     return tuple(replace(each, probability=round(each.probability * scale, 5)) for each in ranked)
+
+
+def with_alternatives_below(word: Word) -> Word:
+    """Return the word with no alternative likelier than itself.
+
+    The decoder chose the word, and calibration then lowered its probability but not theirs. Where that
+    reversed their order, the word was right as often as the alternative.
+    """
+    ceiling = 1.0 if word.confidence is None else word.confidence
+    alternatives = (replace(each, probability=min(each.probability, ceiling)) for each in word.alternatives)
+    return replace(word, alternatives=tuple(alternatives))
 
 
 def _spoken_alternatives(units: Sequence[WrittenUnit]) -> Iterator[_SpokenAlternative]:

@@ -9,10 +9,11 @@ from talkcue.document.model import Origin, Word, new_id, visible_words
 from talkcue.punctuation.labels import mark_of
 from talkcue.punctuation.search import best_marks
 from talkcue.punctuation.writing import as_sentence_start, balance_quotes
-from talkcue.recognition.formatting.alternatives import format_alternatives
+from talkcue.recognition.formatting.alternatives import format_alternatives, with_alternatives_below
 from talkcue.recognition.formatting.casing import inner_case
 from talkcue.recognition.formatting.punctuation import boundary_after, mark_scores, with_mark
 from talkcue.recognition.formatting.units import WrittenUnit, group_into_units
+from talkcue.recognition.formatting.written_variants import without_written_variants
 from talkcue.recognition.hypothesis import WordHypothesis
 from talkcue.text.words import Spacing, spacing_between
 
@@ -138,7 +139,7 @@ class SentenceFormatter:
             )
             if not word.hidden:
                 self._last_text, starts_sentence = text, False
-        return finished
+        return list(map(with_alternatives_below, without_written_variants(finished, self._language)))
 
     def _spacing_before(self, text: str) -> Spacing:
         return spacing_between(self._last_text, text, self._language)

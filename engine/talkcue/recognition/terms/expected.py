@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from talkcue.document.model import ContextFile
 from talkcue.glossary.model import Glossary
 from talkcue.lm.term_extraction import extract_terms
-from talkcue.lm.word_frequencies import word_frequencies
+from talkcue.text.word_frequencies import word_frequencies
 
 _USUAL_LIST = 100  # terms, each of which has the prior 0
 _SHORTEST_LIST = 50  # a shorter one makes its terms no likelier

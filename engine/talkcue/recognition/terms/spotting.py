@@ -15,11 +15,11 @@ from text_to_num import alpha2digit
 from talkcue.document.model import Word, text_of
 from talkcue.document.suggestion import is_untouched
 from talkcue.lm.model import words_in
-from talkcue.lm.word_frequencies import UNLISTED_SHARE, word_frequencies
 from talkcue.recognition.terms.expected import ExpectedTerm
-from talkcue.recognition.terms.phonetic import phonetic_key, similar_keys
 from talkcue.recognition.terms.spots import POSSESSIVE, SpotFeatures, TermSpot
 from talkcue.text.normalise import letters_and_digits, strip_punctuation
+from talkcue.text.phonetic import phonetic_key, similar_keys
+from talkcue.text.word_frequencies import UNLISTED_SHARE, word_frequencies
 from talkcue.text.words import word_texts
 from talkcue.writing_systems import has_han_or_kana
 

@@ -10,12 +10,12 @@ from talkcue.glossary.model import Glossary
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.lm.model import words_in
-from talkcue.lm.word_frequencies import word_frequencies
 from talkcue.recognition.backends.protocol import ForcedScorer
 from talkcue.recognition.terms.expected import ExpectedTerm, expected_terms
 from talkcue.recognition.terms.rescoring import choose_spots
 from talkcue.recognition.terms.spots import MIN_OFFERED, span_of
 from talkcue.recognition.terms.spotting import TermSpotter
+from talkcue.text.word_frequencies import word_frequencies
 
 _CORRECTED_PRIOR = 1.6  # of a term that a correction shows to be said in this talk
 _SAME_MISTAKE_PRIOR = -1.0  # of finding it again behind the same wrong words, which may be right elsewhere

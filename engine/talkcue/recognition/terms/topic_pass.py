@@ -8,9 +8,9 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.lm.model import SentenceWords, words_in
 from talkcue.lm.topic import Topic, adapt_to_topic, relevance
-from talkcue.lm.word_frequencies import word_frequencies
 from talkcue.media.decode import probe
 from talkcue.recognition.hypothesis import RecognisedChunk
+from talkcue.text.word_frequencies import word_frequencies
 
 _MIN_RELEVANCE = 0.25  # on the evaluation talks, TED talks reach 0.13, and those of one workshop 0.4 or more
 _MAX_PASS_MS = 15 * 60_000  # some 2,000 words, which settle a few weights; the first cue waits for them

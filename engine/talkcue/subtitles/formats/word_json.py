@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from talkcue.document.model import Alternative, Cue, Document, Word, visible_words
+from talkcue.doubts.spoken import Doubt, spoken_doubts
 from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.formats.definition import Format, Offered, Writer
 from talkcue.subtitles.formats.model import SubtitleEntry, SubtitleFile
@@ -23,6 +24,8 @@ def write_project(document: Document, language: str, _second_language: str | Non
     cues = document.cues(language)
     words = [_word(word, cue) for cue in cues for word in visible_words(cue.words)]
     data: _JsonObject = {"language": language, "words": words, "cues": _shown_cues(document, language)}
+    if language == document.settings.language:
+        data["review"] = [_stop(doubt) for doubt in spoken_doubts(document)]
     if language == document.settings.language and document.settings.targets:
         data["translations"] = {target: _shown_cues(document, target) for target in document.settings.targets}
     return _encode(data)
@@ -54,6 +57,12 @@ def _word(word: Word, cue: Cue) -> _JsonObject:
         data["speaker"] = word.speaker
     data["alternatives"] = [_alternative(alternative) for alternative in word.alternatives]
     return data
+
+
+def _stop(doubt: Doubt) -> _JsonObject:
+    spans = [[words[0].start_ms, words[-1].end_ms] for words in doubt.places]
+    timed = [span for span in spans if None not in span] or [[doubt.cue.start_ms, doubt.cue.end_ms]]
+    return {"kind": "name" if doubt.name else "words", "spans": timed}
 
 
 def _alternative(alternative: Alternative) -> _JsonObject:

@@ -18,19 +18,6 @@ def remembered(person):
     return users_memory().pairs("en", "fr")
 
 
-def test_fix_everywhere_previews_the_other_places(person):
-    person.open(talk("lo", gap=True))
-
-    def confirm(dialog):
-        assert dialog.list.topLevelItem(0).text(1) == "[Bottle] guests allot of fish."
-        person.press("Return")
-
-    person.press("F8", "F8", "1")
-    person.until(person.bench.review_panel.fix_everywhere.isVisible)
-    person.in_dialogs("Ctrl+Shift+E", confirm)
-    assert texts(person.document)[3] == "Botel guests allot of fish."
-
-
 @pytest.mark.slow
 def test_checked_sentences_go_into_the_memory_which_follows_corrections_and_undo(person):
     thanks = Pair("Thank you, Anna.", "Merci, Anna.")

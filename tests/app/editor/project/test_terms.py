@@ -64,17 +64,16 @@ def test_a_correction_spreads_as_suggestions(person):
     write(person, 0, "We sail the Vlt.")
     write(person, 0, "We sail the Vltava.")
     assert suggested(person) == ["Vltava", "Vltava."]
-    assert person.bench.suggestion_bar.isVisible() and texts(person.document)[1:] == LINES[1:]
+    assert person.bench.offer_bar.isVisible() and texts(person.document)[1:] == LINES[1:]
     person.press("Ctrl+Z", "Ctrl+Z")
-    assert not suggested(person) and not person.bench.suggestion_bar.isVisible()
+    assert not suggested(person)
+    person.until(person.bench.offer_bar.isHidden)
     person.press("Ctrl+Y", "Ctrl+Y")
     assert len(suggested(person)) == 2
 
-    def only_the_first(dialog):
-        assert dialog.list.topLevelItem(0).text(2) == "The [Voltava] is wide."
-        person.press("Down", "Space", "Return")
-
-    person.in_dialogs("Ctrl+Shift+U", only_the_first)
+    person.press("Ctrl+Shift+U")
+    assert person.bench.names_panel.places.topLevelItem(0).text(1) == "The [Voltava] is wide."
+    person.press("Tab", "Down", "Space", "Return")
     assert texts(person.document)[1:] == ["The Vltava is wide.", *LINES[2:]]
     assert person.document.settings.glossary == ("Vltava",) and not suggested(person)
     person.press("Ctrl+Z")

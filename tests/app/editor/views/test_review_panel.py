@@ -20,7 +20,7 @@ def test_a_walk_through_the_queue(person):
     lines = person.bench.review_panel.choices.lines
     assert [(line.cap, line.text, line.probability) for line in lines[:2]] == [
         ("Enter", "bottle", 0.4),
-        ("1", "botel", 0.45),
+        ("1", "botel", 0.4),
     ]
     person.press("1")
     person.type("cannot")

@@ -8,12 +8,12 @@ from media_files import sample_speech, write_sound
 from talkcue.acoustic.parakeet.network import Network
 from talkcue.document.model import ContextFile, Settings, text_of
 from talkcue.document.suggestion import LearnedTerm
-from talkcue.editing.recognition.suggestions import accept_suggestions
 from talkcue.editing.words import mark_reviewed
 from talkcue.job import Job
 from talkcue.media.audio import RATE
 from talkcue.pipeline import Engine
 from talkcue.recognition import stages
+from talkcue.review.name_list import offers, settle_entry
 from talkcue.text.words import words_from
 
 pytestmark = pytest.mark.models
@@ -73,9 +73,11 @@ def test_the_topic_of_the_context_steers_the_search(engine, plain, no_encoder, m
 def test_a_correction_is_suggested_only_where_nobody_has_looked(engine, plain, no_encoder):
     learned = [LearnedTerm("Goeze", "Getzer", True), LearnedTerm("past", "pastor")]
     [suggestion] = engine.suggest(plain, learned, Job())
-    assert "Johann Goeze, described" in said(accept_suggestions(plain, [suggestion]).applied_to(plain))
+    [offer] = offers(plain, None, [suggestion])
+    patch = settle_entry(plain, offer, offer.places, offer.spelling, as_term=False)
+    assert "Johann Goeze, described" in said(patch.applied_to(plain))
     checked = mark_reviewed(plain, plain.cues("en")).applied_to(plain)
-    assert not engine.suggest(checked, learned, Job()) and not accept_suggestions(checked, [suggestion])
+    assert not engine.suggest(checked, learned, Job()) and not offers(checked, None, [suggestion])
 
 
 def test_listening_again_comes_as_suggestions(engine, plain, no_encoder):

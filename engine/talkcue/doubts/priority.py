@@ -7,6 +7,12 @@ from talkcue.document.model import Word
 from talkcue.text.negation import negates
 from talkcue.text.normalise import strip_punctuation
 
+# A priority is the number of wrong words that a stop is expected to mend, weighted by what is at stake.
+# From this much a word stops the review, and from this much the stop is worth a person's time.
+LEAST_PRIORITY = 0.1
+WORTHWHILE_PRIORITY = 0.3
+_DECIDING_MS = 5000  # a guess at what a stop takes besides its replay
+
 # A translator's doubt is also that between good wordings, so it takes more of it to earn a mark:
 # at one in two, t5-small has a fifth of its words marked. Only grave doubt stops the review, since
 # seven of its sentences in ten have a marked word, and two in ten a gravely doubtful one.
@@ -17,7 +23,6 @@ _ENGLISH_NUMBER = re.compile(
     r"(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|[mb]illion"
     r"|(thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty)(s|-\w+)?"
 )
-_CAPITALISES_NOUNS = {"de"}
 _LIKELY_ALTERNATIVES = 2
 
 
@@ -30,7 +35,7 @@ class Stake(Enum):
 
 
 # How many ordinary wrong words one of each kind counts as.
-STAKE_WEIGHTS = {Stake.NEGATION: 3.0, Stake.NUMBER: 2.0, Stake.NAME: 1.5}
+STAKE_WEIGHTS = {Stake.NEGATION: 3.0, Stake.NUMBER: 1.5, Stake.NAME: 1.5}
 
 
 def doubt(word: Word) -> float:
@@ -40,16 +45,20 @@ def doubt(word: Word) -> float:
     return 1 - word.confidence
 
 
-def stake_of(word: Word, language: str, *, opens_sentence: bool) -> Stake | None:
-    """Return what is at stake if the word is wrong, or None for an ordinary word."""
+def rank(priority: float, start_ms: int, end_ms: int) -> tuple[bool, float, int]:
+    """Return a key that puts the worthwhile stops first, each part by what is mended for the time spent.
+
+    `start_ms` and `end_ms` are those of the stop's replay.
+    """
+    return priority < WORTHWHILE_PRIORITY, -priority / (_DECIDING_MS + end_ms - start_ms), start_ms
+
+
+def stake_of(word: Word, language: str) -> Stake | None:
+    """Return what is at stake if the word is wrong, or None for an ordinary word or a name."""
     text = strip_punctuation(word.text)
     alternatives = (alternative.text for alternative in word.alternatives[:_LIKELY_ALTERNATIVES])
     if any(negates(each, language) for each in (text, *alternatives)):
         return Stake.NEGATION
     if any(map(str.isdigit, text)) or (language == "en" and _ENGLISH_NUMBER.fullmatch(text.lower())):
         return Stake.NUMBER
-    capital_is_explained = opens_sentence or language in _CAPITALISES_NOUNS or text.split("'")[0] == "I"
-    has_inner_capital = text[1:] != text[1:].lower()
-    if has_inner_capital or (text[:1].isupper() and not capital_is_explained):
-        return Stake.NAME
     return None

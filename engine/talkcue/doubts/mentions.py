@@ -1,0 +1,129 @@
+"""Finds the names and rare words in a sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from talkcue.document.model import Sentence, Word, text_of, visible_words
+from talkcue.text.english_spelling import respellings
+from talkcue.text.grammar import grammar_of
+from talkcue.text.normalise import capitalise, split_punctuation, strip_punctuation, word_key
+from talkcue.text.word_frequencies import word_frequencies
+
+_CAPITALISES_NOUNS = {"de"}
+# A word between what an apostrophe joins to it: "l'Europe", "Anna's". "O'Brien" is one word.
+_CLITICS = re.compile(r"((?:[cdjlmnst]|qu|[a-z]+ll)['’])?(.+?)(['’](?:s|d|ll|re|ve|m)|n['’]t)?", re.DOTALL)
+_FAMILIAR_SHARE = 4e-7  # of general text: "Europe" has this much
+_CONTRACTED_STEMS = {"ca", "wo", "ai", "sha"}  # what is left of "can't" and the like
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """One place where a name stands. Another spelling would go between `before` and `after`."""
+
+    words: tuple[Word, ...]  # visible and consecutive in one sentence
+    cue: int  # that holds the first of them
+    spelling: str
+    before: str = ""  # punctuation
+    after: str = ""  # an ending such as "'s", and punctuation
+    opens_sentence: bool = False
+
+    @property
+    def written(self) -> str:
+        """The words as they stand, with their ending but without punctuation."""
+        return strip_punctuation(text_of(self.words))
+
+    def with_spelling(self, spelling: str) -> str:
+        """Return the text that the words would have in this spelling, with their ending and punctuation."""
+        if self.opens_sentence and spelling.islower():
+            spelling = capitalise(spelling)
+        has_its_own_s = spelling.endswith("s") and self.after.startswith("s")
+        return self.before + spelling + (self.after[1:] if has_its_own_s else self.after)
+
+    def spelling_in(self, text: str) -> str:
+        """Return the spelling that a text for these words has, without their ending and punctuation."""
+        return strip_punctuation(text.removeprefix(self.before).removesuffix(self.after))
+
+    def other_spellings(self) -> Iterator[tuple[str, float]]:
+        """Yield the spellings that the recogniser weighed against this one, with their probabilities."""
+        texts = [word.text for word in self.words]
+        for at, word in enumerate(self.words):
+            for other in word.alternatives:
+                if other.text and at + other.span <= len(texts):
+                    text = " ".join([*texts[:at], other.text, *texts[at + other.span :]])
+                    yield self.spelling_in(text), other.probability
+
+    def joined_to(self, following: "Mention") -> "Mention":
+        """Return one mention for this and the next word."""
+        spelling = f"{self.spelling} {following.spelling}"
+        words = (*self.words, *following.words)
+        return Mention(words, self.cue, spelling, self.before, following.after, self.opens_sentence)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A word that may be a name's."""
+
+    mention: Mention
+    key: str  # the same for its spelling in any case
+    is_certain: bool  # otherwise it only has the capital of a sentence's start
+    follows: int | None  # the id of the word before it, if only a space parts them within one cue
+
+
+def candidates_in(sentence: Sentence, language: str) -> Iterator[Candidate]:
+    """Yield the sentence's words that have a capital, or that general text hardly has."""
+    opener = next(iter(visible_words(sentence.words)), None)
+    for cue in sentence.cues:
+        words = [word for word in visible_words(cue.words) if word.sentence == sentence.id]
+        for at, word in enumerate(words):
+            mention = _mention_of(word, cue.id, opens_sentence=word is opener)
+            if mention is None or mention.spelling.lower() in grammar_of(language).first_words:
+                continue
+            key = word_key(mention.spelling)
+            is_certain = has_capital_of_name(mention, language) or is_rare(key, language)
+            if is_certain or (mention.opens_sentence and mention.spelling.istitle()):
+                yield Candidate(mention, key, is_certain, _word_joined_to(words, at))
+
+
+def has_capital_of_name(mention: Mention, language: str) -> bool:
+    """Return whether the mention has a capital that neither its place nor its language explains."""
+    is_explained = mention.opens_sentence or language in _CAPITALISES_NOUNS
+    telling = mention.spelling[1:] if is_explained else mention.spelling
+    return telling != telling.lower()
+
+
+@lru_cache(maxsize=2**16)
+def is_rare(key: str, language: str) -> bool:
+    """Return whether general text hardly has the word, or one of the words that hyphens or spaces join."""
+    return any(map(word_frequencies(language).is_rare, _as_listed(key, language)))
+
+
+def is_familiar(name: str, language: str) -> bool:
+    """Return whether a name is an acronym, or so well known that the recogniser has learnt to spell it."""
+    share = word_frequencies(language).share
+    parts = _as_listed(word_key(name), language)
+    return name.isupper() or all(share(part) >= _FAMILIAR_SHARE for part in parts)
+
+
+def _as_listed(key: str, language: str) -> list[str]:
+    """Return the parts of the key as the list of frequencies has them, which for English is American."""
+    american = respellings("american" if language == "en" else "")
+    parts = (strip_punctuation(part) for part in re.split("[- ]", key))
+    return [american.get(part, part) for part in parts if len(part) > 1]
+
+
+def _mention_of(word: Word, cue: int, *, opens_sentence: bool) -> Mention | None:
+    opening, letters, closing = split_punctuation(word.text)
+    parts = _CLITICS.fullmatch(letters)
+    if parts is None:
+        return None
+    prefix, spelling, ending = parts.groups("")
+    if len(spelling) < 2 or spelling[0].isdigit() or spelling.lower() in _CONTRACTED_STEMS:
+        return None
+    return Mention((word,), cue, spelling, opening + prefix, ending + closing, opens_sentence)
+
+
+def _word_joined_to(words: Sequence[Word], at: int) -> int | None:
+    is_joined = at > 0 and words[at - 1].text[-1:].isalnum() and words[at].text[:1].isalnum()
+    return words[at - 1].id if is_joined else None

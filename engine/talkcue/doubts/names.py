@@ -1,0 +1,164 @@
+"""Gathers the mentions of each name or rare word in a talk, under however many spellings it was given."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from rapidfuzz.distance import Indel
+
+from talkcue.document.model import Document
+from talkcue.doubts.mentions import Candidate, Mention, candidates_in, is_rare
+from talkcue.text.normalise import letters_and_digits, word_key
+from talkcue.text.phonetic import phonetic_key, similar_keys
+
+MOST_WORDS = 3  # in one name
+_SAME_SOUND = 0.8  # similarity of phonetic keys
+_SAME_LETTERS = 0.55
+_SHORTEST_VARIANT = 4  # letters; shorter words sound alike by chance
+_WEIGHED = 0.005  # an alternative's probability
+_SURE = 0.7  # a spelling with this much confidence is no slip for another, without further evidence
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name or rare word, with its mentions in order of time."""
+
+    mentions: tuple[Mention, ...]
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Its spellings, the commonest first. A capital that opens a sentence does not make another."""
+        inner = Counter(each.spelling for each in self.mentions if not each.opens_sentence)
+        spellings = inner.copy()
+        for opener in (each.spelling for each in self.mentions if each.opens_sentence):
+            is_capitalised = opener not in inner and opener.lower() in inner
+            spellings[opener.lower() if is_capitalised else opener] += 1
+        return [spelling for spelling, _count in spellings.most_common()]
+
+    @cached_property
+    def lead(self) -> Mention:
+        """The mention that shows the name best: in its commonest spelling, and within a sentence."""
+        return min(self.mentions, key=lambda each: (each.spelling != self.spellings[0], each.opens_sentence))
+
+    def variants(self) -> list[tuple[str, int]]:
+        """Return each form in which it is written and how often, the commonest first."""
+        return Counter(each.written for each in self.mentions).most_common()
+
+
+def names_in(document: Document) -> list[Name]:
+    """Return the names and rare words of the spoken language, in the order in which they first come."""
+    language, sentences = document.settings.language, document.source_sentences.values()
+    return gather_names(
+        [each for sentence in sentences for each in candidates_in(sentence, language)], language
+    )
+
+
+def gather_names(candidates: Sequence[Candidate], language: str) -> list[Name]:
+    """Return the names that a talk's candidates make, which are given in order of time."""
+    certain = {each.key for each in candidates if each.is_certain}
+    candidates = [each for each in candidates if each.key in certain]
+    candidates = _with_split_names_joined(candidates, language)
+    candidates = _with_plurals_as_endings(candidates)
+    leaders = _leading_keys(candidates, language)
+    groups: dict[str, list[Candidate]] = defaultdict(list)
+    for candidate in candidates:
+        groups[leaders[candidate.key]].append(candidate)
+    return [Name(tuple(each.mention for each in group)) for group in _with_phrases_joined(groups.values())]
+
+
+def _joined(first: Candidate, second: Candidate) -> Candidate:
+    return replace(first, mention=first.mention.joined_to(second.mention), key=f"{first.key} {second.key}")
+
+
+def _is_doubted(candidate: Candidate) -> bool:
+    return any(word.confidence is not None and word.confidence < _SURE for word in candidate.mention.words)
+
+
+def _with_split_names_joined(candidates: Sequence[Candidate], language: str) -> list[Candidate]:
+    """Make one candidate of two doubted words that sound like a rare word elsewhere: "Persia Volski"."""
+    pairs = {
+        at: _joined(first, second)
+        for at, (first, second) in enumerate(pairwise(candidates))
+        if second.follows == first.mention.words[-1].id and _is_doubted(first) and _is_doubted(second)
+    }
+    rare = {each.key for each in candidates if is_rare(each.key, language)} if pairs else set()
+    alike = _alike(tuple(sorted({*rare, *(pair.key for pair in pairs.values())})))
+    joined, at = [], 0
+    while at < len(candidates):
+        pair = pairs.get(at)
+        wholes = rare.intersection(alike[pair.key]).difference(pair.key.split()) if pair else set()
+        joined.append(pair if pair and wholes else candidates[at])
+        at += 2 if wholes else 1
+    return joined
+
+
+def _with_plurals_as_endings(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Take "Takis" for "Taki" with an ending, if the talk has both."""
+    counts = Counter(each.key for each in candidates)
+
+    def singular(candidate: Candidate) -> Candidate:
+        mention = candidate.mention
+        if not mention.spelling.endswith("s") or not counts[candidate.key[:-1]]:
+            return candidate
+        mention = replace(mention, spelling=mention.spelling[:-1], after="s" + mention.after)
+        return replace(candidate, mention=mention, key=candidate.key[:-1])
+
+    return list(map(singular, candidates))
+
+
+def _leading_keys(candidates: Sequence[Candidate], language: str) -> dict[str, str]:
+    """Return the key of the name that each key belongs to. Commoner keys lead, and variants form no chains.
+
+    Sounding alike is not enough, as Slovakia and Slovenia do. A variant is either rare and doubted, or one
+    that the recogniser weighed against the leading spelling.
+    """
+    counts = Counter(each.key for each in candidates)
+    slips = {each.key for each in candidates if _is_doubted(each) and is_rare(each.key, language)}
+    weighed = {
+        frozenset((each.key, word_key(alternative.text)))
+        for each in candidates
+        for alternative in each.mention.words[0].alternatives
+        if alternative.probability >= _WEIGHED
+    }
+    alike = _alike(tuple(sorted(counts)))
+    leaders: dict[str, str] = {}
+    for key in sorted(counts, key=lambda key: (-counts[key], key in slips)):
+        if leaders.setdefault(key, key) == key:
+            for other in alike[key]:
+                if other in slips or frozenset((key, other)) in weighed:
+                    leaders.setdefault(other, key)
+    return leaders
+
+
+@lru_cache(maxsize=4)  # an edit seldom changes which names there are
+def _alike(keys: tuple[str, ...]) -> Mapping[str, Sequence[str]]:
+    """Return the other keys that are both spelt and said much like each one."""
+    letters = {key: letters_and_digits(key) for key in keys}
+    long_keys = [key for key in keys if len(letters[key]) >= _SHORTEST_VARIANT]
+    sounds = [phonetic_key(key) for key in long_keys]
+    alike: dict[str, list[str]] = {key: [] for key in keys}
+    for match in similar_keys(sounds, sounds, _SAME_SOUND):
+        key, other = long_keys[match.query], long_keys[match.known]
+        if key != other and Indel.normalized_similarity(letters[key], letters[other]) >= _SAME_LETTERS:
+            alike[key].append(other)
+    return alike
+
+
+def _with_phrases_joined(groups: Iterable[list[Candidate]]) -> list[list[Candidate]]:
+    """Make one name of words that never come apart, such as "Burkina Faso"."""
+    joined: list[list[Candidate]] = []
+    for group in groups:  # in order of their first mentions, so a phrase's words come together
+        before = joined[-1] if joined else []
+        is_phrase = len(before) == len(group) and all(
+            second.follows == first.mention.words[-1].id
+            and not first.mention.after
+            and len(first.mention.words) + len(second.mention.words) <= MOST_WORDS
+            for first, second in zip(before, group, strict=True)
+        )
+        if is_phrase:
+            joined[-1] = list(map(_joined, before, group))
+        else:
+            joined.append(group)
+    return joined

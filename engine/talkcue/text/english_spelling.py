@@ -1,0 +1,24 @@
+"""The words that British and American English spell differently."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from talkcue.document.house_style import Spelling
+from talkcue_resources import resource_path
+
+
+def pairs_path() -> Path:
+    """Return the list's file. "colour = color" holds both ways, and "tyre > tire" only one way."""
+    return resource_path("english_spelling", "pairs.txt")
+
+
+@cache
+def respellings(spelling: Spelling) -> Mapping[str, str]:
+    """Return the lower-case words that are always wrong in this spelling, each with its right form."""
+    if not spelling:
+        return {}
+    pairs = [line.split() for line in pairs_path().read_text("utf-8").splitlines()]
+    if spelling == "american":
+        return {british: american for british, sign, american in pairs if sign != "<"}
+    return {american: british for british, sign, american in pairs if sign != ">"}

@@ -1,0 +1,56 @@
+from dataclasses import replace
+
+import pytest
+
+from talkcue.document.model import Alternative, Word
+from talkcue.recognition.formatting.written_variants import without_written_variants
+
+
+def doubted(before, text, other):
+    words = [Word(each, confidence=0.6) for each in text.split()]
+    words[0] = replace(words[0], alternatives=(Alternative(other, 0.3, len(words)),))
+    return without_written_variants([Word(before), *words], "en")[1:]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "four/4",
+        "travelers./travellers.",
+        "Côte/Cote",
+        "we are/we're",
+        "can't/cannot",
+        "5%/five per cent",
+        "$20/twenty dollars",
+        "1,000/a thousand",
+        "1st/first",
+        "healthcare/health care",
+        "self-talk/self talk",
+    ],
+)
+def test_another_way_to_write_the_same_speech_is_no_doubt(pair):
+    words = doubted("say", *pair.split("/"))
+    assert [(word.confidence, word.alternatives) for word in words] == [(0.9, ())] * len(words)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "four/for",
+        "we're/were",
+        "it's/its",
+        "can/can't",
+        "1.5/15",
+        "six/6th",
+        "apart/a part",
+        "Alpha View/AlphaView",
+        "the/",
+    ],
+)
+def test_other_words_stay_alternatives(pair):
+    word = doubted("say", *pair.split("/"))[0]
+    assert word.confidence == 0.6 and len(word.alternatives) == 1
+
+
+def test_a_date_is_the_same_with_an_ordinals_ending():
+    assert doubted("December", "26,", "26th,")[0].alternatives == ()

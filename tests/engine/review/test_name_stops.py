@@ -1,0 +1,87 @@
+import pytest
+
+from editor_talk import rules_of, texts
+from named_talk import named_talk
+from talkcue.document.authorship import belongs_to_person
+from talkcue.editing.translation.status import is_stale
+from talkcue.editing.words import retype
+from talkcue.review.queue import ReviewQueue
+from talkcue.review.remedies import accept_correction, apply_remedy, remedies_for, settle_name
+
+RESPELT = [
+    "We saw the Takhi horse.",
+    "Two Takhis ran to Burkina Faso.",
+    "Takhi's foal is a Takhi.",
+    "A wild Takhi, they said.",
+]
+
+
+def first_stop(document):
+    return ReviewQueue.of(document, rules_of(document)).stops[0]
+
+
+def typed(document, language, at, text):
+    return retype(document, document.cues(language)[at], text).applied_to(document)
+
+
+def stale(document):
+    return [is_stale(document, "de", sentence) for sentence in document.source_sentences]
+
+
+def test_one_key_corrects_every_place_and_the_translations_that_copied_the_name_stay_current():
+    document = named_talk()
+    stop = first_stop(document)
+    assert stop.notes == ("In 5 places: Taki, Takis, Taki's, Takki, taki",)
+    remedies = remedies_for(document, stop)
+    assert [each.text for each in remedies] == ["Taki", "Takki", "taki", "Takhi"]
+    document = apply_remedy(document, stop, remedies[-1]).applied_to(document)
+    assert texts(document) == RESPELT
+    assert texts(document, "de")[:3] == [
+        "Wir sahen das Takhi-Pferd.",
+        "Zwei Takhis liefen nach Burkina Faso.",
+        "Takhis Fohlen ist ein Takhi.",
+    ]
+    assert stale(document) == [False, False, False, True]
+    assert not any(belongs_to_person(document, "de", sentence) for sentence in document.source_sentences)
+    assert first_stop(document).name.spellings == ["Burkina Faso"]
+
+
+def test_a_persons_words_are_left_alone_in_both_languages():
+    document = named_talk()
+    stop = first_stop(document)
+    document = typed(document, "en", 3, "A wild Taki, they said.")
+    document = typed(document, "de", 0, "Wir sahen das Taki-Fohlen.")
+    document = typed(document, "de", 1, "Zwei Takis rannten nach Burkina Faso.")
+    document = settle_name(document, stop.name, "Takhi").applied_to(document)
+    assert texts(document)[3] == "A wild Taki, they said."
+    assert texts(document, "de")[:2] == [
+        "Wir sahen das Taki-Fohlen.",
+        "Zwei Takhis rannten nach Burkina Faso.",
+    ]
+    assert stale(document)[:2] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "third", "places_left"),
+    [
+        ("We saw the Takhi horse.", "Takhi's foal is a Takhi.", 1),
+        ("We saw the takhi horse.", "Takhi's foal is a takhi.", 1),
+        ("We saw the Taki horse.", "Taki's foal is a Takki.", 1),
+        ("We saw the horse.", "Taki's foal is a Takki.", 4),
+        ("We saw a talking horse.", "Taki's foal is a Takki.", 4),
+    ],
+)
+def test_only_a_spelling_typed_over_the_name_itself_spreads(text, third, places_left):
+    document = named_talk()
+    stop, cue = first_stop(document), document.cues("en")[0]
+    document = typed(document, "en", 0, text)
+    document = accept_correction(document, stop, cue).applied_to(document)
+    assert texts(document)[0:3:2] == [text, third]
+    assert first_stop(document).place_count == places_left
+
+
+def test_a_longer_spelling_is_not_written_twice():
+    document = named_talk([("So said Vygotski.", "So sagte Vygotski.")] * 2)
+    document = settle_name(document, first_stop(document).name, "Lev Vygotski").applied_to(document)
+    assert texts(document, "de") == ["So sagte Lev Vygotski."] * 2
+    assert stale(document) == [False, False]
