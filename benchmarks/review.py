@@ -1,83 +1,56 @@
-"""How many of a transcript's word errors the review queue reaches, and fixes with one key.
+"""How soon the review queue reaches a transcript's wrong words, and how true its estimates are.
 
-    python benchmarks/review.py DATA PROJECTS
+    python benchmarks/review.py DATA PROJECTS [--set talks]
 
-PROJECTS holds NAME.talkcue for each talk, as accuracy.py writes them. The independent scorer normalises and
-aligns the words. Each talk's queue is walked from the top, paying for every stop's replay, until a fifth of
-the recording's length is spent.
+PROJECTS holds NAME.talkcue for the set's recordings, as `talkcue transcribe --format talkcue` writes them.
+The independent scorer says which words are wrong, and how many one and two stops a minute reach. Its figures
+for stops at single words, in order of confidence alone, are given beside them.
 
-An error is "pointed at" if its word belongs to a stop (a dropped word, if the word on either side does,
-or a stop for audio with no words lies there). It is "heard" if that word is played whole in a replay. What
-one key fixes is the fall in edit distance when the best of a stop's numbered choices is picked.
+What one key fixes is the fall in edit distance when the best numbered choice is picked at each stop that is
+worth the time.
 """
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from rapidfuzz.distance import Levenshtein
-from yardstick import parser_for, reference_of, scorer_of, talks_of
+from yardstick import parser_for, reference_of, scorer_of
 
 from talkcue.document.model import Document, Word, visible_words
 from talkcue.document.storage import load
-from talkcue.media.decode import probe
 from talkcue.review.queue import ReviewQueue
 from talkcue.review.remedies import apply_remedy, remedies_for
-from talkcue.review.stops import ReviewStop, StopReason
+from talkcue.review.stops import ReviewStop
+from talkcue.subtitles.export import render
 from talkcue.subtitles.rules import rules_for
-
-
-class WordError(NamedTuple):
-    words: list[Word]  # the one that is wrong, or the two between which one was dropped
-    is_dropped: bool
 
 
 def spoken_words(document: Document) -> list[Word]:
     return [word for cue in document.cues("en") for word in visible_words(cue.words)]
 
 
-def is_repeat(tokens: Sequence[str], at: int) -> bool:
-    return tokens[max(at - 1, 0) : at + 2].count(tokens[at]) > 1
-
-
-def errors_in(document: Document, reference: str, scorer: Any) -> list[WordError]:
-    """Return the word errors, apart from repeats, which references keep unevenly."""
+def wrong_words(document: Document, reference: str, scorer: Any) -> set[int]:
+    """Return the ids of the wrong words, apart from repeats, which references keep unevenly."""
     words = spoken_words(document)
-    said, _ = scorer.spread(reference.split())
     written, word_of = scorer.spread([word.text for word in words])
-    errors, previous = [], -1
-    for kind, said_at, written_at in scorer.aligned(said, written):
-        if kind == "delete":
-            if not is_repeat(said, said_at):
-                around = [at for at in (previous, previous + 1) if 0 <= at < len(written)]
-                errors.append(WordError([words[word_of[at]] for at in around], is_dropped=True))
-            continue
-        previous = written_at
-        if kind == "substitute" or (kind == "insert" and not is_repeat(written, written_at)):
-            errors.append(WordError([words[word_of[written_at]]], is_dropped=False))
-    return errors
+    wrong = set()
+    for kind, _, at in scorer.aligned(scorer.spread(reference.split())[0], written):
+        is_repeat = kind == "insert" and written[max(at - 1, 0) : at + 2].count(written[at]) > 1
+        if kind in ("substitute", "insert") and not is_repeat:
+            wrong.add(words[word_of[at]].id)
+    return wrong
 
 
-def count_reached(errors: Sequence[WordError], walked: Sequence[ReviewStop]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    word_ids = {word for stop in walked for word in stop.words}
-    gaps = [stop for stop in walked if stop.reason is StopReason.GAP]
-    for words, is_dropped in errors:
-        first, last = words[0], words[-1]
-        is_in_gap = is_dropped and any(g.start_ms < last.start_ms and first.end_ms < g.end_ms for g in gaps)
-        is_pointed_at = is_in_gap or any(word.id in word_ids for word in words)
-        is_replayed = any(stop.start_ms <= first.start_ms and last.end_ms <= stop.end_ms for stop in walked)
-        counts.update(
-            errors=1, pointed=is_pointed_at, heard=is_pointed_at or is_replayed, wrong_words=not is_dropped
-        )
-    return counts
+def words_at(stop: ReviewStop) -> set[int]:
+    mentions = stop.name.mentions if stop.name else ()
+    return {*stop.words, *(word.id for mention in mentions for word in mention.words)}
 
 
-def count_fixed(
-    document: Document, walked: Sequence[ReviewStop], reference: str, scorer: Any
-) -> Counter[str]:
+def count_fixed(document: Document, stops: Sequence[ReviewStop], reference: str, scorer: Any) -> Counter[str]:
     """Return the edit distance, and how much of it goes when each stop's best remedy is picked."""
     said = scorer.fluent(scorer.tokens(reference))
 
@@ -86,47 +59,58 @@ def count_fixed(
         return Levenshtein.distance(said, scorer.fluent(scorer.tokens(text)))
 
     before = distance(document)
-    for stop in walked:
+    for stop in stops:
         patches = [apply_remedy(document, stop, remedy) for remedy in remedies_for(document, stop)]
         document = min([document, *(patch.applied_to(document) for patch in patches)], key=distance)
-    return Counter(distance=before, fixed=before - distance(document))
+    return Counter(distance=before, fixed_by_one_key=before - distance(document))
 
 
-def measure(path: Path, reference: str, scorer: Any, share: float) -> Counter[str]:
-    document = load(path)
-    duration_ms = probe(Path(document.settings.media)).duration_ms
+def measure(document: Document, reference: str, scorer: Any, *, with_keys: bool) -> Counter[str]:
     queue = ReviewQueue.of(document, {code: rules_for("ted", code) for code in document.languages})
-    walked, spent_ms = [], 0
-    for stop in queue.stops:
-        if stop.language == "en":
-            spent_ms += stop.end_ms - stop.start_ms
-            if spent_ms <= share * duration_ms:
-                walked.append(stop)
+    wrong = wrong_words(document, reference, scorer)
     counts = Counter(
-        stops=len(walked), duration_ms=duration_ms, queue_ms=spent_ms, expected=queue.expected_errors
+        expected=queue.expected_errors,
+        wrong_after_worthwhile=len(
+            wrong.difference(*(words_at(stop) for stop in queue.stops if stop.is_worthwhile))
+        ),
+        expected_after_worthwhile=queue.errors_beyond_worthwhile,
     )
-    counts.update(count_reached(errors_in(document, reference, scorer), walked))
-    counts.update(count_fixed(document, walked, reference, scorer))
+    stops = [stop for stop in queue.stops if stop.is_about_spoken_words]
+    for stop in stops:
+        side = "worthwhile" if stop.is_worthwhile else "optional"
+        counts.update({f"{side}_stops": 1, f"{side}_with_a_wrong_word": bool(words_at(stop) & wrong)})
+    if with_keys:
+        counts.update(count_fixed(document, [stop for stop in stops if stop.is_worthwhile], reference, scorer))
     return counts
+
+
+def by_confidence_alone(export: dict[str, Any]) -> dict[str, Any]:
+    words = sorted(export["words"], key=lambda word: word["confidence"])
+    return export | {"review": [{"spans": [[word["start_ms"], word["end_ms"]]]} for word in words]}
+
+
+def reached(references: Path, exports: Mapping[str, dict[str, Any]], scorer: Any) -> dict[str, float]:
+    with TemporaryDirectory() as folder:
+        for name, export in exports.items():
+            Path(folder, f"{name}.json").write_text(json.dumps(export), "utf-8")
+        return scorer.score_review(references, folder)
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("projects", type=Path)
-    parser.add_argument("--share", type=float, default=0.2, help="of the running time to spend on replays")
+    parser.add_argument("--set", default="talks", help="the folder of DATA that has the transcripts")
+    parser.add_argument("--keys", action="store_true", help="also count what one key fixes, which is slow")
     args = parser.parse_args()
-    scorer, total, paths = scorer_of(args), Counter(), talks_of(args)
-    for path in paths:
-        total.update(measure(args.projects / f"{path.stem}.talkcue", reference_of(path), scorer, args.share))
-    shares = {
-        "pointed_at_percent": total["pointed"] / total["errors"],
-        "heard_percent": total["heard"] / total["errors"],
-        "fixed_by_one_key_percent": total["fixed"] / total["distance"],
-        "whole_queue_percent_of_running_time": total["queue_ms"] / total["duration_ms"],
-    }
-    counts = {"talks": len(paths), "errors": total["errors"], "stops_walked": total["stops"]}
-    estimate = {"wrong_words": total["wrong_words"], "wrong_words_expected": round(total["expected"])}
-    print(json.dumps(counts | {key: round(100 * value, 1) for key, value in shares.items()} | estimate))
+    scorer, references, total, exports = scorer_of(args), args.data / args.set, Counter(), {}
+    for path in sorted(args.projects.glob("*.talkcue")):
+        if not args.talks or path.stem in args.talks:
+            document = load(path)
+            total.update(measure(document, reference_of(references / path.name), scorer, with_keys=args.keys))
+            exports[path.stem] = json.loads(render(document, "en", "json"))
+    plain = {name: by_confidence_alone(export) for name, export in exports.items()}
+    figures = reached(references, exports, scorer) | {key: round(value) for key, value in total.items()}
+    print(json.dumps(figures | {"by_confidence_alone": reached(references, plain, scorer)}))
 
 
 if __name__ == "__main__":
