@@ -80,7 +80,9 @@ def measure(document: Document, reference: str, scorer: Any, *, with_keys: bool)
         side = "worthwhile" if stop.is_worthwhile else "optional"
         counts.update({f"{side}_stops": 1, f"{side}_with_a_wrong_word": bool(words_at(stop) & wrong)})
     if with_keys:
-        counts.update(count_fixed(document, [stop for stop in stops if stop.is_worthwhile], reference, scorer))
+        counts.update(
+            count_fixed(document, [stop for stop in stops if stop.is_worthwhile], reference, scorer)
+        )
     return counts
 
 

@@ -35,7 +35,7 @@ _ENGLISH_LONG_FORMS = [
         (r"(?<=\d)(st|nd|rd)\b", "th"),
         (r"(?<=\d),(?=\d{3})", ""),
         (r"%| per cent\b", " percent"),
-        (r"\$(\S+( [mb]illion)?)", r"\1 dollars"),
+        (r"\$(\S+( [mb]illion)?)( dollars)?", r"\1 dollars"),
         (r"\ba (?=hundred|thousand|[mb]illion)", "one "),
     )
 ]
