@@ -7,6 +7,7 @@ from talkcue.document.model import Cue, Document, Word, new_id, text_of, visible
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.translation_records import patch_for_edit
 from talkcue.editing.timing import SHORTEST_MS, refuse_if_locked
+from talkcue.editing.whole_file.fixing import with_lines_mended
 from talkcue.editing.words import word_offsets
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
@@ -94,8 +95,11 @@ def delete(document: Document, cues: Iterable[Cue]) -> Patch:
 
 
 def break_lines(document: Document, cues: Iterable[Cue], rules: Rules) -> Patch:
-    """Choose the cues' line breaks afresh."""
-    return Patch.of(document, (_with_new_lines(cue, cue.words, rules) for cue in cues))
+    """Break the cues' lines afresh, within the rules if possible. Raises TalkcueError if none moves."""
+    rebroken = (with_lines_mended(_with_new_lines(cue, cue.words, rules), rules) for cue in cues)
+    if patch := Patch.of(document, rebroken):
+        return patch
+    raise TalkcueError(_("There is no better place to break the lines."))
 
 
 def toggle_top(document: Document, cues: Sequence[Cue]) -> Patch:

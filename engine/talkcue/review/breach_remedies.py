@@ -11,7 +11,7 @@ from talkcue.document.patch import Patch
 from talkcue.editing import cues
 from talkcue.editing.source_lock import unless_source_locked
 from talkcue.editing.timing import refuse_if_locked
-from talkcue.editing.whole_file.fixing import LINE_KINDS, TIMING_KINDS, with_lines_mended
+from talkcue.editing.whole_file.fixing import LINE_KINDS, TIMING_KINDS, with_lines_mended, with_times_mended
 from talkcue.editing.whole_file.layout import layered_ids
 from talkcue.editing.whole_file.preview import describe_move
 from talkcue.editing.words import word_offsets
@@ -20,7 +20,6 @@ from talkcue.i18n import _
 from talkcue.subtitles.breaches import BreachKind, breaches, unaccepted_breaches
 from talkcue.subtitles.frame_timing import on_frames
 from talkcue.subtitles.rules import Rules
-from talkcue.subtitles.timing_repair import repair_timing
 
 _NEARBY = 8  # cues on either side, which is more than a remedy moves
 _LONGEST_BRIDGED_MS = 1000  # words do not pass to a cue that is further away
@@ -93,7 +92,7 @@ def _retime(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) 
     nearby = _cues_near(document, cue)
     layered = layered_ids(nearby)
     in_turn = [each for each in nearby if each.id not in layered]
-    return Patch.of(document, repair_timing(in_turn, rules, {cue.id: kinds}))
+    return Patch.of(document, with_times_mended(in_turn, rules, {cue.id: kinds}))
 
 
 def _split(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) -> Patch:

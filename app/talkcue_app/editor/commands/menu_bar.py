@@ -4,7 +4,20 @@ from functools import partial
 from typing import Any, TypeVar
 
 from talkcue.i18n import _
-from talkcue_app.editor.commands import cue, edit, file, help, play, review, speech, timing, translation, view
+from talkcue_app.editor.commands import (
+    cue,
+    edit,
+    file,
+    help,
+    play,
+    review,
+    shots,
+    speech,
+    timing,
+    translation,
+    view,
+    whole_file,
+)
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.views.workspace import Workspace
 from talkcue_app.ui.registry import Commands, Registry
@@ -14,8 +27,12 @@ _Menu = TypeVar("_Menu")
 _IN_ORDER: tuple[Commands[Any], ...] = (
     file.commands,
     edit.commands,
+    whole_file.edit_commands,
     cue.commands,
+    whole_file.cue_commands,
     timing.commands,
+    whole_file.timing_commands,
+    shots.commands,
     speech.commands,
     play.commands,
     review.commands,
@@ -71,6 +88,11 @@ class MenuBar:
         )
         self._bind(cue.commands, cue.CueMenu(bench, session, selection, playback))
         self._bind(timing.commands, timing.TimingMenu(*basics, playback))
+        finder = project.shots
+        self._bind(shots.commands, shots.ShotsMenu(self._messages, session, selection, playback, finder))
+        whole_file_menu = whole_file.WholeFileMenu(*basics, playback, reviewer, finder, bench.find_bar)
+        for commands in (whole_file.edit_commands, whole_file.cue_commands, whole_file.timing_commands):
+            self._bind(commands, whole_file_menu)
         self._bind(
             speech.commands,
             speech.SpeechMenu(*basics, project.background, engine_edits, project.terms, bench.names_panel),

@@ -6,6 +6,8 @@ from typing import Self
 
 from talkcue.document.model import Cue, Document
 from talkcue.editing.timing import SHORTEST_MS, snap_points
+from talkcue.subtitles.rules import Rules
+from talkcue.subtitles.shot_rules import edge_on, shot_changes_between
 
 _SNAP_SEARCH_MS = 10_000  # on either side of the edge
 
@@ -40,10 +42,17 @@ class CueDrag:
         edge_ms = self.cue.end_ms if self.grip is Grip.END else self.cue.start_ms
         return edge_ms + pointer_ms - self.grabbed_ms
 
-    def snap(self, document: Document, edge_ms: int, *, reach_ms: int, gap_ms: int) -> int:
-        """Return the nearest word boundary or place `gap_ms` from the next cue, if one is within reach."""
+    def snap(self, document: Document, edge_ms: int, *, reach_ms: int, rules: Rules) -> int:
+        """Return the nearest word boundary or place a gap from the next cue, if one is within reach.
+
+        A shot change that is within reach comes before those.
+        """
+        is_end, gap_ms = self.grip is Grip.END, rules.gap_ms
+        shots = shot_changes_between(rules.shot_changes_ms, edge_ms - reach_ms, edge_ms + reach_ms + gap_ms)
+        if shots:
+            return min((edge_on(ms, rules, is_end=is_end) for ms in shots), key=lambda ms: abs(ms - edge_ms))
         starts, ends = snap_points(document, edge_ms - _SNAP_SEARCH_MS, edge_ms + _SNAP_SEARCH_MS)
-        if self.grip is Grip.END:
+        if is_end:
             later = document.neighbour(self.cue, 1)
             points = [*ends, later.start_ms - gap_ms] if later else ends
         else:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from talkcue.document.autosave import Autosave
 from talkcue.document.model import Document
+from talkcue.job import Progress
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.editor.state.assistant import TranslationAssistant
 from talkcue_app.editor.state.background_work import BackgroundWork
@@ -17,6 +18,7 @@ from talkcue_app.editor.state.playback import PlaybackControl
 from talkcue_app.editor.state.reviewer import Reviewer
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
+from talkcue_app.editor.state.shot_finder import ShotFinder
 from talkcue_app.editor.state.spelling import SpellChecker
 from talkcue_app.editor.state.suggestion_client import SuggestionClient
 from talkcue_app.editor.state.term_suggestions import TermSuggestions
@@ -49,6 +51,7 @@ class OpenProject:
         self.selection = selection = Selection(session)
         self.spelling = SpellChecker(loop, session, selection)
         self.peaks = WaveformPeaks(loop, session, process, messages)
+        self.shots = ShotFinder(loop, session, process, messages)
         self.background = BackgroundWork(loop, session, process, messages)
         self.engine_edits = EngineEdits(session, selection, self.background, process, messages)
         self.completer = Completer(session, selection, client, process)
@@ -67,6 +70,7 @@ class OpenProject:
             session.settled,
             selection.moved,
             self.background.changed,
+            self.shots.changed,
             self.terms.changed,
         ):
             signal.connect(self.changed.emit)
@@ -75,10 +79,18 @@ class OpenProject:
     def document(self) -> Document:
         return self.session.document
 
+    def status(self) -> Progress | None:
+        """Return how far the foremost work has come. The search for shot changes comes after all other."""
+        return self.background.status() or self.shots.status()
+
+    def halt(self) -> None:
+        """Cancel the work that `status` tells of."""
+        (self.background if self.background.status() else self.shots).halt()
+
     def close(self) -> None:
         """Stop all the project's work. The engine's process ends too, unless the batch needs it."""
         self.session.close()
-        engine_users = (self._client, self.terms, self.peaks, self.background)
+        engine_users = (self._client, self.terms, self.peaks, self.shots, self.background)
         for user in engine_users:
             user.cancel()
         self._process.release(self)  # before their threads are waited for, since they may be waiting for it

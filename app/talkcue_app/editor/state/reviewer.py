@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import is_
 
 from talkcue.document.model import Cue, Document, Gap, Word
 from talkcue.document.patch import Patch
@@ -13,6 +14,7 @@ from talkcue.editing.history import Edit
 from talkcue.editing.names import current_words
 from talkcue.editing.words import mark_reviewed, word_offsets
 from talkcue.i18n import _, ngettext, number
+from talkcue.review.breach_remedies import BreachRemedy, breach_remedies
 from talkcue.review.filters import StopFilter
 from talkcue.review.remedies import Remedy, accept_correction, accept_stop, apply_remedy, remedies_for
 from talkcue.review.stops import (
@@ -60,9 +62,11 @@ class Reviewer:
         self._cue_on_arrival: Cue | None = None  # the stop's, before the person typed in it
         self._replays = 0  # at this stop
         self._heard = HeardStretch()
+        self._tried: tuple[tuple[object, ...], list[BreachRemedy]] = (), []  # what for, and the remedies
         selection.moved.connect(self._follow_selection)
         self._caret.moved.connect(self._follow_caret)
         session.changed.connect(self._follow_document)
+        session.settled.connect(self._follow_pause_in_typing)
         playback.moved.connect(self._follow_playhead)
 
     @property
@@ -82,6 +86,18 @@ class Reviewer:
 
     def remedies(self) -> list[Remedy]:
         return remedies_for(self._session.document, self.stop) if self.stop else []
+
+    def breach_remedies(self) -> list[BreachRemedy]:
+        """Return the edits that would mend the stop's breaches. None are tried during typing."""
+        stop, document = self.stop, self._session.document
+        cue = document.cue(stop.cue) if stop and stop.reason is StopReason.RULE else None
+        if cue is None or self._session.is_typing:
+            return []
+        rules = self._session.rules[cue.language]
+        inputs = (document, cue, rules)
+        if not (self._tried[0] and all(map(is_, self._tried[0], inputs))):
+            self._tried = inputs, breach_remedies(document, cue, rules)
+        return self._tried[1]
 
     def set_filter(self, chosen: StopFilter) -> None:
         """Narrow the queue, or widen it. A walk goes on at a stop that passes."""
@@ -169,6 +185,10 @@ class Reviewer:
         if stop and index < len(remedies):
             remedy = remedies[index]
             self._settle(_("Pick alternative"), lambda document: apply_remedy(document, stop, remedy))
+        elif mends := self.breach_remedies():
+            if index < len(mends):
+                self._selection.edit(mends[index].title, lambda document: mends[index].patch)
+                self.resume_walk()
         elif not remedies and self._assistant.pick(index):
             self._walk_on()
 
@@ -285,6 +305,10 @@ class Reviewer:
         if cue and self.stop and self.stop.reason is StopReason.RULE:
             self.stop = self._rule_stop(cue) or replace(self.stop, notes=(_("It now keeps the rules."),))
         self.changed.emit()
+
+    def _follow_pause_in_typing(self) -> None:
+        if self.stop and self.stop.reason is StopReason.RULE:
+            self.changed.emit()  # now there are remedies to show
 
     def _follow_caret(self) -> None:
         word = self._caret.word

@@ -8,12 +8,22 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from talkcue.editing.find_replace import Query, TextMatch, replace_matches
+from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.ui.registry import Registry
-from talkcue_app.ui.widgets import button, column, configured, icon_button, label, panel, row
+from talkcue_app.ui.widgets import (
+    button,
+    column,
+    configured,
+    icon_button,
+    label,
+    panel,
+    row,
+    set_text_or_hide,
+)
 
 
 class FindBar(QWidget):
@@ -28,8 +38,12 @@ class FindBar(QWidget):
         self.result = label(tone="muted")
         self._match_case = QCheckBox(_("Match case"))
         self._whole_words = QCheckBox(_("Whole words"))
+        self._is_regex = QCheckBox(_("Regular e&xpression"))
+        self._is_regex.setToolTip(_("In the replacement, \\1 or $1 stands for the first group."))
+        self.problem = label(tone="problem", wrap=True)
+        self.problem.hide()
         replace_one = button(_("Replace"), lambda: self._perform(self._replace_one))
-        replace_all = button(_("Replace all"), lambda: self._perform(self._replace_all))
+        replace_all = button(_("Replace all"), registry["edit.replace_all"].trigger)
         self._replacing = panel(row(self.replacement, replace_one, replace_all))
         finding = row(
             self.sought,
@@ -38,11 +52,13 @@ class FindBar(QWidget):
             icon_button("next", _("Find next"), lambda: self._perform(self.find_next)),
             self._match_case,
             self._whole_words,
+            self._is_regex,
             icon_button("close", _("Close"), self._close),
         )
-        self.setLayout(column(finding, self._replacing, spacing=4))
+        self.setLayout(column(finding, self._replacing, self.problem, spacing=4))
         QWidget.setTabOrder(self.sought, self.replacement)
-        for query_changed in (self.sought.textEdited, self._match_case.toggled, self._whole_words.toggled):
+        switches = (self._match_case, self._whole_words, self._is_regex)
+        for query_changed in (self.sought.textEdited, *(switch.toggled for switch in switches)):
             query_changed.connect(lambda: self._perform(self._find))
         self.hide()
 
@@ -57,6 +73,10 @@ class FindBar(QWidget):
         self.show()
         self.sought.selectAll()
         self.sought.setFocus()
+
+    @property
+    def is_replacing(self) -> bool:
+        return self._replacing.isVisible()
 
     def find_next(self) -> None:
         if self.sought.text():
@@ -87,7 +107,7 @@ class FindBar(QWidget):
 
     def _find(self, *, backwards: bool = False, skip_match_at_caret: bool = False) -> None:
         """Select the first match from the caret on, or the last before it, going round at the ends."""
-        matches = self._matches()
+        matches = [match for match in self._matches() if match.start < match.end]
         if not matches:
             absent = _("Not in {language}").format(language=name(self._selection.language))
             self.result.setText(absent if self.sought.text() else "")
@@ -106,19 +126,29 @@ class FindBar(QWidget):
         for match in self._matches():
             if match.cue.id == cue_id and (match.start, match.end) == span:
                 self._replace([match])
-                end = match.start + len(self.replacement.text())
+                end = match.end + len(self._selection.require_cue().text) - len(match.cue.text)
                 self._caret.select(end, end)
                 break
         self.find_next()
 
-    def _replace_all(self) -> None:
+    def replace_all(self) -> None:
         matches = self._matches()
         self._replace(matches)
         self.result.setText(_("Replaced {count}").format(count=len(matches)))
 
+    def query(self) -> Query:
+        match_case, whole_words = self._match_case.isChecked(), self._whole_words.isChecked()
+        return Query(self.sought.text(), match_case, whole_words, self._is_regex.isChecked())
+
     def _matches(self) -> list[TextMatch]:
-        query = Query(self.sought.text(), self._match_case.isChecked(), self._whole_words.isChecked())
-        return list(query.matches(self._session.document.cues(self._selection.language)))
+        """Return the matches. An expression's fault is shown in the bar, since it may be only half typed."""
+        try:
+            matches = list(self.query().matches(self._session.document.cues(self._selection.language)))
+        except TalkcueError as error:
+            set_text_or_hide(self.problem, str(error))
+            return []
+        self.problem.hide()
+        return matches
 
     def _replace(self, matches: list[TextMatch]) -> None:
         text, keep_capital = self.replacement.text(), not self._match_case.isChecked()

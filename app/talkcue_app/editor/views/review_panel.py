@@ -60,7 +60,7 @@ _HELPFUL_COMMANDS = {
     StopReason.STALE: ("translation.again",),
     StopReason.FLAGGED: ("translation.others",),
     StopReason.UNSURE: ("translation.words", "translation.others"),
-    StopReason.RULE: ("cue.break", "cue.split", "cue.merge", "timing.fit"),
+    StopReason.RULE: ("translation.others", "whole.fix"),
 }
 
 
@@ -118,7 +118,7 @@ class ReviewPanel(QFrame):
             self._perform(reviewer.replay)
         elif key == _Key.Key_Escape:
             self._perform(reviewer.leave)
-        elif is_digit and (reviewer.remedies() or self._assistant.candidates):
+        elif is_digit and (reviewer.remedies() or reviewer.breach_remedies() or self._assistant.candidates):
             self._pick(int(text) - 1)
         elif is_editing_key or (text and text.isprintable()):
             self._pass_to_text_field(event, is_typing=bool(text))
@@ -284,6 +284,10 @@ class ReviewPanel(QFrame):
         for index, remedy in enumerate(reviewer.remedies()):
             pick, aside = partial(reviewer.pick, index), _remedy_aside(remedy, stop, as_it_is)
             lines.append(ChoiceLine(self._cap(index), remedy.text, pick, aside, remedy.probability))
+        for index, mend in enumerate(reviewer.breach_remedies()):
+            lines.append(
+                ChoiceLine(self._cap(index), mend.title, partial(reviewer.pick, index), mend.outcome)
+            )
         for command in _HELPFUL_COMMANDS.get(stop.reason, ()):
             action = registry[command]
             if action.isEnabled():

@@ -22,6 +22,7 @@ from talkcue_app.editor.views.waveform_painter import (
     WaveformLayout,
     WavePicture,
     paint_cue,
+    paint_shot_changes,
     paint_words,
 )
 from talkcue_app.ui import theme
@@ -57,12 +58,15 @@ class Waveform(QWidget):
         self._drag: CueDrag | None = None
         self._wave = WavePicture()
         self._drawn: set[_Drawn] = set()
+        self._shot_changes_ms: tuple[int, ...] = ()
         self._playhead_x = 0
         self.setMinimumHeight(RULER_HEIGHT + _LEAST_WAVE_HEIGHT + WORDS_HEIGHT + 2 * LANE_HEIGHT)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(_("Waveform"))
-        self.setAccessibleDescription(_("Drag a cue's edge to retime it; hold Shift not to snap to words."))
+        self.setAccessibleDescription(
+            _("Drag a cue's edge to retime it; hold Shift not to snap to words or shot changes.")
+        )
         playback.moved.connect(self._follow_playhead)
         playback.state_changed.connect(self.update)
         peaks.changed.connect(self.update)
@@ -80,6 +84,10 @@ class Waveform(QWidget):
         if languages != self._languages or _language_of(cue) != _language_of(before):
             self.update()
         self._languages, self._current = languages, cue
+        shot_changes_ms = self._session.rules[self._selection.language].shot_changes_ms
+        if shot_changes_ms != self._shot_changes_ms:
+            self._shot_changes_ms = shot_changes_ms
+            self.update()
         is_playing_on = self._playback.playing and not self._playback.passage
         if cue and (before is None or before.id != cue.id) and not (self._drag or is_playing_on):
             self._reveal(cue.start_ms, cue.end_ms)
@@ -113,6 +121,7 @@ class Waveform(QWidget):
             painter.drawPixmap(0, 0, wave)
             paint_words(painter, lanes, self._session.document, from_ms, to_ms)
             self._paint_cues(painter, self._cues_between(from_ms, to_ms), current)
+            paint_shot_changes(painter, lanes, self._shot_changes_ms, from_ms, to_ms)
             self._playhead_x = round(lanes.x_of(self._playback.position_ms))
             painter.fillRect(self._playhead_x - 1, 0, 2, self.height(), QColor(colours.breach))
 
@@ -229,8 +238,8 @@ class Waveform(QWidget):
         edge_ms = drag.edge_for(at_ms)
         if snaps:
             reach_ms = round(_SNAP_PIXELS * self._ms_per_pixel)
-            gap_ms = self._session.rules[drag.cue.language].gap_ms
-            edge_ms = drag.snap(self._session.document, edge_ms, reach_ms=reach_ms, gap_ms=gap_ms)
+            rules = self._session.rules[drag.cue.language]
+            edge_ms = drag.snap(self._session.document, edge_ms, reach_ms=reach_ms, rules=rules)
         rate = self._session.document.settings.frame_rate
         return drag.with_edge_at(rate.snap(edge_ms) if rate else edge_ms)
 

@@ -1,6 +1,6 @@
 """Paints the waveform's parts: the ruler, the wave, the spoken words and a lane of cues for each language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QTextOption
 
 from talkcue.document.model import Cue, Document, visible_words
 from talkcue.doubts.priority import LEAST_PRIORITY, doubt
+from talkcue.subtitles.shot_rules import shot_changes_between
 from talkcue.writing_systems import one_line
 from talkcue_app.background.editor_tasks import PEAKS_A_SECOND, amplitude
 from talkcue_app.ui import theme
@@ -22,6 +23,7 @@ _LEAST_TICK_SPACING = 65  # pixels
 _WORDS_SHOWN_UP_TO_MS_PER_PIXEL = 25
 _WORDS_MARGIN_MS = 2000  # a word that starts out of view may reach into it
 _LAST_WORD_WIDTH = 200
+_NOTCH_SIZE = 6  # pixels
 _LOUDNESS_MARGIN_S = 10
 _QUIETEST_FULL_SCALE = 0.003  # so that silence is not magnified into a wave
 _WAVE_EXPONENT = 0.7  # lifts quiet syllables
@@ -137,6 +139,20 @@ def paint_words(
             painter.setPen(QColor(colours.doubt if doubt(word) >= LEAST_PRIORITY else colours.muted))
             text = painter.fontMetrics().elidedText(word.text, Qt.TextElideMode.ElideRight, int(room) + 1)
             painter.drawText(QRectF(x + 2, top - 2, room + 2, WORDS_HEIGHT), _LEFT, text)
+
+
+def paint_shot_changes(
+    painter: QPainter, layout: WaveformLayout, times_ms: Sequence[int], from_ms: int, to_ms: int
+) -> None:
+    """Paint each shot change as a broken line from top to bottom, with a notch that sets it apart."""
+    colour, margin_ms = QColor(theme.current().text), round(_NOTCH_SIZE * layout.ms_per_pixel)
+    for ms in shot_changes_between(times_ms, from_ms - margin_ms, to_ms + margin_ms):
+        x = round(layout.x_of(ms))
+        painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
+        painter.drawLine(x, RULER_HEIGHT, x, layout.height)
+        for row in range(_NOTCH_SIZE):
+            half_width = _NOTCH_SIZE - 1 - row
+            painter.fillRect(x - half_width, RULER_HEIGHT + row, 2 * half_width + 1, 1, colour)
 
 
 def paint_cue(

@@ -12,7 +12,6 @@ from talkcue.subtitles.breaches import BreachKind, line_breaches, unaccepted_bre
 from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.line_breaks import MeasuredText, rebreak, with_line_breaks
 from talkcue.subtitles.rules import Rules, line_length, project_rules
-from talkcue.subtitles.timing_repair import START_REACH_MS, repair_timing
 
 LINE_KINDS = frozenset({BreachKind.LINE_LENGTH, BreachKind.LINES, BreachKind.BALANCE})
 TIMING_KINDS = frozenset(
@@ -31,6 +30,7 @@ KINDS_BY_NAME = {  # as a person chooses among them
     "shots": frozenset({BreachKind.SHOT_CHANGE}),
     "lines": LINE_KINDS,
 }
+_LONGEST_UNSHOWN_MS = 500  # of a cue's speech, after it has gone
 _LONGEST_TRIM_MS = 1000  # a cue that is longer than the limit by more than this may be spoken all that time
 
 _KindsById = Mapping[int, Collection[BreachKind]]
@@ -70,8 +70,17 @@ def fixed_cues(cues: Sequence[Cue], rules: Rules, options: FixOptions) -> list[C
         in_turn = [part for cue in in_turn for part in _split_if_needed(cue, rules, options.kinds)]
         in_turn.sort(key=lambda cue: cue.start_ms)
     if options.kinds & TIMING_KINDS:
-        in_turn = repair_timing(in_turn, rules, _kinds_by_id(in_turn, rules, options.kinds & TIMING_KINDS))
+        in_turn = with_times_mended(
+            in_turn, rules, _kinds_by_id(in_turn, rules, options.kinds & TIMING_KINDS)
+        )
     return [*in_turn, *(cue for cue in cues if cue.id in layered)]
+
+
+def with_times_mended(cues: Sequence[Cue], rules: Rules, to_mend: _KindsById) -> list[Cue]:
+    """Return cues that follow each other, retimed to mend the breaches that are listed by their ids."""
+    from talkcue.subtitles.timing_repair import repair_timing  # the window starts sooner without numpy
+
+    return repair_timing(cues, rules, to_mend)
 
 
 def with_lines_mended(cue: Cue, rules: Rules) -> Cue:
@@ -117,7 +126,7 @@ def _is_spoken_for_too_long(cue: Cue, rules: Rules) -> bool:
     if cue.duration_ms <= rules.max_ms:
         return False
     if has_word_times(cue):
-        return (visible_words(cue.words)[-1].end_ms or 0) - cue.start_ms > rules.max_ms + START_REACH_MS
+        return (visible_words(cue.words)[-1].end_ms or 0) - cue.start_ms > rules.max_ms + _LONGEST_UNSHOWN_MS
     return (
         cue.duration_ms > rules.max_ms + _LONGEST_TRIM_MS and line_length(cue.text, rules) > rules.line_chars
     )

@@ -1,5 +1,6 @@
 from editor_talk import talk
 from talkcue.editing.timing import SHORTEST_MS
+from talkcue.subtitles.rules import Rules
 from talkcue_app.editor.state.cue_drag import Grip, grab_cue
 
 DOCUMENT = talk(None)  # its first cues are at 1000 to 3500 and 4000 to 6500
@@ -25,5 +26,11 @@ def test_a_drag_leaves_a_valid_cue():
 
 
 def test_an_end_snaps_to_the_gap_before_the_next_cue():
-    assert grab(3500).snap(DOCUMENT, 3950, reach_ms=70, gap_ms=80) == 3920
-    assert grab(3500).snap(DOCUMENT, 3700, reach_ms=70, gap_ms=80) == 3700
+    assert grab(3500).snap(DOCUMENT, 3950, reach_ms=70, rules=Rules(gap_ms=80)) == 3920
+    assert grab(3500).snap(DOCUMENT, 3700, reach_ms=70, rules=Rules(gap_ms=80)) == 3700
+
+
+def test_a_shot_change_comes_before_other_places_to_snap_to():
+    rules = Rules(gap_ms=80, shot_changes_ms=(3970,))
+    assert grab(3500).snap(DOCUMENT, 3930, reach_ms=70, rules=rules) == 3890
+    assert grab(4000).snap(DOCUMENT, 4030, reach_ms=70, rules=rules) == 3970

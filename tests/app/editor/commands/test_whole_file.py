@@ -1,0 +1,79 @@
+"""The commands that change the whole file, and their preview."""
+
+from dataclasses import replace
+
+from editor_talk import subtitles, talk, texts, times
+
+
+def touching(**settings):
+    """Return three cues with no gap between them, under rules that ask for one."""
+    document = subtitles(["Hello there.", "How are you?", "Very well."], profile="netflix", **settings)
+    changes = {cue.id: replace(cue, end_ms=cue.start_ms + 3000) for cue in document.cues("en")}
+    return document.updated({**changes, 0: replace(document.settings, targets=())})
+
+
+def test_the_fix_is_shown_first_and_is_one_step(person):
+    person.open(touching())
+    before = times(person.document)
+
+    def look_and_confirm(dialog):
+        assert dialog.summary.text() == "2 cues change. No breach of the rules is left."
+        assert dialog.model.index(0, 2).data() == "0:01.000 – 0:03.917\nend −83 ms"
+        assert times(person.document) == before
+        person.press("Return")
+
+    person.in_dialogs("Ctrl+Shift+X", look_and_confirm)
+    assert times(person.document) == [(1000, 3917), (4000, 6917), (7000, 10_000)]
+    person.press("Ctrl+Z")
+    assert times(person.document) == before
+
+
+def test_a_breach_offers_its_own_remedy_under_a_digit(person):
+    person.open(touching())
+    person.press("F8")
+    assert [line.text for line in person.bench.review_panel.choices.lines][1] == "Make the gap"
+    person.press("1", "1")
+    assert times(person.document) == [(1000, 3917), (4000, 6917), (7000, 10_000)]
+
+
+def test_two_points_move_every_language_and_a_bad_time_keeps_the_dialog_open(person):
+    person.open(talk("lo"))
+
+    def type_points(dialog):
+        person.type("soon")
+        person.press("Return")
+        assert "is not a time" in dialog.problem.text()
+        person.press("Ctrl+A")
+        person.type("2")
+        person.press("Tab", "Tab")
+        person.type("+13")
+        person.press("Return")
+
+    person.in_dialogs(person.window.registry["whole.sync"].trigger, type_points)
+    assert times(person.document)[:2] == times(person.document, "lo")[:2] == [(2000, 7000), (8000, 13_000)]
+
+
+def test_an_expression_replaces_in_the_cues_that_stay_ticked(person):
+    person.open(talk("lo"))
+    person.press("Ctrl+H", "Alt+X")
+    bar = person.bench.find_bar
+    bar.sought.setFocus()
+    person.type("(b)ott(le")
+    assert "not valid" in bar.problem.text()
+    person.type(")")
+    person.press("Tab")
+    person.type("$1a$2")
+    person.in_dialogs("Ctrl+Shift+H", lambda dialog: person.press("Space", "Return"))
+    assert [texts(person.document)[i][:17] for i in (1, 3)] == ["We built a bottle", "Bale guests allot"]
+
+
+def test_a_shot_change_is_added_snapped_to_and_removed(person):
+    person.open(talk("lo", profile="netflix"))
+    person.playback.seek(1200)
+    person.press("Ctrl+Shift+K")
+    assert "shot change" in person.bench.review_panel.notes.text()
+    person.press("Ctrl+Shift+F11")
+    assert times(person.document)[0] == (1200, 3500)
+    person.playback.seek(0)
+    person.press("Alt+Shift+PgDown", "Ctrl+Shift+K")
+    assert person.document.shot_changes.times_ms == ()
