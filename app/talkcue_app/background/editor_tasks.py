@@ -15,6 +15,7 @@ from talkcue.document.model import Document, Settings
 from talkcue.document.patch import Patch
 from talkcue.document.suggestion import LearnedTerm, WordSuggestion
 from talkcue.i18n import _
+from talkcue.errors import TalkcueError
 from talkcue.job import Job
 from talkcue.models.catalogue import recognised_languages
 from talkcue.pipeline import Engine
@@ -46,6 +47,7 @@ class Source:
     has_video: bool
     tracks: tuple[Track, ...]
     spoken_languages: tuple[str, ...]
+    has_subtitles: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +62,24 @@ class SuggestionModel:
 def inspect(engine: Engine, job: Job, path: Path) -> Iterator[Source]:
     """Yield what the new-project dialog needs to know about a recording."""
     from talkcue.media.decode import probe
+    from talkcue.media.subtitle_tracks import has_subtitle_tracks
 
-    info = probe(path)
+    try:
+        info = probe(path)
+    except TalkcueError:
+        if not has_subtitle_tracks(path):
+            raise
+        yield Source(
+            0, True, (), (), has_subtitles=True
+        )  # there is nothing to recognise, but they can be read
+        return
     tracks = tuple(
         Track(track.number, track.channels, ", ".join(filter(None, (track.title, track.language))))
         for track in info.tracks
     )
-    yield Source(info.duration_ms or 0, info.has_video, tracks, recognised_languages())
+    yield Source(
+        info.duration_ms or 0, info.has_video, tracks, recognised_languages(), has_subtitle_tracks(path)
+    )
 
 
 def peaks(engine: Engine, job: Job, path: Path, track: int | None, channel: int | None) -> Iterator[bytes]:

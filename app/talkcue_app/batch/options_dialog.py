@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
 
 from talkcue.batch.discovery import FoundRecording, recordings_in
 from talkcue.batch.model import BatchOptions
@@ -19,11 +19,12 @@ from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, PROJECT, offered_
 from talkcue_app import preferences
 from talkcue_app.fields.context import ContextField
 from talkcue_app.fields.downloads import download_notice
+from talkcue_app.fields.formats import box_grid, format_boxes
 from talkcue_app.fields.glossary import GlossaryField
 from talkcue_app.fields.project import profile_box, quality_box
 from talkcue_app.ui.choosers import PathField
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import STRETCH, combo_box, configured, language_options, row, set_text_or_hide
+from talkcue_app.ui.widgets import combo_box, configured, language_options, set_text_or_hide
 
 _CODE = Qt.ItemDataRole.UserRole
 _TARGETS_SHOWN = 6
@@ -46,12 +47,7 @@ class BatchOptionsDialog(FormDialog):
         self.context = ContextField()
         self.quality = quality_box()
         usual_formats = preferences.text("queue/formats", f"{PROJECT.name} {DEFAULT_FORMAT.name}").split()
-        self.formats = {
-            format.name: configured(
-                QCheckBox(format.label or format.title), checked=format.name in usual_formats
-            )
-            for format in (PROJECT, *offered_formats())
-        }
+        self.formats = format_boxes((PROJECT, *offered_formats()), usual_formats)
         self.folder = PathField(_("Folder"), lambda: QFileDialog.getExistingDirectory(self, _("Write to")))
         self.folder.setPlaceholderText(_("Beside each recording"))
         self._lay_out()
@@ -71,7 +67,7 @@ class BatchOptionsDialog(FormDialog):
         self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
         self.add(_("Conte&xt"), self.context, self.context.with_button)
         self.add(_("&Quality"), self.quality)
-        self.add(_("&Formats"), self.formats[PROJECT.name], row(*self.formats.values(), STRETCH, spacing=14))
+        self.add(_("&Formats"), self.formats[PROJECT.name], box_grid(self.formats.values()))
         self.add(_("&Write to"), self.folder, self.folder.with_button)
         self.note(_("A file that somebody has edited is never replaced."))
         self.setMinimumWidth(600)  # for the hints in its fields

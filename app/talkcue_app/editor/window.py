@@ -130,8 +130,8 @@ class EditorWindow(QMainWindow):
         claim, encodings = ProjectClaim(messages), Encodings(workspace, messages)
         self.saver = saver = Saver(workspace, messages, claim)
         self.projects = projects = ProjectOpener(workspace, messages, saver, claim, self._autosave)
-        self._recordings = recordings = RecordingOpener(workspace, messages, saver, process)
         subtitles = SubtitleOpener(workspace, messages, saver, encodings)
+        self._recordings = recordings = RecordingOpener(workspace, messages, saver, process, subtitles)
         add_to_batch = self.other_windows.add_to_batch
         self.files = files = FileRouter(workspace, messages, projects, recordings, subtitles, add_to_batch)
         encodings.changed.connect(self.registry.refresh)

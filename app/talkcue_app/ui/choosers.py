@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from talkcue.alignment.scripts import SCRIPT_SUFFIXES
 from talkcue.document.storage import SUFFIX
-from talkcue.files.media_suffixes import MEDIA_SUFFIXES
+from talkcue.files.media_suffixes import MEDIA_SUFFIXES, VIDEO_SUFFIXES
 from talkcue.glossary.reading import GLOSSARY_SUFFIXES
 from talkcue.i18n import _
 from talkcue.recognition.terms.context_files import DOCUMENT_SUFFIXES
@@ -24,7 +24,7 @@ def file_filter(title: str, *suffixes: str) -> str:
 
 ANYTHING = file_filter(_("Recordings, subtitles and projects"), SUFFIX, *MEDIA_SUFFIXES, *subtitle_suffixes())
 MEDIA = file_filter(_("Video and sound"), *MEDIA_SUFFIXES)
-SUBTITLES = file_filter(_("Subtitles"), *subtitle_suffixes())
+SUBTITLES = file_filter(_("Subtitles, and videos that have them"), *subtitle_suffixes(), *VIDEO_SUFFIXES)
 SCRIPTS = file_filter(_("Scripts"), *SCRIPT_SUFFIXES)
 GLOSSARIES = file_filter(_("Glossaries"), *GLOSSARY_SUFFIXES)
 CONTEXT = file_filter(_("Slides, papers and transcripts"), *DOCUMENT_SUFFIXES, *subtitle_suffixes(), SUFFIX)

@@ -84,6 +84,14 @@ def subtitle_tracks(path: Path) -> tuple[SubtitleTrack, ...]:
     return tuple(tracks)
 
 
+def has_subtitle_tracks(path: Path) -> bool:
+    """Return whether the file can be read, and has subtitles of any kind."""
+    try:
+        return bool(subtitle_tracks(path))
+    except TalkcueError:
+        return False
+
+
 def copy_track(path: Path, track: SubtitleTrack) -> str:
     """Return a track that `is_file` as that file's text. Raises TalkcueError if that is not UTF-8."""
     content = io.BytesIO()

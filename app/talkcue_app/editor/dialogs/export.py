@@ -2,26 +2,28 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from talkcue import languages
 from talkcue.errors import TalkcueError
+from talkcue.frame_rate import COMMON_RATES
 from talkcue.i18n import _, pgettext
 from talkcue.review.export_checks import ExportRemark, export_checklist
-from talkcue.subtitles.export import subtitle_file_of
-from talkcue.subtitles.formats.definition import Loss
-from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, offered_formats, readable_formats
-from talkcue.subtitles.losses import describe_losses, find_losses
+from talkcue.subtitles.fitting import frame_rate_of
+from talkcue.subtitles.formats.fit_times import ASSUMED_RATE
+from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, offered_formats, writer_for
 from talkcue.text.spelling import Speller
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.export_checklist import ExportChecklist
+from talkcue_app.editor.dialogs.export_forecast import ExportForecast
 from talkcue_app.editor.dialogs.export_plan import ExportChoices, ExportPlan, ExportPlanner, VideoChoice
 from talkcue_app.editor.state.session import ProjectSession
+from talkcue_app.fields.formats import box_grid, format_boxes
 from talkcue_app.ui.choosers import PathField, may_replace
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import STRETCH, combo_box, configured, label, row
+from talkcue_app.ui.widgets import combo_box, configured, label, set_options
 
-_LANGUAGES_IN_A_ROW = 4
+_MOST_FORECAST_LINES = 3
 
 
 class ExportDialog(FormDialog):
@@ -40,13 +42,14 @@ class ExportDialog(FormDialog):
         self._opened_formats = {header.format for header in document.headers.values()}
         self._usual_formats = set(preferences.text("export/formats").split())
         self._videos = _video_choices(document.languages) if has_video else {}
-        self._known_losses: dict[tuple[str, str], set[Loss]] = {}  # by language and format
+        self._forecast = ExportForecast(document)
 
         self.summary = label(bold=True, wrap=True)
         self.checklist = ExportChecklist()
         self.languages = {code: _tick_box(languages.title(code), ticked=True) for code in document.languages}
         self.formats = self._format_boxes()
-        self.losses = label(wrap=True)
+        self.frame_rate = combo_box(_("Frame rate"), ())  # which is filled when a format needs it
+        self.losses = _forecast_box()
         self.bilingual = QCheckBox(_("Also &bilingual files, with the source under each translation"))
         self.bilingual.setEnabled(bool(document.settings.targets))
         self.bom = _tick_box(_("Byte-order &mark, for older players"), ticked=preferences.is_on("export/bom"))
@@ -57,8 +60,7 @@ class ExportDialog(FormDialog):
         self._lay_out()
         self.file_names = self.note("")
         self._connect()
-        self._show_remarks()
-        self._show_losses()
+        self._show_forecast()
         self._show_file_names()
 
     def accept(self) -> None:
@@ -73,23 +75,15 @@ class ExportDialog(FormDialog):
         offered = offered_formats(self._opened_formats)
         own = {format.name for format in offered} & self._opened_formats
         ticked = (own | self._usual_formats) or {DEFAULT_FORMAT.name}
-        return {
-            format.name: _tick_box(format.label or format.title, ticked=format.name in ticked)
-            for format in offered
-        }
+        return format_boxes(offered, ticked)
 
     def _lay_out(self) -> None:
-        language_grid = QGridLayout()
-        language_grid.setHorizontalSpacing(14)
-        for index, box in enumerate(self.languages.values()):
-            language_grid.addWidget(box, *divmod(index, _LANGUAGES_IN_A_ROW))
-        language_grid.setColumnStretch(_LANGUAGES_IN_A_ROW, 1)
-        format_row = row(*self.formats.values(), STRETCH, spacing=14)
-
+        first_language = self.languages[self._session.document.settings.language]
         self.body.insertWidget(0, self.summary)
         self.body.insertWidget(1, self.checklist, 1)
-        self.add(_("&Languages"), self.languages[self._session.document.settings.language], language_grid)
-        self.add(_("&Formats"), self.formats[DEFAULT_FORMAT.name], format_row)
+        self.add(_("&Languages"), first_language, box_grid(self.languages.values()))
+        self.add(_("&Formats"), self.formats[DEFAULT_FORMAT.name], box_grid(self.formats.values()))
+        self.add(_("F&rame rate"), self.frame_rate)
         self.form.addRow("", self.losses)
         self.add("", self.bilingual)
         self.add("", self.bom)
@@ -104,10 +98,9 @@ class ExportDialog(FormDialog):
         self.checklist.remark_chosen.connect(self._close_for_remark)
         for box in (*self.languages.values(), *self.formats.values(), self.bilingual, self.replace_originals):
             box.toggled.connect(self._show_file_names)
-        for box in (*self.languages.values(), *self.formats.values()):
-            box.toggled.connect(self._show_losses)
-        for box in self.languages.values():
-            box.toggled.connect(self._show_remarks)
+        for box in (*self.languages.values(), *self.formats.values(), self.bilingual):
+            box.toggled.connect(self._show_forecast)
+        self.frame_rate.activated.connect(self._show_forecast)
         self.video.currentIndexChanged.connect(self._show_file_names)
         self.name.textChanged.connect(self._show_file_names)
         self.folder.textChanged.connect(self._show_file_names)
@@ -128,6 +121,7 @@ class ExportDialog(FormDialog):
             video=self.video.currentData(),
             bilingual=self.bilingual.isChecked(),
             bom=self.bom.isChecked(),
+            frame_rate=self.frame_rate.currentData() if self._counts_frames() else None,
             replaces_originals=self.replace_originals.isChecked(),
         )
         return ExportPlanner(self._session.document, self._session.folder, choices)
@@ -140,6 +134,11 @@ class ExportDialog(FormDialog):
             raise TalkcueError(_("Give the files a name, without a slash in it."))
         if not self.plan.paths:
             raise TalkcueError(_("Choose at least one language and one format."))
+        if self._forecast.obstacles(self.plan):
+            self.checklist.setFocus()
+            raise TalkcueError(
+                _("A format cannot hold the cues at the top of the list: mend them, or untick it.")
+            )
 
     def _remember_choices(self) -> None:
         only_for_this_project = self._opened_formats - self._usual_formats
@@ -158,36 +157,32 @@ class ExportDialog(FormDialog):
         self.replace_originals.setText(_("&Write over the original: {files}").format(files=escaped))
         self.form.setRowVisible(self.replace_originals, bool(originals))
 
-    def _show_losses(self) -> None:
-        lines = list(self._loss_sentences())
-        self.losses.setText("\n".join(lines))
+    def _counts_frames(self) -> bool:
+        return any(writer_for(format).counts_frames for format in _ticked(self.formats))
+
+    def _offer_frame_rates(self) -> None:
+        """Show the list of rates while a format needs one. It starts at the project's, or its video's."""
+        if self._counts_frames() and not self.frame_rate.count():
+            own = frame_rate_of(self._session.document) or ASSUMED_RATE
+            rates = dict.fromkeys((*COMMON_RATES, own))
+            set_options(self.frame_rate, ((str(rate), rate) for rate in rates), None)
+            self.frame_rate.setCurrentIndex(list(rates).index(own))
+        self.form.setRowVisible(self.frame_rate, self._counts_frames())
+
+    def _show_forecast(self) -> None:
+        self._offer_frame_rates()
+        plan = self._planner().plan()
+        self._show_remarks(self._forecast.obstacles(plan))
+        lines = self._forecast.sentences(plan)
+        self.losses.setPlainText("\n".join(lines))
         self.form.setRowVisible(self.losses, bool(lines))
         if self.isVisible():  # Qt does not grow a window for text that wraps
             self.body.activate()
             self.resize(self.width(), max(self.height(), self.body.totalMinimumHeightForWidth(self.width())))
 
-    def _loss_sentences(self) -> Iterator[str]:
-        """Yield what the ticked formats cannot keep of the files that the project was made from."""
-        if not self._opened_formats:
-            return
-        opened = [format for format in readable_formats() if format.name in self._opened_formats]
-        for title in sorted(format.title for format in opened if not format.writer):
-            message = _("Talkcue does not write {format}, so the file's fonts and exact layout are not kept.")
-            yield message.format(format=title)
-        for format in _ticked(self.formats):
-            losses = {loss for code in _ticked(self.languages) for loss in self._losses_of(code, format)}
-            if losses:
-                yield describe_losses(losses, format)
-
-    def _losses_of(self, language: str, format: str) -> set[Loss]:
-        if (language, format) not in self._known_losses:
-            subtitles = subtitle_file_of(self._session.document, language, format)
-            self._known_losses[language, format] = find_losses(subtitles, format)
-        return self._known_losses[language, format]
-
-    def _show_remarks(self) -> None:
+    def _show_remarks(self, obstacles: Sequence[ExportRemark]) -> None:
         ticked = _ticked(self.languages)
-        remarks = [remark for remark in self._remarks if remark.language in ticked]
+        remarks = [*obstacles, *(remark for remark in self._remarks if remark.language in ticked)]
         self.checklist.show_remarks(remarks)
         self.summary.setText(" ".join(self._summary_sentences(ticked, has_remarks=bool(remarks))))
 
@@ -213,6 +208,13 @@ def _video_choices(codes: Sequence[str]) -> dict[str, VideoChoice]:
         title = _("MP4 with {language} burnt in").format(language=languages.name(code))
         choices[title] = VideoChoice(".mp4", burnt_language=code)
     return choices
+
+
+def _forecast_box() -> QPlainTextEdit:
+    """Return a few lines that scroll, so that many formats do not push the buttons off a small screen."""
+    box = configured(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName=_("What changes"))
+    box.setFixedHeight((_MOST_FORECAST_LINES + 1) * box.fontMetrics().lineSpacing())
+    return box
 
 
 def _tick_box(title: str, *, ticked: bool) -> QCheckBox:

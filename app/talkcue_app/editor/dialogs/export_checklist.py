@@ -11,6 +11,7 @@ from talkcue.review.export_checks import ExportCheck, ExportRemark
 from talkcue_app.ui.widgets import clock_time, configured
 
 _HEADINGS = {
+    ExportCheck.UNWRITABLE: _("Cannot be written in a ticked format: {count}"),
     ExportCheck.STALE: _("Stale: {count}"),
     ExportCheck.EMPTY: _("Empty: {count}"),
     ExportCheck.UNTRANSLATED: _("Partly left in the source's language: {count}"),
@@ -19,7 +20,7 @@ _HEADINGS = {
     ExportCheck.MISSPELT: _("With a word that is not in the dictionary: {count}"),
     ExportCheck.RULE: _("Breaks a rule: {count}"),
 }
-_ALWAYS_EXPANDED = (ExportCheck.STALE, ExportCheck.EMPTY)
+_ALWAYS_EXPANDED = (ExportCheck.UNWRITABLE, ExportCheck.STALE, ExportCheck.EMPTY)
 _MOST_EXPANDED = 12  # remarks in all, beyond which the other groups start folded
 _MOST_IN_A_GROUP = 300
 _REMARK = Qt.ItemDataRole.UserRole

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from talkcue.document.model import Document
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.subtitles.formats.registry import writable_format
 from talkcue.subtitles.reading import is_original
@@ -30,6 +31,7 @@ class ExportChoices:
     bilingual: bool = False  # also write each translation with the source under it
     bom: bool = False
     replaces_originals: bool = False  # the files that the project's text came from
+    frame_rate: FrameRate | None = None  # for the formats that count frames
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,7 @@ class ExportPlan:
     subtitles: tuple[SubtitleExport, ...] = ()
     bom: bool = False
     video: VideoExport | None = None
+    frame_rate: FrameRate | None = None
 
     @property
     def paths(self) -> list[Path]:
@@ -83,7 +86,7 @@ class ExportPlanner:
                 if language != source
                 for format in choices.formats
             ]
-        return ExportPlan(tuple(subtitles), choices.bom, self._video())
+        return ExportPlan(tuple(subtitles), choices.bom, self._video(), choices.frame_rate)
 
     def originals_in_the_way(self) -> list[Path]:
         """Return the originals that have the very names which the subtitle files would get."""

@@ -25,7 +25,7 @@ class DecodedSubtitles:
     language: str
     subtitles: SubtitleFile
     notices: tuple[str, ...]
-    encoding: str = ""  # empty for a binary format
+    encoding: str = ""  # empty for a binary format, or a video's track
     assumption: str = ""  # a notice that the encoding is a guess, if it is one
 
 
@@ -75,9 +75,10 @@ class Encodings:
         for path, earlier in list(self._files.items()):
             if path == file.path or earlier.language == file.language:
                 del self._files[path]
-        self._add(
-            file.path, _OpenedFile(open_again, file.encoding, file.language, document.cues(file.language))
-        )
+        if file.encoding:
+            cues = document.cues(file.language)
+            self._files[file.path] = _OpenedFile(open_again, file.encoding, file.language, cues)
+        self.changed.emit()
         for notice in file.notices:
             self._messages.warn(notice)
         if file.assumption:

@@ -84,7 +84,13 @@ def _edit_at(selection: Selection, place: Place) -> None:
 def _write_texts(document: Document, plan: ExportPlan, made_from: Path, job: Job) -> Iterator[str]:
     """Write the subtitle files, and yield a phrase that says which and where."""
     texts = {
-        file.path: render(document, file.language, file.format, second_language=file.second_language)
+        file.path: render(
+            document,
+            file.language,
+            file.format,
+            second_language=file.second_language,
+            frame_rate=plan.frame_rate,
+        )
         for file in plan.subtitles
     }
     write_files(texts, bom=plan.bom, made_from=made_from)

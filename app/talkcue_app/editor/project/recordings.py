@@ -4,9 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDialogButtonBox
+
 from talkcue.document.model import Document, Settings
 from talkcue.editing.recognition.spoken_language import with_spoken_language
 from talkcue.editing.settings import change_settings
+from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue_app.background import editor_tasks
 from talkcue_app.background.editor_tasks import Source
@@ -16,6 +20,7 @@ from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Task, Worker
 from talkcue_app.editor.dialogs.new_project import RecordingDialog
 from talkcue_app.editor.project.saving import Saver
+from talkcue_app.editor.project.subtitle_files import SubtitleOpener
 from talkcue_app.editor.project.terms import split_term_files
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.views.workspace import Workspace
@@ -26,10 +31,15 @@ class RecordingOpener:
     """The engine looks into a recording first, so a file that is none gets a warning and changes nothing."""
 
     def __init__(
-        self, workspace: Workspace, messages: Messages, saver: Saver, process: EngineProcess
+        self,
+        workspace: Workspace,
+        messages: Messages,
+        saver: Saver,
+        process: EngineProcess,
+        subtitles: SubtitleOpener,
     ) -> None:
         self._workspace, self._messages = workspace, messages
-        self._saver, self._process = saver, process
+        self._saver, self._process, self._subtitles = saver, process, subtitles
         self._inspector = Worker(call_on_interface_thread, on_failure=messages.warn)
 
     def open(self, path: Path, term_files: Sequence[Path] = ()) -> None:
@@ -75,9 +85,32 @@ class RecordingOpener:
 
     def _ask_and_start(self, path: Path, source: Source, term_files: Sequence[Path]) -> None:
         self._messages.tell("")
+        if not source.tracks:
+            self._open_own_subtitles(path)
+            return
         dialog = RecordingDialog(self._workspace, path, source)
+        if source.has_subtitles:
+            self._offer_own_subtitles(dialog, path)
         glossaries, documents = split_term_files(term_files)
         dialog.glossary.setText(str(glossaries[0]) if glossaries else "")
         dialog.attempt(lambda: dialog.context.add_files(documents))
         if dialog.run() and self._saver.may_close_project():
             self._workspace.start_project(Document.of(dialog.settings), None)
+
+    def _offer_own_subtitles(self, dialog: RecordingDialog, path: Path) -> None:
+        """Give the dialog another button, since a video that has subtitles need not be recognised."""
+
+        def change_dialogs() -> None:
+            dialog.reject()
+            QTimer.singleShot(0, self._workspace, lambda: self._open_own_subtitles(path))
+
+        button = dialog.buttons.addButton(
+            _("&Open its subtitles instead"), QDialogButtonBox.ButtonRole.ActionRole
+        )
+        button.clicked.connect(change_dialogs)
+
+    def _open_own_subtitles(self, path: Path) -> None:
+        try:
+            self._subtitles.open(path)
+        except TalkcueError as error:
+            self._messages.warn(str(error))

@@ -9,7 +9,7 @@ from talkcue.i18n import _
 from talkcue.subtitles.formats.fit_report import FitReport
 from talkcue.subtitles.formats.model import SubtitleEntry, TextRun, row_of, tidy
 
-_ASSUMED_RATE = FrameRate(25)
+ASSUMED_RATE = FrameRate(25)
 _LATEST_TIMECODE_HOURS = 24
 _SLIGHT_OVERLAP_MS = 250  # too short to read two cues in, so it is a slip and not meant
 _MOST_AT_ONCE = 4
@@ -21,8 +21,8 @@ def choose_rate(wanted: FrameRate | None, possible: Sequence[FrameRate], report:
     That is the same rate, or else the highest whose frames all start on one of the video's, or the nearest.
     """
     if wanted is None:
-        report.note(_("no frame rate is known, so frames are counted at {rate}").format(rate=_ASSUMED_RATE))
-        return _ASSUMED_RATE
+        report.note(_("no frame rate is known, so frames are counted at {rate}").format(rate=ASSUMED_RATE))
+        return ASSUMED_RATE
     if wanted in possible:
         return wanted
     dividing = [rate for rate in possible if wanted.per_second % rate.per_second == 0]

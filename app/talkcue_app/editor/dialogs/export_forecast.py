@@ -1,0 +1,89 @@
+"""Says before an export what each file would lose, change or be unable to hold. It knows no Qt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from talkcue import languages
+from talkcue.document.model import Document
+from talkcue.frame_rate import FrameRate
+from talkcue.i18n import _
+from talkcue.review.export_checks import ExportCheck, ExportRemark
+from talkcue.subtitles.export import subtitle_file_of
+from talkcue.subtitles.fitting import fit
+from talkcue.subtitles.formats.definition import Loss
+from talkcue.subtitles.formats.fit_report import FitReport, Obstacle
+from talkcue.subtitles.formats.registry import readable_formats, writer_for
+from talkcue.subtitles.losses import describe_losses, find_losses
+from talkcue_app.editor.dialogs.export_plan import ExportPlan, SubtitleExport
+
+_MOST_CUES_NAMED = 8  # for each change
+
+
+@dataclass(frozen=True, slots=True)
+class _FileForecast:
+    losses: set[Loss]
+    report: FitReport | None  # if the format is a strict one
+
+
+class ExportForecast:
+    """It remembers each file's forecast, since the dialog asks again at every tick."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._known: dict[tuple[object, ...], _FileForecast] = {}
+
+    def sentences(self, plan: ExportPlan) -> list[str]:
+        """Return what the planned files will not keep, and what will be changed to fit them."""
+        sentences = list(self._losses(plan))
+        has_several_languages = len({file.language for file in plan.subtitles}) > 1
+        for file in plan.subtitles:
+            report = self._forecast(file, plan.frame_rate).report
+            for notice in report.notices(_MOST_CUES_NAMED) if report else ():
+                sentences.append(f"{_languages_of(file)} · {notice}" if has_several_languages else notice)
+        return sentences
+
+    def obstacles(self, plan: ExportPlan) -> list[ExportRemark]:
+        """Return a remark for each cue that one of the planned files cannot hold."""
+        remarks = []
+        for file in plan.subtitles:
+            report = self._forecast(file, plan.frame_rate).report
+            remarks += (
+                [self._remark(file.language, obstacle) for obstacle in report.obstacles] if report else []
+            )
+        return sorted(dict.fromkeys(remarks), key=lambda remark: remark.at_ms)
+
+    def _losses(self, plan: ExportPlan) -> Iterator[str]:
+        """Yield what the formats cannot keep of the files that the project was made from."""
+        opened_names = {header.format for header in self._document.headers.values()}
+        if not opened_names:
+            return
+        opened = [format for format in readable_formats() if format.name in opened_names]
+        for title in sorted(format.title for format in opened if not format.writer):
+            message = _("Talkcue does not write {format}, so the file's fonts and exact layout are not kept.")
+            yield message.format(format=title)
+        for format in dict.fromkeys(file.format for file in plan.subtitles):
+            files = (file for file in plan.subtitles if file.format == format)
+            if losses := {loss for file in files for loss in self._forecast(file, plan.frame_rate).losses}:
+                yield describe_losses(losses, format)
+
+    def _forecast(self, file: SubtitleExport, rate: FrameRate | None) -> _FileForecast:
+        writer = writer_for(file.format)
+        key = (file.language, file.second_language, file.format, rate if writer.counts_frames else None)
+        if key not in self._known:
+            forecast = _FileForecast(set(), None)
+            if self._document.headers or writer.fit:
+                subtitles = subtitle_file_of(self._document, file.language, file.format, file.second_language)
+                report = fit(replace(subtitles, frame_rate=rate), file.format)[1] if writer.fit else None
+                forecast = _FileForecast(find_losses(subtitles, file.format), report)
+            self._known[key] = forecast
+        return self._known[key]
+
+    def _remark(self, language: str, obstacle: Obstacle) -> ExportRemark:
+        cues = self._document.cues(language)
+        cue = cues[obstacle.number - 1].id if obstacle.number <= len(cues) else None
+        text = _("Cue {number}: {cause}").format(number=obstacle.number, cause=obstacle.cause)
+        return ExportRemark(ExportCheck.UNWRITABLE, language, obstacle.start_ms, cue, text)
+
+
+def _languages_of(file: SubtitleExport) -> str:
+    return " + ".join(languages.title(code) for code in (file.language, file.second_language) if code)
