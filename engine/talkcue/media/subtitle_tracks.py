@@ -23,6 +23,7 @@ from talkcue.media.container import open_input, packets_of, read_tags
 # FFmpeg's muxers for the codecs that are subtitle files in their own right, which keep all their styles.
 _MUXERS = {"subrip": "srt", "srt": "srt", "ass": "ass", "ssa": "ass", "webvtt": "webvtt"}
 _PICTURE_CODECS = {"dvdsub", "dvbsub", "pgssub", "xsub"}
+_VALID_FIRST_FIELD = 0b100  # in the byte before a pair of caption codes
 _FIELDS_BEFORE_TEXT = 8  # in the events that FFmpeg's decoders make
 
 
@@ -47,6 +48,11 @@ class SubtitleTrack:
     def is_file(self) -> bool:
         """Whether `copy_track` can make a subtitle file of it."""
         return self.codec in _MUXERS
+
+    @property
+    def is_closed_captions(self) -> bool:
+        """Whether it holds CEA-608's codes, as a QuickTime track can."""
+        return self.codec == "cc_dec"
 
     def __str__(self) -> str:
         """Describe the track, as in "Track 2, French, forced"."""
@@ -119,6 +125,16 @@ def decode_track(path: Path, track: SubtitleTrack) -> list[TrackEvent]:
                 markup = subtitle.ass.decode(errors="replace").split(",", _FIELDS_BEFORE_TEXT)[-1]
                 events.append(TrackEvent(round(1000 * start_s), round(1000 * end_s), markup))
     return events
+
+
+def caption_codes(path: Path, track: SubtitleTrack) -> Iterator[tuple[int, list[bytes]]]:
+    """Yield the time in milliseconds of each packet of closed captions, and its first field's byte pairs."""
+    with _opened(path) as container:
+        for packet in _packets(path, container, track):
+            data = bytes(packet)
+            triplets = (data[end - 3 : end] for end in range(3, len(data) + 1, 3))
+            pairs = [triplet[1:] for triplet in triplets if triplet[0] & 0b111 == _VALID_FIRST_FIELD]
+            yield round(1000 * packet.pts * packet.time_base), pairs
 
 
 def _packets(path: Path, container: InputContainer, track: SubtitleTrack) -> Iterator[Any]:

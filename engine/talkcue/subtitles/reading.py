@@ -12,6 +12,7 @@ from talkcue.errors import TalkcueError
 from talkcue.files.binary import is_named_as_recording
 from talkcue.files.io import read_bytes
 from talkcue.files.text import read_text
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.limits import LATEST_MS, MAX_CUE_CHARS, MAX_CUES, MAX_TEXT_BYTES, too_many_cues
 from talkcue.subtitles import rolling
@@ -36,6 +37,7 @@ def read_subtitle_file(
     repair: bool = False,
     languages: Collection[str] = (),
     track: int | None = None,
+    frame_rate: FrameRate | None = None,
 ) -> SubtitleFile:
     """Return every cue of the file, in the file's order.
 
@@ -44,6 +46,7 @@ def read_subtitle_file(
     find its encoding.
 
     Of a video, it reads the subtitle `track`, or else the likeliest in the first of the `languages`.
+    `frame_rate` is for a file that counts frames but gives no rate.
     """
     if is_recording(path):
         subtitles = _read_video_track(path, track, next(iter(languages), None), on_notice)
@@ -52,7 +55,7 @@ def read_subtitle_file(
     elif binary_reader := _binary_reader_for(path):
         subtitles = binary_reader.parse(read_bytes(path, MAX_TEXT_BYTES), path, on_notice)
     else:
-        subtitles = _parse_text(read_text(path, encoding, on_notice, languages), path, on_notice)
+        subtitles = _parse_text(read_text(path, encoding, on_notice, languages), path, on_notice, frame_rate)
     subtitles = _validate(subtitles, path, on_notice)
     if repair and rolling.scrolls(subtitles):
         message = _("The cues of {path} repeat or overlap, as automatic captions do, and were repaired.")
@@ -141,7 +144,9 @@ def _read_video_track(
     return read_track(path, track, lambda text: _parse_text(text, path, on_notice))
 
 
-def _parse_text(text: str, path: Path, on_notice: Notice) -> SubtitleFile:
+def _parse_text(
+    text: str, path: Path, on_notice: Notice, frame_rate: FrameRate | None = None
+) -> SubtitleFile:
     """Parse the text with the reader that is surest of it."""
     if not text.strip():
         raise TalkcueError(_("{path} is empty.").format(path=path))
@@ -155,6 +160,8 @@ def _parse_text(text: str, path: Path, on_notice: Notice) -> SubtitleFile:
         message = _("{path} holds no subtitles: no line of it gives a start and an end time.")
         raise TalkcueError(message.format(path=path))
     surest = readers[certainties.index(max(certainties))]
+    if frame_rate:
+        text = surest.with_rate(text, frame_rate)
 
     def at_line(line: int, message: str) -> str:
         return _("{path}, line {line}: {cause}.").format(path=path, line=line, cause=message)

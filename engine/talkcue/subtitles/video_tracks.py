@@ -1,5 +1,6 @@
 """Reads a video's own subtitle track as a subtitle file, and chooses among several."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,10 +9,19 @@ from talkcue import languages
 from talkcue.document.markup import Attributes
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
-from talkcue.media.subtitle_tracks import SubtitleTrack, copy_track, decode_track, subtitle_tracks
+from talkcue.media.subtitle_tracks import (
+    SubtitleTrack,
+    caption_codes,
+    copy_track,
+    decode_track,
+    subtitle_tracks,
+)
 from talkcue.subtitles.fitting import frame_rate_of_video
 from talkcue.subtitles.formats.model import SubtitleEntry, SubtitleFile
+from talkcue.subtitles.formats.scc_writer import DROP_FRAME, SIGNATURE
 from talkcue.subtitles.formats.substation import Script
+
+_LITERAL_BRACE = re.compile(r"(?<!\\)\{(?!\\)")  # which FFmpeg leaves as it is, to be taken for a comment
 
 
 def text_tracks(path: Path) -> list[SubtitleTrack]:
@@ -63,7 +73,9 @@ def read_track(path: Path, track: SubtitleTrack, parse_file: Callable[[str], Sub
     `parse_file` reads a track that is a subtitle file. Raises TalkcueError if the track has no cue.
     """
     subtitles = SubtitleFile("srt", ())
-    if not track.is_file:
+    if track.is_closed_captions:
+        subtitles = parse_file(_as_scc(path, track))
+    elif not track.is_file:
         subtitles = replace(subtitles, entries=_decoded_entries(path, track))
     elif content := copy_track(path, track):
         subtitles = parse_file(content)
@@ -74,10 +86,23 @@ def read_track(path: Path, track: SubtitleTrack, parse_file: Callable[[str], Sub
     return replace(subtitles, language=track.language, frame_rate=frame_rate_of_video(path))
 
 
+def _as_scc(path: Path, track: SubtitleTrack) -> str:
+    """Return closed captions as an SCC file. FFmpeg's decoder gives a caption only once it is over."""
+    lines = (
+        " ".join((DROP_FRAME.format_timecode(ms), *(pair.hex() for pair in pairs)))
+        for ms, pairs in caption_codes(path, track)
+    )
+    return "\n".join((SIGNATURE, *lines))
+
+
 def _decoded_entries(path: Path, track: SubtitleTrack) -> tuple[SubtitleEntry, ...]:
     script = Script("")
     return tuple(
-        script.entry(event.start_ms, event.end_ms, Attributes("ass", number, markup=event.markup))
+        script.entry(
+            event.start_ms,
+            event.end_ms,
+            Attributes("ass", number, markup=_LITERAL_BRACE.sub(r"\\{", event.markup)),
+        )
         for number, event in enumerate(decode_track(path, track), 1)
     )
 

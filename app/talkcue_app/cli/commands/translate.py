@@ -48,7 +48,13 @@ def run(args: Namespace) -> int:
             content = fill_lines_from_memory(text, settings, target, memory, job)
     else:
         subtitles = read_subtitle_file(
-            args.input, args.encoding, job.notice, repair=True, languages=known, track=args.track
+            args.input,
+            args.encoding,
+            job.notice,
+            repair=True,
+            languages=known,
+            track=args.track,
+            frame_rate=delivery.frame_rate,
         )
         source = language_of_file(
             args.input, subtitles.plain_text, job.notice, chosen_source, subtitles.language or "en"

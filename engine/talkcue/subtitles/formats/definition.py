@@ -7,6 +7,7 @@ from pathlib import Path
 
 from talkcue.document.markup import Attributes
 from talkcue.document.model import Document
+from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.formats.errors import OnRemark
 from talkcue.subtitles.formats.fit_report import FitReport
 from talkcue.subtitles.formats.model import SubtitleFile, TextRun
@@ -78,6 +79,8 @@ class TextReader:
     recognise: Callable[[str, Path], Certainty]
     parse: Callable[[str, OnRemark], SubtitleFile]  # raises UnreadableLine
     cue_marker: str = ""  # occurs once in each cue, so that too many cues are refused before parsing
+    # Returns the text with a frame rate that the user gave, if its times mean nothing without one.
+    with_rate: Callable[[str, FrameRate], str] = lambda text, rate: text
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 
 from talkcue.document.markup import Attributes
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.limits import MAX_CUE_CHARS
 from talkcue.subtitles.formats.definition import Certainty, Format, TextReader
@@ -14,6 +15,7 @@ from talkcue.subtitles.formats.substation import Script
 from talkcue.subtitles.formats.timed_text import syntax_of
 
 _FRAMES = re.compile(r" *\{ *\d{1,9} *\} *\{ *\d{1,9} *\}")
+_RATE_LINE = re.compile(r"\s*\{[01]\}\{[01]\}\d+(?:[.,]\d+)?\s")
 
 
 def _recognise(text: str, _path: Path) -> Certainty:
@@ -56,4 +58,11 @@ def _with_standard_rate(text: str) -> str:
     return re.sub(r"\A(\{1\}\{1\}\d+),(?=\d+\s)", r"\1.", text)
 
 
-MICRODVD = Format("microdvd", "MicroDVD", (".sub",), TextReader(_recognise, parse, cue_marker="\n{"))
+def _with_rate(text: str, rate: FrameRate) -> str:
+    """Start a file that gives no rate with this one."""
+    return text if _RATE_LINE.match(text) else f"{{1}}{{1}}{float(rate.per_second)}\n{text}"
+
+
+MICRODVD = Format(
+    "microdvd", "MicroDVD", (".sub",), TextReader(_recognise, parse, cue_marker="\n{", with_rate=_with_rate)
+)

@@ -25,3 +25,31 @@ def test_a_project_is_converted_and_checked_like_its_subtitles(talkcue, tmp_path
     talkcue("convert a.talkcue -o b.srt")
     assert (tmp_path / "b.srt").read_text("utf-8").strip() == STYLED_SRT.strip()
     assert "cue 2 at 00:00:03,000" in talkcue("check a.talkcue", status=1)
+
+
+@pytest.mark.parametrize(
+    "arguments", ["-o b.plain.srt", "-o b.plain.srt --fps 24", "-o b.srt --format srt-plain"]
+)
+def test_plain_srt_has_no_tags(talkcue, tmp_path, arguments):
+    talkcue(f"convert a.srt {arguments}")
+    expected = STYLED_SRT.replace("{\\an8}", "").replace("<i>", "").replace("</i>", "")
+    assert (tmp_path / arguments.split()[1]).read_text("utf-8").strip() == expected.strip()
+
+
+def test_stl_gets_the_rate_and_the_language(talkcue, tmp_path):
+    talkcue("convert a.srt -o b.fr.stl --fps 24 --bom")
+    assert (tmp_path / "b.fr.stl").read_bytes()[:16] == b"850STL24.010000F"
+    talkcue("convert b.fr.stl -o c.itt")
+    assert 'xml:lang="fr" ttp:timeBase="smpte" ttp:frameRate="24"' in (tmp_path / "c.itt").read_text("utf-8")
+
+
+def test_the_rate_is_used_for_a_file_that_counts_frames_and_gives_none(talkcue, tmp_path):
+    (tmp_path / "a.sub").write_text("{50}{100}Hello\n")
+    talkcue("convert a.sub -o b.srt --fps 50")
+    assert "00:00:01,000 --> 00:00:02,000" in (tmp_path / "b.srt").read_text()
+
+
+def test_nothing_is_written_if_a_cue_cannot_be(talkcue, tmp_path):
+    (tmp_path / "a.srt").write_text(STYLED_SRT.replace("café", "Ł"), "utf-8")
+    talkcue("convert a.srt -o b.scc", status=1)
+    assert not (tmp_path / "b.scc").exists()
