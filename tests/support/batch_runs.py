@@ -82,9 +82,9 @@ def run_one(engine, options):
     return run(engine, options, ["talks/a.wav"])
 
 
-def correct_project():
+def correct_project(text="Mended."):
     cue = (document := load(PROJECT)).cues("en")[0]
-    save(document.updated({cue.id: replace(cue, words=(replace(cue.words[0], text="Mended."),))}), PROJECT)
+    save(document.updated({cue.id: replace(cue, words=(replace(cue.words[0], text=text),))}), PROJECT)
     return PROJECT.read_bytes()
 
 

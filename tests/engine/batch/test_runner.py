@@ -14,6 +14,7 @@ from batch_runs import (
     CountingEngine,
     Killed,
     ListeningEngine,
+    correct_project,
     kill_at,
     run,
     run_one,
@@ -133,3 +134,11 @@ def test_a_context_file_is_found_beside_the_recording_but_only_as_it_was():
 def test_a_track_below_one_is_refused_like_any_that_is_not_there(capsys):
     assert run_one(ListeningEngine(), BatchOptions(Settings("", track=-1))) == 1
     assert "no audio track -1" in capsys.readouterr().err
+
+
+def test_a_format_that_cannot_hold_the_subtitles_does_not_cost_the_others(capsys):
+    run_one(CountingEngine(), BOTH)
+    correct_project("Ł")
+    assert run_one(CountingEngine(), replace(BOTH, formats=("talkcue", "scc", "stl", "docx"))) == 1
+    assert sorted(path.name for path in Path("talks").glob("a.en.*")) == ["a.en.docx", "a.en.srt", "a.en.stl"]
+    assert "SCC lacks the character Ł" in capsys.readouterr().err

@@ -49,7 +49,9 @@ def _convert_subtitle_file(args: Namespace, delivery: Delivery) -> FileContent:
         message = _("{path} is not a project, so it has no languages to choose from.")
         raise TalkcueError(message.format(path=args.input))
     chosen = [languages.parse(args.language)] if args.language else []
-    subtitles = read_subtitle_file(args.input, args.encoding, say, languages=chosen, track=args.track)
+    subtitles = read_subtitle_file(
+        args.input, args.encoding, say, languages=chosen, track=args.track, frame_rate=delivery.frame_rate
+    )
     if args.repair:
         subtitles = rolling.repair(subtitles)
     elif rolling.scrolls(subtitles):

@@ -182,9 +182,11 @@ class ExportDialog(FormDialog):
 
     def _show_remarks(self, obstacles: Sequence[ExportRemark]) -> None:
         ticked = _ticked(self.languages)
-        remarks = [*obstacles, *(remark for remark in self._remarks if remark.language in ticked)]
-        self.checklist.show_remarks(remarks)
-        self.summary.setText(" ".join(self._summary_sentences(ticked, has_remarks=bool(remarks))))
+        remarks = [remark for remark in self._remarks if remark.language in ticked]
+        self.checklist.show_remarks(remarks, obstacles)
+        self.summary.setText(
+            " ".join(self._summary_sentences(ticked, has_remarks=bool(remarks or obstacles)))
+        )
 
     def _summary_sentences(self, codes: Sequence[str], *, has_remarks: bool) -> Iterator[str]:
         if not self._session.document.recognised.finished:

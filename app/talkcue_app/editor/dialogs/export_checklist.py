@@ -11,7 +11,6 @@ from talkcue.review.export_checks import ExportCheck, ExportRemark
 from talkcue_app.ui.widgets import clock_time, configured
 
 _HEADINGS = {
-    ExportCheck.UNWRITABLE: _("Cannot be written in a ticked format: {count}"),
     ExportCheck.STALE: _("Stale: {count}"),
     ExportCheck.EMPTY: _("Empty: {count}"),
     ExportCheck.UNTRANSLATED: _("Partly left in the source's language: {count}"),
@@ -20,7 +19,7 @@ _HEADINGS = {
     ExportCheck.MISSPELT: _("With a word that is not in the dictionary: {count}"),
     ExportCheck.RULE: _("Breaks a rule: {count}"),
 }
-_ALWAYS_EXPANDED = (ExportCheck.UNWRITABLE, ExportCheck.STALE, ExportCheck.EMPTY)
+_ALWAYS_EXPANDED = (ExportCheck.STALE, ExportCheck.EMPTY)
 _MOST_EXPANDED = 12  # remarks in all, beyond which the other groups start folded
 _MOST_IN_A_GROUP = 300
 _REMARK = Qt.ItemDataRole.UserRole
@@ -37,13 +36,17 @@ class ExportChecklist(QTreeWidget):
         self.setMinimumHeight(150)
         self.itemActivated.connect(self._choose)
 
-    def show_remarks(self, remarks: Sequence[ExportRemark]) -> None:
+    def show_remarks(self, remarks: Sequence[ExportRemark], obstacles: Sequence[ExportRemark]) -> None:
+        """Show the remarks below the `obstacles`, which are cues that a chosen format cannot hold."""
         self.clear()
+        if obstacles:
+            heading = _("Cannot be written in a ticked format: {count}").format(count=number(len(obstacles)))
+            self._add_group(heading, obstacles).setExpanded(True)
         for check in ExportCheck:
             if alike := [remark for remark in remarks if remark.check is check]:
                 group = self._add_group(_HEADINGS[check].format(count=number(len(alike))), alike)
                 group.setExpanded(check in _ALWAYS_EXPANDED or len(remarks) <= _MOST_EXPANDED)
-        self.setVisible(bool(remarks))
+        self.setVisible(bool(remarks or obstacles))
 
     def _add_group(self, heading: str, remarks: Sequence[ExportRemark]) -> QTreeWidgetItem:
         group = QTreeWidgetItem(self, [heading])

@@ -82,7 +82,7 @@ class ExportForecast:
         cues = self._document.cues(language)
         cue = cues[obstacle.number - 1].id if obstacle.number <= len(cues) else None
         text = _("Cue {number}: {cause}").format(number=obstacle.number, cause=obstacle.cause)
-        return ExportRemark(ExportCheck.UNWRITABLE, language, obstacle.start_ms, cue, text)
+        return ExportRemark(ExportCheck.RULE, language, obstacle.start_ms, cue, text)
 
 
 def _languages_of(file: SubtitleExport) -> str:

@@ -1,6 +1,7 @@
 import pytest
 
 from small_subtitles import STYLED_SRT
+from subtitled_videos import three_track_video
 from talkcue.subtitles.reading import read_subtitle_file
 
 T5 = "--to French --translator google-t5/t5-small --threads 1"
@@ -36,3 +37,14 @@ def test_translate_writes_a_line_for_each_line_of_text(talkcue, tmp_path):
     (tmp_path / "a.txt").write_text("Good morning. Thanks.\n\n42\nYes.\n")
     talkcue(f"translate a.txt {T5} -o b.txt")
     assert (tmp_path / "b.txt").read_text("utf-8") == "Bonjour. Merci.\n\n42\nOui.\n"
+
+
+@pytest.mark.slow
+def test_a_videos_track_is_translated_and_kept_if_the_format_refuses_it(talkcue, tmp_path):
+    three_track_video(tmp_path)
+    (tmp_path / "memory.csv").write_text("fr,pl\nUn cœur.,Serce śpi.\n", "utf-8")
+    command = "translate film.mkv --track 3 --to pl --no-machine-translation --memory memory.csv -o"
+    talkcue(f"{command} b.stl")
+    assert read_subtitle_file(tmp_path / "b.stl").plain_text == "Serce śpi.\n"
+    assert "The translation is in b.srt" in talkcue(f"{command} b.scc", status=1)
+    assert read_subtitle_file(tmp_path / "b.srt").plain_text == "Serce śpi.\n"

@@ -3,6 +3,7 @@
 import pytest
 
 from editor_talk import talk
+from other_readers import read_with_ttconv
 from talkcue.subtitles.formats import registry
 from toy_format import TOY
 
@@ -59,3 +60,37 @@ def test_a_complaint_goes_when_the_choices_change(person):
 
     person.open(talk())
     person.in_dialogs("Ctrl+E", forget_the_format)
+
+
+@pytest.mark.slow
+def test_a_cue_that_a_format_cannot_hold_stops_the_export_until_it_is_mended(person, tmp_path):
+    def go_to_the_obstacle(dialog):
+        assert not dialog.frame_rate.isVisible()
+        dialog.formats["stl"].setChecked(True)
+        dialog.confirm.click()
+        assert dialog.problem.isVisible() and dialog.frame_rate.isVisible()
+        assert "Cue 2: EBU STL lacks the character €" in dialog.checklist.topLevelItem(0).child(0).text(2)
+        person.press("Home", "Down", "Return")
+
+    def export_at_24(dialog):
+        dialog.formats["stl"].setChecked(True)
+        dialog.frame_rate.setCurrentText("24")
+        assert "… (U+2026) is written as ... (cue 1)" in dialog.losses.toPlainText()
+        dialog.confirm.click()
+
+    source = tmp_path / "a.en.srt"
+    source.write_text(
+        "00:00:01,000 --> 00:00:02,000\nWell…\n\n00:00:03,000 --> 00:00:04,000\nIt is 5 €\n", "utf-8"
+    )
+    person.in_dialogs(lambda: person.drop(source), person.entering())
+    person.in_dialogs("Ctrl+E", go_to_the_obstacle)
+    assert person.editor.text == "It is 5 €" and not list(tmp_path.glob("*.stl"))
+    person.press("End", "Backspace", "Backspace")
+    person.in_dialogs("Ctrl+E", export_at_24)
+    person.until((tmp_path / "a.en.stl").exists)
+    content = (tmp_path / "a.en.stl").read_bytes()
+    assert content[3:11] == b"STL24.01"
+    assert [cue[:3] for cue in read_with_ttconv(content)] == [
+        (1000, 2000, "Well..."),
+        (3000, 4000, "It is 5"),
+    ]

@@ -124,7 +124,9 @@ def test_what_another_format_cannot_hold_is_named_first(person, opened):
     def look(dialog):
         assert not dialog.losses.isVisible()
         dialog.formats["srt"].setChecked(True)
-        assert dialog.losses.isVisible() and dialog.losses.text().startswith("Not kept in SRT: speakers, ")
+        assert dialog.losses.isVisible() and dialog.losses.toPlainText().startswith(
+            "Not kept in SRT: speakers, "
+        )
         dialog.reject()
 
     opened("client.en.vtt", VTT)

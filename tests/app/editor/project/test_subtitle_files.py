@@ -3,6 +3,7 @@
 import pytest
 
 from editor_talk import texts
+from subtitled_videos import three_track_video
 
 SRT = """1
 00:00:01,000 --> 00:00:03,000
@@ -25,7 +26,7 @@ def test_a_dropped_template_keeps_its_italics_and_is_locked_until_unlocked(perso
     person.in_dialogs(lambda: person.drop(tmp_path / "client.yi.srt"), person.entering())
 
     def everything(dialog):
-        for box in (*dialog.formats.values(), dialog.bilingual, dialog.bom):
+        for box in (*map(dialog.formats.get, ("srt", "vtt", "ass", "txt")), dialog.bilingual, dialog.bom):
             box.setChecked(True)
         dialog.name.setText("done")
         person.press("Return")
