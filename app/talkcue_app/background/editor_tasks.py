@@ -14,8 +14,8 @@ from talkcue.document.conform import MatchedSpan
 from talkcue.document.model import Document, Settings
 from talkcue.document.patch import Patch
 from talkcue.document.suggestion import LearnedTerm, WordSuggestion
-from talkcue.i18n import _
 from talkcue.errors import TalkcueError
+from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.catalogue import recognised_languages
 from talkcue.pipeline import Engine

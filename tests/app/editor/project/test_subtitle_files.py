@@ -3,7 +3,6 @@
 import pytest
 
 from editor_talk import texts
-from subtitled_videos import three_track_video
 
 SRT = """1
 00:00:01,000 --> 00:00:03,000
