@@ -19,7 +19,8 @@ class GreetingBackend:
     calibration = Calibration(intercept=0.0, weights=(4.0,))
     options = DecodingOptions()
     follows_topic = tags_languages = False
-    streaming = forced_scoring = ensemble = language_identification = speech_translation = None
+    streaming = forced_scoring = ensemble = voice_encoding = None
+    language_identification = speech_translation = None
 
     def __init__(self, entry, device):
         self.name, self.languages, self.device = entry.id, entry.languages, Device()

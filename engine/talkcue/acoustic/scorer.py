@@ -57,5 +57,8 @@ class AcousticModel(Protocol):
     def encode(self, windows: Sequence[Floats]) -> Scorer:
         """Return a scorer for windows of 16 kHz samples, each a whole number of frames long."""
 
+    def encode_with_voices(self, windows: Sequence[Floats]) -> tuple[Scorer, list[Floats]]:
+        """Return the same, and for each window a [frame, channel] array that tells voices apart."""
+
     def stream(self) -> EncoderStream:
         """Return an encoder for live audio."""

@@ -18,7 +18,7 @@ from talkcue.system.paths import data_dir
 from talkcue.system.privacy import make_own_folder
 
 VARIABLE = "TALKCUE_SPEECH_CACHE_MB"
-_DEFAULT_MB = 1000  # nine hours of speech
+_DEFAULT_MB = 1000  # six hours of speech
 
 
 class SpeechCache:

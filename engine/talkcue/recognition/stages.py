@@ -31,6 +31,7 @@ from talkcue.recognition.backends.protocol import (
     Ensemble,
     ForcedScorer,
     SpeechBackend,
+    VoicesCallback,
     WindowDecoder,
 )
 from talkcue.recognition.cue_builder import CueBuilder
@@ -65,10 +66,11 @@ class DecodingPlan:
     find_topic: TopicFinder | None = None
     ensemble: Ensemble | None = None
     scorer: ForcedScorer | None = None  # is shown the windows as they are encoded
+    on_voices: VoicesCallback | None = None
 
 
 def recognise(
-    models: SpeechModels, settings: Settings, start_ms: int, end_ms: int | None, job: Job
+    models: SpeechModels, settings: Settings, start_ms: int, end_ms: int | None, job: Job, on_voices: VoicesCallback | None = None
 ) -> Iterator[RecognitionStep]:
     """Recognise the recording from `start_ms` to `end_ms`, or to its end. The last step is `finished`."""
     settings = with_context_text(settings, job)
@@ -83,7 +85,7 @@ def recognise(
     source = AudioSource.of(settings)
     with ExitStack() as stack:
         scorer = stack.enter_context(_open_scorer(backend, source, job, keeps_windows=bool(terms)))
-        plan = _plan(backend, settings, scorer, job)
+        plan = replace(_plan(backend, settings, scorer, job), on_voices=on_voices)
         checker = stack.enter_context(_open_code_switch_checker(models, backend, plan, job))
         chunks = stack.enter_context(closing(decode_recording(backend, plan, start_ms, end_ms, job)))
         waiting_gaps: list[Gap] = []
@@ -141,7 +143,8 @@ def _decode_passes(
     """Find the topic in a first pass, if that is planned, and then yield the words of the last pass."""
     first_step = -(-start_ms // STEP_MS)
     decode = partial(_decode_span, plan.source, first_step, end_ms, job)
-    request = replace(plan.request, on_encoded=plan.scorer.record if plan.scorer else None)
+    on_encoded = plan.scorer.record if plan.scorer else None
+    request = replace(plan.request, on_encoded=on_encoded, on_voices=plan.on_voices)
     if plan.find_topic:
         with closing(decode(backend.decoder(DecodingRequest(request.language), job))) as chunks:
             request = replace(request, topic=plan.find_topic(chunks, start_ms, end_ms, job))

@@ -105,4 +105,4 @@ def open_model(entry: CatalogueEntry, device: str, job: Job) -> Parakeet:
             _CPU_BATCH,
             workers=min(cores, _MOST_WORKERS),
         )
-    return Parakeet(model, Vocabulary(folder / "tokenizer.json"))
+    return Parakeet(model.with_voices(), Vocabulary(folder / "tokenizer.json"))

@@ -5,11 +5,12 @@ and `int8_network` for the CPU. The latter needs no torch, whose import would ta
 As in the papers, `x` is the activations, which are [window, frame, width] unless a docstring says otherwise.
 """
 
+import copy
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
 from numpy.typing import NDArray
 
@@ -35,6 +36,26 @@ class Network(ABC):
         self._mel_bins = int(tensors["bins"])
         self._blocks = next(i for i in itertools.count() if f"{i}.out.bias" not in tensors)
         self._lstm_layers = next(i for i in itertools.count() if f"lstm{i}.bias" not in tensors)
+        self._voice_weights: dict[int, Array] = {}  # by block
+
+    def with_voices(self, weights: Mapping[int, Floats], *, only: bool = False) -> Self:
+        """Return the same network, whose output for each frame goes on with a vector that tells voices apart.
+
+        That is the sum of some blocks' outputs, each times its weights, which are [width, channel]. With
+        `only`, the later blocks are left out, and so the rest of the output means nothing.
+        """
+        network = copy.copy(self)
+        network._voice_weights = {
+            block: self.xp.asarray(matrix, dtype=self._dtype, device=self.device)
+            for block, matrix in weights.items()
+        }
+        network._blocks = max(weights) + 1 if only else self._blocks
+        return network
+
+    @property
+    def scored_width(self) -> int:
+        """How many of a frame's outputs are for the search. Any after them are its voice."""
+        return len(self.tensors["encoded.bias"])
 
     @property
     def is_ctc(self) -> bool:
@@ -62,13 +83,18 @@ class Network(ABC):
         x = self._subsample(features, cache.frozen_frames if cache else 0)
         may_have_padding = len(lengths) > 1
         mask = length_mask(self.xp, lengths // FRAME_SAMPLES, x.shape[1]) if may_have_padding else None
+        voices = []
         for block in range(self._blocks):
             x += self._feed_forward(f"{block}.feed_forward1", x)
             x += self._self_attention(f"{block}.self_att", x, mask, cache)
             x += self._convolution(f"{block}.conv", x, mask, cache)
             x += self._feed_forward(f"{block}.feed_forward2", x)
             x = self.layer_norm(x, *self._weight_and_bias(f"{block}.out"))
+            if block in self._voice_weights and not cache:
+                voices.append(x @ self._voice_weights[block])
         x = self.exact_linear(x, *self._weight_and_bias("encoded"))
+        if voices:
+            return self.xp.concatenate([x, sum(voices)], axis=2)
         return cache.prepend_frozen("encoded", x) if cache else x
 
     def predict(self, tokens: Array, states: Array) -> Array:

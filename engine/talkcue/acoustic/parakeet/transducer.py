@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from talkcue.acoustic.parakeet.ctc import CtcScorer
 from talkcue.acoustic.parakeet.encoder_cache import EncoderCache
 from talkcue.acoustic.parakeet.features import Array
@@ -11,6 +13,7 @@ from talkcue.acoustic.parakeet.frames import FRAME_SAMPLES
 from talkcue.acoustic.parakeet.joint import TransducerScorer
 from talkcue.acoustic.parakeet.network import Network
 from talkcue.acoustic.parakeet.stream_cache import StreamCache
+from talkcue.acoustic.parakeet.voices import voice_weights_for
 from talkcue.acoustic.scorer import Floats, Scorer
 from talkcue.caches.speech import SpeechCache
 
@@ -45,19 +48,44 @@ class Transducer:
         """Return the same model, keeping its encoder's output in `store`. It must run on numpy."""
         return replace(self, cache=EncoderCache(self.network, store))
 
+    def with_voices(self, *, only: bool = False) -> Self:
+        """Return the same model without its cache, giving voices too or `only` those, if its network can."""
+        weights = voice_weights_for(self.network)
+        return replace(self, network=self.network.with_voices(weights, only=only), cache=None) if weights else self
+
     def encode(self, windows: Sequence[Floats]) -> Scorer:
         return self.scorer(self.encoder_output(windows))
+
+    def encode_with_voices(self, windows: Sequence[Floats]) -> tuple[Scorer, list[Floats]]:
+        encoded = self._whole_output(windows)
+        return self.scorer(encoded), self._voices_in(encoded)
+
+    def voices(self, windows: Sequence[Floats]) -> list[Floats]:
+        """Return the voice in each frame, as [frame, channel] for each window."""
+        return self._voices_in(self._whole_output(windows))
+
+    def _voices_in(self, encoded: Sequence[Array]) -> list[Floats]:
+        network, xp = self.network, self.network.xp
+        # One copy from the device, in a precision that numpy has.
+        joined = xp.concatenate([window[:, network.scored_width :] for window in encoded])
+        frames = network.to_numpy(xp.asarray(joined, dtype=xp.float32))
+        return np.split(frames, np.cumsum([len(window) for window in encoded[:-1]], dtype=int))
 
     def stream(self) -> TransducerStream:
         return TransducerStream(self.network)
 
     def scorer(self, encoded: Sequence[Array]) -> Scorer:
         """Return a scorer for the encoder's output for some windows."""
+        encoded = [window[:, : self.network.scored_width] for window in encoded]
         if self.network.is_ctc:
             return CtcScorer(self.network, encoded)
         return self.open_scorer(self.network, encoded)
 
     def encoder_output(self, windows: Sequence[Floats]) -> list[Array]:
+        """Return the part of the encoder's output for each window that the search uses."""
+        return [window[:, : self.network.scored_width] for window in self._whole_output(windows)]
+
+    def _whole_output(self, windows: Sequence[Floats]) -> list[Array]:
         """Return the encoder's output for each window, from the cache where it is there."""
         if self.cache is None:
             return self._run_encoder(windows)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from talkcue.acoustic.device import Device
-from talkcue.acoustic.scorer import Scorer
+from talkcue.acoustic.scorer import Floats, Scorer
 from talkcue.document.model import TimeSpan
 from talkcue.job import Job
 from talkcue.lm.topic import Topic
@@ -21,6 +21,7 @@ from talkcue.recognition.decoding.second_pass import GapOptions
 from talkcue.recognition.hypothesis import WordHypothesis
 
 EncodedCallback = Callable[[Sequence[Window], Scorer], None]
+VoicesCallback = Callable[[Window, Floats], None]  # is given a [frame, channel] array for a window's kept audio
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,7 @@ class DecodingRequest:
     topic: Topic | None = None
     is_respelt_later: bool = False  # the glossary's terms will also be looked for in the result
     on_encoded: EncodedCallback | None = None  # a `ForcedScorer.record`
+    on_voices: VoicesCallback | None = None  # is called only by a back end with `voice_encoding`
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +142,13 @@ class Ensemble(Protocol):
         """Return decoders that err in different places. The first is the one that fast quality uses."""
 
 
+class VoiceEncoding(Protocol):
+    """The capability of telling speakers apart. Its decoders also give voices, at next to no cost."""
+
+    def voices(self, window: Window, job: Job) -> Floats:
+        """Return a vector for each frame of the window's kept audio, in any language, without decoding it."""
+
+
 class LanguageIdentification(Protocol):
     """The capability of telling languages apart by ear."""
 
@@ -207,6 +216,9 @@ class SpeechBackend(Protocol):
 
     @property
     def ensemble(self) -> Ensemble | None: ...
+
+    @property
+    def voice_encoding(self) -> VoiceEncoding | None: ...
 
     @property
     def language_identification(self) -> LanguageIdentification | None: ...

@@ -34,7 +34,7 @@ def _no_gradients():
 
 
 def encode(network, samples):
-    return torch.as_tensor(network.encode_windows([samples])[0])
+    return torch.as_tensor(network.encode_windows([samples])[0][:, : network.scored_width])
 
 
 def reference_features(samples):

@@ -1,17 +1,18 @@
-"""Parakeet as a `SpeechBackend`, with streaming, forced scoring and an ensemble."""
+"""Parakeet as a `SpeechBackend`, with streaming, forced scoring, an ensemble and voices."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from talkcue.acoustic.device import CPU, Device, is_out_of_memory
-from talkcue.acoustic.parakeet.frames import FRAME_MS
+from talkcue.acoustic.parakeet.frames import FRAME_MS, FRAME_SAMPLES
 from talkcue.acoustic.parakeet.loading import Parakeet, choose_device, open_model
+from talkcue.acoustic.scorer import Floats
 from talkcue.caches.speech import SpeechCache
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.audio import AudioSource
-from talkcue.media.windows import WindowOptions
+from talkcue.media.windows import Window, WindowOptions
 from talkcue.models.catalogue import CatalogueEntry, ModelTask, models_for, with_override
 from talkcue.models.download import ModelRefused
 from talkcue.models.loaded import LoadedModels
@@ -44,7 +45,7 @@ class ParakeetBackend:
         self.name = models_for(ModelTask.RECOGNITION)[0].id if entry.is_custom else entry.id
         self.languages = entry.languages
         self.device = Device(choose_device(device), self._leave_gpu)
-        self.streaming = self.forced_scoring = self.ensemble = self
+        self.streaming = self.forced_scoring = self.ensemble = self.voice_encoding = self
         self._entry = entry
         self._models: LoadedModels[tuple[str, str], Parakeet] = LoadedModels()  # by id and device
         self._cache = SpeechCache()
@@ -67,7 +68,7 @@ class ParakeetBackend:
     def systems(self, request: DecodingRequest, job: Job) -> list[EnsembleSystem]:
         """Return the usual decoder, the same on shifted windows, and a CTC model if the language has one."""
         first = self.decoder(request, job)
-        shifted = replace(first, windows=_SHIFTED_WINDOWS, on_encoded=None)
+        shifted = replace(first, windows=_SHIFTED_WINDOWS, on_encoded=None, on_voices=None)
         systems = [EnsembleSystem(first), EnsembleSystem(shifted)]
         if ranking := with_override(models_for(ModelTask.SECOND_OPINION, request.language)):
             try:
@@ -75,6 +76,13 @@ class ParakeetBackend:
             except ModelRefused as error:
                 job.notice(_("{error} Best quality goes on with one model.").format(error=error))
         return systems
+
+    def voices(self, window: Window, job: Job) -> Floats:
+        def encode() -> Floats:
+            early_blocks = self._model(self._entry, job).model.with_voices(only=True)
+            return early_blocks.voices([window.samples(FRAME_SAMPLES)])[0]
+
+        return self.device.run(encode, job)
 
     def _ctc_system(self, entry: CatalogueEntry, language: str, job: Job) -> EnsembleSystem:
         decoder = replace(
@@ -97,7 +105,7 @@ class ParakeetBackend:
             is_respelt_later=request.is_respelt_later,
         )
         return LatticeDecoder(
-            model, vocabulary.pieces, graphs, self.frame_ms, self.calibration, on_encoded=request.on_encoded
+            model, vocabulary.pieces, graphs, self.frame_ms, self.calibration, on_encoded=request.on_encoded, on_voices=request.on_voices
         )
 
     def _model(self, entry: CatalogueEntry, job: Job) -> Parakeet:

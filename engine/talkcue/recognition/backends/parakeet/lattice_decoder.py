@@ -10,7 +10,7 @@ from talkcue.acoustic.scorer import AcousticModel, Floats, Scorer
 from talkcue.media.audio import RATE, STEP
 from talkcue.media.windows import Window, WindowOptions
 from talkcue.recognition.backends.parakeet.words import words_from_slots
-from talkcue.recognition.backends.protocol import DecodingOptions, EncodedCallback
+from talkcue.recognition.backends.protocol import DecodingOptions, EncodedCallback, VoicesCallback
 from talkcue.recognition.confidence import Calibration
 from talkcue.recognition.decoding.second_pass import GapOptions
 from talkcue.recognition.hypothesis import WordHypothesis
@@ -36,6 +36,7 @@ class LatticeDecoder:
     search: SearchOptions = field(default_factory=SearchOptions)
     skip_cost: float = 1.2  # nats for each frame of speech that passes without a token
     on_encoded: EncodedCallback | None = None
+    on_voices: VoicesCallback | None = None
 
     @property
     def options(self) -> DecodingOptions:
@@ -49,7 +50,7 @@ class LatticeDecoder:
         with_audio = [window for window in windows if len(window.kept)]
         if not with_audio:
             return [[] for _ in windows]
-        scorer = self.model.encode([window.samples(self.frame_samples) for window in with_audio])
+        scorer = self._encode(with_audio)
         networks = iter(self.confusion_networks(scorer, with_audio, self.graphs))
         if self.on_encoded:
             self.on_encoded(with_audio, scorer)
@@ -71,6 +72,15 @@ class LatticeDecoder:
     def words(self, window: Window, slots: Sequence[Slot]) -> list[WordHypothesis]:
         """Return the words of the window's confusion network, with their times and confidence."""
         return words_from_slots(window, slots, self.frame_ms, self.calibration)
+
+    def _encode(self, windows: Sequence[Window]) -> Scorer:
+        samples = [window.samples(self.frame_samples) for window in windows]
+        if not self.on_voices:
+            return self.model.encode(samples)
+        scorer, voices = self.model.encode_with_voices(samples)
+        for window, frames in zip(windows, voices, strict=True):
+            self.on_voices(window, frames)
+        return scorer
 
     def _skip_costs(self, window: Window, first_frame: int, frames: int) -> Floats:
         """Return the cost of passing each frame without a token, by how likely its middle is to be speech."""

@@ -62,6 +62,7 @@ class WhisperBackend:
     streaming = None
     forced_scoring = None
     ensemble = None
+    voice_encoding = None
 
     def __init__(self, entry: CatalogueEntry, device: str) -> None:
         self.name = entry.id

@@ -1,0 +1,179 @@
+"""Groups words by the voice that says them.
+
+Phrases are gathered into more clusters than there can be speakers, by Ward's method. Then two steps alternate:
+a hidden Markov model, whose states are the clusters, reassigns the phrases, and the two most alike clusters
+merge. That stops when all are too far apart to be one person. A last pass of the model places each change
+between two words.
+
+Vectors are scaled so that, within one speaker's speech, a frame varies by 1 in each channel. A *distance* is
+the mean of the channels' squared differences, so it means the same in every recording.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from talkcue.acoustic.scorer import Floats, Indices
+from talkcue.job import Job
+
+IDENTITY_CHANNELS = 48  # the first of a vector, which depend least on the room and the microphone
+
+_PHRASE_FRAMES = 25  # after which a phrase ends, wherever that is
+_SECTION_PHRASES = 400  # about ten minutes; each section is clustered alone first, so time grows with length
+_FIRST_CLUSTERS = 12  # in a section
+_PHRASES_A_CLUSTER = 3  # at least, on average, in those first clusters
+
+
+@dataclass(frozen=True, slots=True)
+class ClusteringOptions:
+    """The tuned numbers. benchmarks/speakers.py measures them."""
+
+    short: int = 0
+    least_distance: float = 0.04  # between two speakers
+    chance_weight: float = 2.0  # a mean of n frames lies this, over n, from the speaker's true one
+    least_frames: int = 30  # that a speaker must say in all
+    evidence_weight: float = 6.0  # nats for each frame and unit of distance
+    likely_change_cost: float = 4.0  # in nats; a phrase ends wherever a change costs no more than this
+
+
+@dataclass(frozen=True, slots=True)
+class Stretches:
+    """Consecutive words or phrases, with the mean of each one's frames."""
+
+    means: Floats  # [stretch, channel]
+    frames: Floats  # how many each mean was taken over
+    change_costs: Floats  # of another speaker's starting with it, in nats
+
+    def __len__(self) -> int:
+        return len(self.frames)
+
+    def part(self, chosen: slice | Indices) -> Self:
+        return type(self)(self.means[chosen], self.frames[chosen], self.change_costs[chosen])
+
+    def joined(self, starts: Indices) -> Self:
+        """Return longer stretches, which begin with those at `starts`."""
+        frames = np.add.reduceat(self.frames, starts)
+        sums = np.add.reduceat(self.means * self.frames[:, None], starts)
+        return type(self)(sums / frames[:, None], frames, self.change_costs[starts])
+
+
+class _Clusters(NamedTuple):
+    means: Floats  # [cluster, channel]
+    frames: Floats
+
+
+def speaker_probabilities(
+    words: Stretches, count: int | None, job: Job, options: ClusteringOptions = ClusteringOptions()
+) -> Floats:
+    """Return the probability that each word is each speaker's. Without a `count`, that is estimated."""
+    phrases = words.joined(_phrase_starts(words, options))
+    phrases = phrases.part(np.flatnonzero(phrases.frames >= options.short))
+    sections = np.array_split(np.arange(len(phrases)), -(-len(phrases) // _SECTION_PHRASES))
+    found = []
+    for section in map(phrases.part, sections):
+        job.check()
+        found.append(_merge_alike(section, _first_clusters(section, count), count, options))
+    clusters = _Clusters(*map(np.concatenate, zip(*found, strict=True)))
+    while (pair := _pair_to_merge(clusters, count, options)) is not None:
+        clusters = _merged(clusters, *pair)
+    job.check()
+    return _posteriors(words, clusters, options)
+
+
+def _phrase_starts(words: Stretches, options: ClusteringOptions) -> Indices:
+    starts, frames = [], np.inf
+    for at, (own_frames, cost) in enumerate(zip(words.frames.tolist(), words.change_costs.tolist(), strict=True)):
+        if frames >= _PHRASE_FRAMES or cost <= options.likely_change_cost:
+            starts.append(at)
+            frames = 0
+        frames += own_frames
+    return np.array(starts)
+
+
+def _first_clusters(phrases: Stretches, count: int | None) -> _Clusters:
+    """Gather the phrases into more clusters than there are speakers (Ward 1963)."""
+    wanted = max(min(_FIRST_CLUSTERS, len(phrases) // _PHRASES_A_CLUSTER), 2 * (count or 1))
+    means, frames = phrases.means.copy(), phrases.frames.copy()
+    is_left = np.ones(len(frames), bool)
+    costs = _distances(means, means) / np.add.outer(1 / frames, 1 / frames)
+    np.fill_diagonal(costs, np.inf)
+    for _merge in range(len(frames) - wanted):
+        kept, gone = divmod(int(costs.argmin()), len(frames))
+        means[kept] = np.average(means[[kept, gone]], axis=0, weights=frames[[kept, gone]])
+        frames[kept] += frames[gone]
+        is_left[gone] = False
+        own_costs = _distances(means[[kept]], means)[0] / (1 / frames[kept] + 1 / frames)
+        costs[kept] = costs[:, kept] = np.where(is_left, own_costs, np.inf)
+        costs[gone] = costs[:, gone] = costs[kept, kept] = np.inf
+    return _Clusters(means[is_left], frames[is_left])
+
+
+def _merge_alike(
+    phrases: Stretches, clusters: _Clusters, count: int | None, options: ClusteringOptions
+) -> _Clusters:
+    """Merge clusters that are one speaker's, and reassign the phrases after each merge."""
+    while True:
+        weights = _posteriors(phrases, clusters, options) * phrases.frames[:, None]
+        frames = weights.sum(axis=0) + 1e-6
+        clusters = _Clusters(weights.T @ phrases.means / frames[:, None], frames)
+        pair = _pair_to_merge(clusters, count, options)
+        if pair is None:
+            return clusters
+        clusters = _merged(clusters, *pair)
+
+
+def _pair_to_merge(clusters: _Clusters, count: int | None, options: ClusteringOptions) -> tuple[int, int] | None:
+    """Return the two clusters that are most likely one speaker's, or None if each is a speaker."""
+    means, frames = clusters
+    if len(frames) <= (count or 1):
+        return None
+    means = means[:, : IDENTITY_CHANNELS]
+    # A small cluster is the oddest of many that could have been chosen, and so lies further out by chance.
+    by_chance = options.chance_weight * np.log1p(frames.sum() / frames) / frames
+    distances = _distances(means, means) - np.add.outer(by_chance, by_chance)
+    np.fill_diagonal(distances, np.inf)
+    first, second = divmod(int(distances.argmin()), len(frames))
+    if distances[first, second] < options.least_distance:
+        return first, second
+    smallest = int(frames.argmin())
+    if frames[smallest] < options.least_frames:
+        return smallest, int(distances[smallest].argmin())
+    return divmod(int((distances / np.add.outer(1 / frames, 1 / frames)).argmin()), len(frames)) if count else None
+
+
+def _merged(clusters: _Clusters, first: int, second: int) -> _Clusters:
+    pair = [first, second]
+    mean = np.average(clusters.means[pair], axis=0, weights=clusters.frames[pair])
+    means = np.vstack([np.delete(clusters.means, pair, axis=0), mean])
+    return _Clusters(means, np.append(np.delete(clusters.frames, pair), clusters.frames[pair].sum()))
+
+
+def _distances(rows: Floats, columns: Floats) -> Floats:
+    squares = np.add.outer(np.square(rows).sum(axis=1), np.square(columns).sum(axis=1))
+    distances: Floats = (squares - 2 * rows @ columns.T) / rows.shape[1]
+    return distances
+
+
+def _posteriors(stretches: Stretches, clusters: _Clusters, options: ClusteringOptions) -> Floats:
+    """Return [stretch, cluster] probabilities, by the forward-backward algorithm."""
+    if len(clusters.frames) == 1:
+        return np.ones((len(stretches), 1), np.float32)
+    costs = options.evidence_weight * stretches.frames[:, None] * _distances(stretches.means, clusters.means)
+    likelihoods = np.exp(costs.min(axis=1, keepdims=True) - costs, dtype=np.float64)
+    change_chances = np.exp(-stretches.change_costs, dtype=np.float64)
+    before = _predictions(likelihoods, change_chances[1:])
+    after = _predictions(likelihoods[::-1], change_chances[:0:-1])[::-1]
+    joint = before * likelihoods * after
+    posteriors: Floats = (joint / joint.sum(axis=1, keepdims=True)).astype(np.float32)
+    return posteriors
+
+
+def _predictions(likelihoods: NDArray[np.float64], change_chances: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return how likely each cluster is at each stretch, given only the stretches before it."""
+    predictions = np.ones_like(likelihoods)
+    for at, chance in enumerate(change_chances.tolist()):
+        belief = predictions[at] * likelihoods[at]
+        predictions[at + 1] = belief / belief.sum() + chance
+    return predictions
