@@ -5,7 +5,7 @@
 Each clip is a few seconds of one person. The shipped file was made from 25 clips of FLEURS (CC BY 4.0), six
 each in German, French, Spanish and Portuguese, and one in Chinese. It takes three minutes on one core.
 
-The encoder's output for one voice shifts with the words, the room, and whoever else speaks in the same window.
+The encoder's output for one voice shifts with the words, the room, and whoever else speaks in its window.
 So each clip is played at five speeds, which makes five voices of it, and excerpts are heard in many rooms and
 in varying company. Linear discriminant analysis then finds the directions in which voices differ and their
 excerpts do not. Those are the first channels. The rest are the blocks' own, which keep the sound of a
@@ -96,7 +96,9 @@ def discriminants(labels: NDArray[np.int64], excerpts: Sequence[Floats]) -> Audi
         for excerpt, mean in zip(excerpts, means, strict=True)
         for word in np.array_split(excerpt, len(excerpt) // WORD_FRAMES)
     ]
-    within = np.cov(words, rowvar=False) + EXCERPT_WEIGHT * np.cov(means - voice_means[own_voice], rowvar=False)
+    within = np.cov(words, rowvar=False) + EXCERPT_WEIGHT * np.cov(
+        means - voice_means[own_voice], rowvar=False
+    )
     within += SHRINKAGE * np.diag(np.diag(within))
     whitening = np.linalg.inv(np.linalg.cholesky(within)).T
     axes = np.linalg.svd((voice_means - voice_means.mean(axis=0)) @ whitening, full_matrices=False).Vh

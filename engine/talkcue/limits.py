@@ -14,6 +14,8 @@ MAX_PROJECT_BYTES = 1_000_000_000  # an hour takes about 3 MB a language
 MAX_DOCUMENT_BYTES = 500_000_000  # of slides or a paper, pictures included
 MAX_CONTEXT_CHARACTERS = 3_000_000  # in one project: about 1,000 pages
 MAX_TRAINING_CHARACTERS = 30_000_000  # for one n-gram model: about 5 million words
+MAX_SPEAKERS = 50  # that can be asked for
+MAX_SPEAKER_NAME_CHARS = 200
 MAX_RECORDINGS = 10_000  # in one batch
 
 

@@ -135,6 +135,7 @@ def _choices(settings: Settings) -> list[object]:
         settings.profile,
         settings.verbatim,
         settings.quality,
+        settings.speakers,
         settings.address,
     ]
 

@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
 
+from talkcue.acoustic.scorer import Floats
 from talkcue.document.model import Cue, Document, Gap, Settings
 from talkcue.document.patch import Patch
+from talkcue.document.speakers import FoundSpeakers, parse_speaker_count
 from talkcue.document.suggestion import LearnedTerm, WordSuggestion
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
@@ -13,33 +16,42 @@ from talkcue.job import Job
 from talkcue.media.audio import AudioSource
 from talkcue.media.reader import read_audio
 from talkcue.media.windows import Window, WindowOptions, windows
-from talkcue.models.catalogue import ModelTask, models_for
+from talkcue.models.catalogue import ModelTask, models_for, with_override
+from talkcue.models.status import is_at_hand
 from talkcue.recognition import recording, stages
-from talkcue.recognition.backends.choice import SpeechModels
+from talkcue.recognition.backends.choice import SpeechModels, required
 from talkcue.recognition.backends.protocol import DecodingRequest, ForcedScorer
 from talkcue.recognition.decoding.windowed import decode_window
 from talkcue.recognition.hypothesis import WordHypothesis
 from talkcue.recognition.language_id.detect import detect_language
+from talkcue.recognition.speakers.finder import find_speakers
+from talkcue.recognition.speakers.track import VoiceTrack
 from talkcue.recognition.terms.context_files import with_context_text
 from talkcue.recognition.terms.differences import suggest_differences
 from talkcue.recognition.terms.suggest import suggest_terms
 from talkcue.subtitles.frame_timing import on_frames
 
+_KEPT_VOICE_TRACKS = 2  # the editor's and the batch's
+
 
 class Recogniser:
-    """Does each job with an engine's models, and keeps nothing between them."""
+    """Does each job with an engine's models. Between jobs it keeps only the last recordings' voices."""
 
     def __init__(self, models: SpeechModels) -> None:
         self._models = models
+        self._voice_tracks = lru_cache(_KEPT_VOICE_TRACKS)(lambda source, fingerprint: VoiceTrack())
 
     def transcribe(self, document: Document, job: Job) -> Iterator[Patch]:
         """Recognise on from where `document` has come to. Patches add whole sentences, in order of time."""
         settings = document.settings
         fingerprint = recording.fingerprint(settings)
+        wants_speakers = settings.speakers not in ("off", 1)
+        on_voices = self._voice_track(settings).record if wants_speakers else None
         for cues, gaps, reached in stages.recognise(
-            self._models, settings, document.recognised.until_ms, None, job
+            self._models, settings, document.recognised.until_ms, None, job, on_voices
         ):
             if reached.finished:
+                reached = replace(reached, awaits_speakers=wants_speakers)
                 gaps = [*gaps, *recording.damage_gaps(document, job)]
                 if not (cues or document.cues(settings.language)):
                     recording.mention_other_tracks(settings, job)
@@ -47,6 +59,29 @@ class Recogniser:
             patch = on_frames(document, patch)
             yield patch.based_on(document)
             document = patch.applied_to(document)
+
+    def find_speakers(self, document: Document, job: Job) -> FoundSpeakers:
+        """Return who says each word. Speech that this has not just recognised is listened to again.
+
+        Where the language's own model cannot tell voices apart, the default model listens. It is not
+        downloaded merely because recognition has ended and the number of speakers is left to Talkcue.
+        """
+        settings = document.settings
+        wanted = parse_speaker_count(settings.speakers)
+        count = wanted if isinstance(wanted, int) else None
+        [entry, *_fallbacks] = with_override(models_for(ModelTask.RECOGNITION, ""))
+        if document.recognised.awaits_speakers and count is None and not is_at_hand(entry):
+            message = _(
+                "Speakers were not looked for, since that takes {model}. Give their number to get it."
+            )
+            job.notice(message.format(model=entry.id))
+            return {}
+
+        def encode(window: Window) -> Floats:
+            backend = self._models.load(ModelTask.RECOGNITION, "", job)
+            return required(backend.voice_encoding, backend, ModelTask.RECOGNITION).voices(window, job)
+
+        return find_speakers(document, count, self._voice_track(settings), encode, job)
 
     def recognise_span(
         self, settings: Settings, start_ms: int, end_ms: int | None, job: Job
@@ -94,6 +129,9 @@ class Recogniser:
         with closing(read_audio(AudioSource.of(settings), 0, None, job)) as audio:
             # These are the windows of a recognition, which therefore finds their encoding in the cache.
             return detect_language(windows(audio, 0, WindowOptions()), decode, decodable, identify_by_ear)
+
+    def _voice_track(self, settings: Settings) -> VoiceTrack:
+        return self._voice_tracks(AudioSource.of(settings), recording.fingerprint(settings))
 
     def _forced_scorer(self, settings: Settings, job: Job) -> ForcedScorer | None:
         """Return a scorer for the recording. If the language's model has none, nothing is loaded."""

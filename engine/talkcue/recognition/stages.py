@@ -70,7 +70,12 @@ class DecodingPlan:
 
 
 def recognise(
-    models: SpeechModels, settings: Settings, start_ms: int, end_ms: int | None, job: Job, on_voices: VoicesCallback | None = None
+    models: SpeechModels,
+    settings: Settings,
+    start_ms: int,
+    end_ms: int | None,
+    job: Job,
+    on_voices: VoicesCallback | None = None,
 ) -> Iterator[RecognitionStep]:
     """Recognise the recording from `start_ms` to `end_ms`, or to its end. The last step is `finished`."""
     settings = with_context_text(settings, job)

@@ -10,6 +10,8 @@ from talkcue.text.words import TURN_DASH
 
 def with_dashes(cue: Cue, rules: Rules) -> Cue:
     """Return the cue with a dash before each turn that lacks one, if it has several speakers."""
+    if len({word.style.voice for word in cue.words}) < 2:  # nearly always, and the rules ask at every key
+        return cue
     shown = visible_words(cue.words)
     later_turns = turn_openers(shown)
     if not later_turns:

@@ -75,10 +75,15 @@ def opening_text(words: Sequence[Word], at: int = 0) -> str:
 
 
 def starts_turn(last: Word, word: Word) -> bool:
-    """Return whether `word` opens a sentence that another speaker says. A sound's label is nobody's turn."""
-    if last.speaker == word.speaker or last.sentence == word.sentence:
+    """Return whether another speaker takes over with `word`.
+
+    Words without a speaker are a turn only as a sentence of their own, and not if that is a sound's label.
+    """
+    if last.speaker == word.speaker:
         return False
-    return bool(last.speaker and word.speaker) or not _is_beside_label(last, word)
+    if last.speaker and word.speaker:
+        return True
+    return last.sentence != word.sentence and not _is_beside_label(last, word)
 
 
 def turn_openers(words: Sequence[Word]) -> list[Word]:
@@ -94,10 +99,12 @@ def needs_own_line(words: Sequence[Word], at: int, language: str) -> bool:
     """Return whether `words[at]` opens a turn, which starts a line however the cue is laid out."""
     last, word = words[at - 1], words[at]
     starts_line = word.spacing == "\n"
+    if starts_turn(last, word):
+        return True
     if last.sentence == word.sentence:
         return starts_line and bool(TURN_DASH.match(word.text))
     text = opening_text(words, at)
-    if starts_turn(last, word) or TURN_DASH.match(text) or speaker_label(text, language):
+    if TURN_DASH.match(text) or speaker_label(text, language):
         return True
     is_under_caption = last.text[-1].isalnum() and last.text == last.text.upper() and not in_capitals(text)
     is_set_apart = _is_beside_label(last, word) or is_under_caption or last.style.colour != word.style.colour

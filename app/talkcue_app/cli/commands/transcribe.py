@@ -7,6 +7,7 @@ from talkcue.batch.model import BatchOptions
 from talkcue.batch.outputs import formats_in
 from talkcue.batch.runner import BatchRunner
 from talkcue.document.model import Settings
+from talkcue.document.speakers import parse_speaker_count
 from talkcue.job import Job
 from talkcue.pipeline import Engine
 from talkcue.recognition.terms.context_files import read_context, with_embedding
@@ -39,6 +40,7 @@ def _settings(args: Namespace, job: Job) -> Settings:
         context=with_embedding(context, args.keep_context),
         verbatim=args.verbatim,
         quality=args.quality,
+        speakers=parse_speaker_count(args.speakers),
     )
     return with_translation_options(args, settings, job)
 

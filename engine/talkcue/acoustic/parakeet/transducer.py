@@ -51,7 +51,11 @@ class Transducer:
     def with_voices(self, *, only: bool = False) -> Self:
         """Return the same model without its cache, giving voices too or `only` those, if its network can."""
         weights = voice_weights_for(self.network)
-        return replace(self, network=self.network.with_voices(weights, only=only), cache=None) if weights else self
+        return (
+            replace(self, network=self.network.with_voices(weights, only=only), cache=None)
+            if weights
+            else self
+        )
 
     def encode(self, windows: Sequence[Floats]) -> Scorer:
         return self.scorer(self.encoder_output(windows))

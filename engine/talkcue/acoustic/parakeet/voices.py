@@ -1,6 +1,6 @@
 """The weights that turn the output of the encoder's early blocks into a vector for each frame's voice.
 
-Those blocks still hold who is speaking, which the later ones discard. packaging/make_voices.py makes the file.
+Those blocks still hold who is speaking, which the later ones discard. See packaging/make_voices.py.
 """
 
 from functools import cache

@@ -1,6 +1,6 @@
 """Divides and joins sentences after an edit, and keeps their translations attached to them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
@@ -22,6 +22,7 @@ from talkcue.document.model import (
 )
 from talkcue.document.patch import Patch
 from talkcue.text.sentences import ends_sentence
+from talkcue.text.turns import starts_turn
 
 _SENTENCE_OPENER = "The"  # untranslated
 
@@ -46,7 +47,8 @@ def regroup_sentences(document: Document, edit: Patch) -> Patch:
             joined = _join_with_next(document, document.source_sentences[sentence_id])
             if joined:
                 document, result = joined.applied_to(document), result.then(joined)
-        divided = _divide(document, document.source_sentences[sentence_id], written)
+        sentence = document.source_sentences[sentence_id]
+        divided = divide_sentence(document, sentence, _written_openers(sentence, written, language))
         if divided:
             document, result = divided.applied_to(document), result.then(divided)
     return result
@@ -69,9 +71,16 @@ def remove_orphans(document: Document, edit: Patch) -> Patch:
     old_words = _words_by_id((change.before for change in edit.changes), settings.language)
     touched = {word.sentence for word in old_words.values()}
     removed = {each for each in touched if not document.sentence_text(settings.language, each)}
+    return remove_machine_translations(document, removed).then(Patch.of(document, remove=remove))
+
+
+def remove_machine_translations(document: Document, sentence_ids: Collection[int]) -> Patch:
+    """Remove the sentences' translations that are not a person's, with any cues that this leaves empty."""
+    settings = document.settings
+    remove: list[Item] = []
     trimmed: dict[int, Cue] = {}
     for language in settings.targets:
-        for sentence_id in removed:
+        for sentence_id in sentence_ids:
             translated = document.sentences(language).get(sentence_id)
             if translated and belongs_to_person(document, language, sentence_id):
                 continue
@@ -133,7 +142,7 @@ def _join_with_next(document: Document, sentence: Sentence) -> Patch:
 
 
 def _sentence_run_into(document: Document, sentence: Sentence) -> int | None:
-    """Return the id of the next sentence, if no punctuation parts it from this one."""
+    """Return the id of the next sentence, unless punctuation or a change of speaker parts the two."""
     cue = sentence.cues[-1]
     next_cue = None if cue.sign else document.neighbour(cue, 1)
     while next_cue and next_cue.sign:  # the dialogue runs on past a sign
@@ -141,13 +150,23 @@ def _sentence_run_into(document: Document, sentence: Sentence) -> int | None:
     words = visible_words(cue.words + next_cue.words if next_cue else cue.words)
     for last, following in reversed(list(pairwise(words))):
         if last.sentence == sentence.id and following.sentence != sentence.id:
-            return None if ends_sentence(last.text, following.text, cue.language) else following.sentence
+            is_parted = starts_turn(last, following) or ends_sentence(last.text, following.text, cue.language)
+            return None if is_parted else following.sentence
     return None
 
 
-def _divide(document: Document, sentence: Sentence, written: set[int]) -> Patch:
-    """Divide the sentence and its translations at each sentence end beside one of the `written` words."""
-    parts = _parts(sentence, written, document.settings.language)
+def _written_openers(sentence: Sentence, written: set[int], language: str) -> set[int]:
+    """Return the ids of the words that follow a sentence end beside one of the `written` words."""
+    return {
+        word.id
+        for previous, word in pairwise(visible_words(sentence.words))
+        if {previous.id, word.id} & written and ends_sentence(previous.text, word.text, language)
+    }
+
+
+def divide_sentence(document: Document, sentence: Sentence, openers: Collection[int]) -> Patch:
+    """Divide a source sentence before each word whose id is in `openers`, and its translations with it."""
+    parts = _parts(sentence, openers)
     if len(parts) == 1:
         return Patch()
     sentence_ids = {word.id: part_id for part_id, words in parts.items() for word in words}
@@ -166,13 +185,8 @@ def _divide(document: Document, sentence: Sentence, written: set[int]) -> Patch:
     return Patch.of(document, [*_reassign(cues, sentence_ids), *records])
 
 
-def _parts(sentence: Sentence, written: set[int], language: str) -> dict[int, list[Word]]:
+def _parts(sentence: Sentence, openers: Collection[int]) -> dict[int, list[Word]]:
     """Return the words of each sentence that this one has become, by id. The first keeps the old id."""
-    openers = {
-        word.id
-        for previous, word in pairwise(visible_words(sentence.words))
-        if {previous.id, word.id} & written and ends_sentence(previous.text, word.text, language)
-    }
     part: list[Word] = []
     parts = {sentence.id: part}
     for word in sentence.words:

@@ -1,15 +1,15 @@
 """Groups words by the voice that says them.
 
-Phrases are gathered into more clusters than there can be speakers, by Ward's method. Then two steps alternate:
-a hidden Markov model, whose states are the clusters, reassigns the phrases, and the two most alike clusters
-merge. That stops when all are too far apart to be one person. A last pass of the model places each change
-between two words.
+Phrases are gathered into more clusters than there can be speakers, by Ward's method. Then two steps take
+turns: a hidden Markov model, whose states are the clusters, reassigns the phrases, and the two most alike
+clusters merge. That stops when all are too far apart to be one person. A last pass of the model places each
+change between two words.
 
 Vectors are scaled so that, within one speaker's speech, a frame varies by 1 in each channel. A *distance* is
 the mean of the channels' squared differences, so it means the same in every recording.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -22,6 +22,7 @@ IDENTITY_CHANNELS = 48  # the first of a vector, which depend least on the room 
 
 _PHRASE_FRAMES = 25  # after which a phrase ends, wherever that is
 _SECTION_PHRASES = 400  # about ten minutes; each section is clustered alone first, so time grows with length
+_MOST_SAMPLED_PAIRS = 5000
 _FIRST_CLUSTERS = 12  # in a section
 _PHRASES_A_CLUSTER = 3  # at least, on average, in those first clusters
 
@@ -30,11 +31,13 @@ _PHRASES_A_CLUSTER = 3  # at least, on average, in those first clusters
 class ClusteringOptions:
     """The tuned numbers. benchmarks/speakers.py measures them."""
 
-    short: int = 0
-    least_distance: float = 0.04  # between two speakers
-    chance_weight: float = 2.0  # a mean of n frames lies this, over n, from the speaker's true one
+    least_distance: float = 0.095  # between two speakers
+    second_speaker_distance: float = 0.14  # before there is any second speaker, since most talks have none
+    chance_weight: float = 2.5  # how much further apart small clusters must be
     least_frames: int = 30  # that a speaker must say in all
-    evidence_weight: float = 6.0  # nats for each frame and unit of distance
+    least_phrase_frames: int = 8  # for a phrase to help in finding the clusters
+    evidence_weight: float = 16.0  # nats for each frame and unit of distance
+    calibrated_weight: float = 5.0  # the same, for confidence: the model takes frames to be independent
     likely_change_cost: float = 4.0  # in nats; a phrase ends wherever a change costs no more than this
 
 
@@ -56,7 +59,7 @@ class Stretches:
         """Return longer stretches, which begin with those at `starts`."""
         frames = np.add.reduceat(self.frames, starts)
         sums = np.add.reduceat(self.means * self.frames[:, None], starts)
-        return type(self)(sums / frames[:, None], frames, self.change_costs[starts])
+        return type(self)((sums / frames[:, None]).astype(np.float32), frames, self.change_costs[starts])
 
 
 class _Clusters(NamedTuple):
@@ -64,27 +67,52 @@ class _Clusters(NamedTuple):
     frames: Floats
 
 
-def speaker_probabilities(
+def assign_speakers(
     words: Stretches, count: int | None, job: Job, options: ClusteringOptions = ClusteringOptions()
-) -> Floats:
-    """Return the probability that each word is each speaker's. Without a `count`, that is estimated."""
+) -> tuple[Indices, Floats]:
+    """Return each word's speaker, and the probability that this is right. Without a `count`, it is estimated.
+
+    The words' means are scaled in place.
+    """
+    _standardise(words)
     phrases = words.joined(_phrase_starts(words, options))
-    phrases = phrases.part(np.flatnonzero(phrases.frames >= options.short))
+    # A voice shows too little in "Mm-hmm" or "Okay", and such phrases would form clusters of their own.
+    long_enough = np.flatnonzero(phrases.frames >= options.least_phrase_frames)
+    phrases = phrases.part(long_enough) if len(long_enough) >= (count or 2) else phrases
     sections = np.array_split(np.arange(len(phrases)), -(-len(phrases) // _SECTION_PHRASES))
     found = []
     for section in map(phrases.part, sections):
         job.check()
         found.append(_merge_alike(section, _first_clusters(section, count), count, options))
     clusters = _Clusters(*map(np.concatenate, zip(*found, strict=True)))
-    while (pair := _pair_to_merge(clusters, count, options)) is not None:
-        clusters = _merged(clusters, *pair)
+    clusters = _fully_merged(clusters, count, options)
+    cautious = _fully_merged(
+        clusters, count, replace(options, least_distance=options.second_speaker_distance)
+    )
+    if len(cautious.frames) == 1:
+        clusters = cautious
     job.check()
-    return _posteriors(words, clusters, options)
+    speakers = _posteriors(words, clusters, options.evidence_weight).argmax(axis=1)
+    return speakers, _posteriors(words, clusters, options.calibrated_weight)[np.arange(len(words)), speakers]
+
+
+def _standardise(words: Stretches) -> None:
+    """Scale each channel by how much it differs between neighbouring words, which mostly share a speaker."""
+    heard = np.flatnonzero(words.frames >= 1)
+    stride = 1 + len(heard) // _MOST_SAMPLED_PAIRS
+    earlier, later = words.part(heard[:-1:stride]), words.part(heard[1::stride])
+    variances = np.square(later.means - earlier.means) / (1 / earlier.frames + 1 / later.frames)[:, None]
+    means = words.means
+    means -= earlier.means.mean(axis=0)
+    means /= np.sqrt(variances.mean(axis=0)) + 1e-6
+    means[words.frames < 1] = 0
 
 
 def _phrase_starts(words: Stretches, options: ClusteringOptions) -> Indices:
     starts, frames = [], np.inf
-    for at, (own_frames, cost) in enumerate(zip(words.frames.tolist(), words.change_costs.tolist(), strict=True)):
+    for at, (own_frames, cost) in enumerate(
+        zip(words.frames.tolist(), words.change_costs.tolist(), strict=True)
+    ):
         if frames >= _PHRASE_FRAMES or cost <= options.likely_change_cost:
             starts.append(at)
             frames = 0
@@ -115,7 +143,7 @@ def _merge_alike(
 ) -> _Clusters:
     """Merge clusters that are one speaker's, and reassign the phrases after each merge."""
     while True:
-        weights = _posteriors(phrases, clusters, options) * phrases.frames[:, None]
+        weights = _posteriors(phrases, clusters, options.evidence_weight) * phrases.frames[:, None]
         frames = weights.sum(axis=0) + 1e-6
         clusters = _Clusters(weights.T @ phrases.means / frames[:, None], frames)
         pair = _pair_to_merge(clusters, count, options)
@@ -124,12 +152,20 @@ def _merge_alike(
         clusters = _merged(clusters, *pair)
 
 
-def _pair_to_merge(clusters: _Clusters, count: int | None, options: ClusteringOptions) -> tuple[int, int] | None:
+def _fully_merged(clusters: _Clusters, count: int | None, options: ClusteringOptions) -> _Clusters:
+    while (pair := _pair_to_merge(clusters, count, options)) is not None:
+        clusters = _merged(clusters, *pair)
+    return clusters
+
+
+def _pair_to_merge(
+    clusters: _Clusters, count: int | None, options: ClusteringOptions
+) -> tuple[int, int] | None:
     """Return the two clusters that are most likely one speaker's, or None if each is a speaker."""
     means, frames = clusters
     if len(frames) <= (count or 1):
         return None
-    means = means[:, : IDENTITY_CHANNELS]
+    means = means[:, :IDENTITY_CHANNELS]
     # A small cluster is the oddest of many that could have been chosen, and so lies further out by chance.
     by_chance = options.chance_weight * np.log1p(frames.sum() / frames) / frames
     distances = _distances(means, means) - np.add.outer(by_chance, by_chance)
@@ -140,7 +176,11 @@ def _pair_to_merge(clusters: _Clusters, count: int | None, options: ClusteringOp
     smallest = int(frames.argmin())
     if frames[smallest] < options.least_frames:
         return smallest, int(distances[smallest].argmin())
-    return divmod(int((distances / np.add.outer(1 / frames, 1 / frames)).argmin()), len(frames)) if count else None
+    return (
+        divmod(int((distances / np.add.outer(1 / frames, 1 / frames)).argmin()), len(frames))
+        if count
+        else None
+    )
 
 
 def _merged(clusters: _Clusters, first: int, second: int) -> _Clusters:
@@ -156,11 +196,11 @@ def _distances(rows: Floats, columns: Floats) -> Floats:
     return distances
 
 
-def _posteriors(stretches: Stretches, clusters: _Clusters, options: ClusteringOptions) -> Floats:
+def _posteriors(stretches: Stretches, clusters: _Clusters, evidence_weight: float) -> Floats:
     """Return [stretch, cluster] probabilities, by the forward-backward algorithm."""
     if len(clusters.frames) == 1:
         return np.ones((len(stretches), 1), np.float32)
-    costs = options.evidence_weight * stretches.frames[:, None] * _distances(stretches.means, clusters.means)
+    costs = evidence_weight * stretches.frames[:, None] * _distances(stretches.means, clusters.means)
     likelihoods = np.exp(costs.min(axis=1, keepdims=True) - costs, dtype=np.float64)
     change_chances = np.exp(-stretches.change_costs, dtype=np.float64)
     before = _predictions(likelihoods, change_chances[1:])
@@ -170,7 +210,9 @@ def _posteriors(stretches: Stretches, clusters: _Clusters, options: ClusteringOp
     return posteriors
 
 
-def _predictions(likelihoods: NDArray[np.float64], change_chances: NDArray[np.float64]) -> NDArray[np.float64]:
+def _predictions(
+    likelihoods: NDArray[np.float64], change_chances: NDArray[np.float64]
+) -> NDArray[np.float64]:
     """Return how likely each cluster is at each stretch, given only the stretches before it."""
     predictions = np.ones_like(likelihoods)
     for at, chance in enumerate(change_chances.tolist()):

@@ -105,7 +105,13 @@ class ParakeetBackend:
             is_respelt_later=request.is_respelt_later,
         )
         return LatticeDecoder(
-            model, vocabulary.pieces, graphs, self.frame_ms, self.calibration, on_encoded=request.on_encoded, on_voices=request.on_voices
+            model,
+            vocabulary.pieces,
+            graphs,
+            self.frame_ms,
+            self.calibration,
+            on_encoded=request.on_encoded,
+            on_voices=request.on_voices,
         )
 
     def _model(self, entry: CatalogueEntry, job: Job) -> Parakeet:

@@ -1,0 +1,68 @@
+"""What a project says about its speakers, and what the recogniser proposes."""
+
+import itertools
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from talkcue.document.model import Document, Sentence, SpeakerCount, visible_words
+from talkcue.errors import TalkcueError
+from talkcue.i18n import _
+from talkcue.limits import MAX_SPEAKERS
+
+
+class FoundSpeaker(NamedTuple):
+    """Whose voice a word is in."""
+
+    number: int  # counts from 0
+    confidence: float
+
+
+FoundSpeakers = Mapping[int, FoundSpeaker]  # by the word's id
+
+
+@dataclass(frozen=True, slots=True)
+class Speaker:
+    """One of the people who speak in a project."""
+
+    name: str
+    word_count: int
+    longest_sentence: Sentence  # by which to tell who it is
+
+
+def parse_speaker_count(value: object) -> SpeakerCount:
+    """Return "auto", "off" or a number, given as such or as text. Raise TalkcueError for anything else."""
+    choices: tuple[SpeakerCount, ...] = ("auto", "off", *range(1, MAX_SPEAKERS + 1))
+    for choice in choices:
+        if str(choice) == str(value).strip().lower():
+            return choice
+    message = _("The speakers must be auto, off or a number from 1 to {limit}, not “{value}”.")
+    raise TalkcueError(message.format(limit=MAX_SPEAKERS, value=value))
+
+
+def speakers_of(document: Document) -> list[Speaker]:
+    """Return the speakers in the order in which they first speak."""
+    sentences: dict[str, list[Sentence]] = {}
+    for sentence in document.source_sentences.values():
+        for name in dict.fromkeys(word.speaker for word in visible_words(sentence.words) if word.speaker):
+            sentences.setdefault(name, []).append(sentence)
+    return [
+        Speaker(
+            name,
+            sum(word.speaker == name for sentence in own for word in visible_words(sentence.words)),
+            max(own, key=lambda sentence: len(sentence.words)),
+        )
+        for name, own in sentences.items()
+    ]
+
+
+def unused_name(taken: Container[str]) -> str:
+    """Return a name for a speaker whom nobody has named. It is stored, and so the same in every language."""
+    names = (f"Speaker {number}" for number in itertools.count(1))  # untranslated
+    return next(name for name in names if name not in taken)
+
+
+def has_settled_speaker(sentence: Sentence) -> bool:
+    """Return whether a person or a subtitle file has said whose the sentence is."""
+    words = sentence.words
+    return any(word.speaker for word in words) and all(word.speaker_confidence is None for word in words)

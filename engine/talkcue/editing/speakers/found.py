@@ -1,0 +1,144 @@
+"""Puts the speakers that were found in the recording into a project, as it is by then."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from talkcue.document.authorship import belongs_to_person, is_persons_word
+from talkcue.document.model import Cue, Document, visible_words
+from talkcue.document.patch import Patch
+from talkcue.document.speakers import FoundSpeakers, has_settled_speaker, unused_name
+from talkcue.editing import cues as cue_edits
+from talkcue.editing.consequences.sentences import remove_machine_translations
+from talkcue.editing.speakers.labelling import Label, patch_between, with_labels
+from talkcue.editing.timing import SHORTEST_MS
+from talkcue.editing.words import word_offsets
+from talkcue.subtitles.cutting import cut_cues
+from talkcue.subtitles.dialogue import as_measured
+from talkcue.subtitles.frame_timing import on_frames
+from talkcue.subtitles.rules import Rules, line_length, project_rules
+from talkcue.text.turns import turn_openers
+
+
+def no_longer_awaited(document: Document) -> Patch:
+    """Record that the speakers have been looked for, so that it does not happen again unasked."""
+    return Patch.of(document, [replace(document.recognised, awaits_speakers=False)])
+
+
+def put_found_speakers(document: Document, found: FoundSpeakers, *, may_recut: bool) -> Patch:
+    """Give each word its speaker, unless a person or a file has said whose its sentence is.
+
+    With `may_recut`, and if nobody has worked on the text, the cues around each change are cut afresh.
+    Otherwise a cue is only split, and only if its speakers cannot have a line each.
+    """
+    labelled = with_labels(document, _labels(document, found))
+    if not document.settings.template:
+        changed = labelled.changes_since(document).keys()
+        if may_recut and _is_untouched(document):
+            labelled = _recut_around_changes(labelled, document)
+        else:
+            labelled = _split_crowded_cues(labelled, [cue for cue in map(labelled.cue, changed) if cue])
+    return on_frames(document, patch_between(document, labelled))
+
+
+def _labels(document: Document, found: FoundSpeakers) -> dict[int, Label]:
+    """Return the words' new labels. Where only one person speaks, nobody is named."""
+    names = _names(document, found)
+    labels = {}
+    for sentence in document.source_sentences.values():
+        known = [found[word.id] for word in sentence.words if word.id in found]
+        if not known or has_settled_speaker(sentence):
+            continue
+        speaker = known[0]
+        for word in sentence.words:
+            speaker = found.get(word.id, speaker)  # a word that was typed meanwhile goes with the one before
+            label = Label(names[speaker.number], speaker.confidence) if len(names) > 1 else Label("")
+            if label != (word.speaker, word.speaker_confidence):
+                labels[word.id] = label
+    return labels
+
+
+def _names(document: Document, found: FoundSpeakers) -> dict[int, str]:
+    """Return a name for each voice: the one that most of its words have, or else a new one."""
+    words = [word for sentence in document.source_sentences.values() for word in sentence.words]
+    overlaps = Counter((found[word.id].number, word.speaker) for word in words if word.id in found)
+    names: dict[int, str] = {}
+    for (number, name), _count in overlaps.most_common():
+        if name and number not in names and name not in names.values():
+            names[number] = name
+    settled = {
+        each.words[0].speaker for each in document.source_sentences.values() if has_settled_speaker(each)
+    }
+    for number, _name in overlaps:  # in the order in which they first speak
+        if number not in names:
+            names[number] = unused_name({*names.values(), *settled})
+    return names
+
+
+def _is_untouched(document: Document) -> bool:
+    words = (word for cue in document.cues(document.settings.language) for word in cue.words)
+    records = document.translations()
+    return not (
+        any(map(is_persons_word, words))
+        or any(belongs_to_person(document, record.language, record.sentence) for record in records)
+    )
+
+
+def _recut_around_changes(document: Document, before: Document) -> Document:
+    """Cut again each passage in which a sentence was divided or two people share a cue.
+
+    Its machine translations go, so that they are made and cut again too.
+    """
+    language = document.settings.language
+    rules = project_rules(document, language)
+    new_cues: list[Cue] = []
+    old_cues: list[Cue] = []
+    for passage in _passages(document, before):
+        words = [word for cue in passage for word in cue.words]
+        if not turn_openers(visible_words(words)):
+            continue
+        earlier, later = document.neighbour(passage[0], -1), document.neighbour(passage[-1], 1)
+        earlier = new_cues[-1] if old_cues and earlier is old_cues[-1] else earlier
+        sentences = [list(run) for _id, run in groupby(words, lambda word: word.sentence)]
+        after_ms, until_ms = earlier.end_ms if earlier else 0, later.start_ms if later else passage[-1].end_ms
+        new_cues += cut_cues(sentences, language, rules, after_ms=after_ms, until_ms=until_ms)
+        old_cues += passage
+    patch = Patch.of(document, new_cues, old_cues)
+    removal = remove_machine_translations(document, {word.sentence for cue in old_cues for word in cue.words})
+    return patch.then(removal).applied_to(document)
+
+
+def _passages(document: Document, before: Document) -> Iterator[list[Cue]]:
+    """Yield the source's cues in the shortest runs that held whole sentences `before`."""
+    passage: list[Cue] = []
+    last_sentence = None
+    for cue in before.cues(before.settings.language):
+        if passage and not (cue.words and cue.words[0].sentence == last_sentence):
+            yield passage
+            passage = []
+        passage.append(document.cue(cue.id) or cue)
+        last_sentence = cue.words[-1].sentence if cue.words else None
+    if passage:
+        yield passage
+
+
+def _split_crowded_cues(document: Document, cues: Sequence[Cue]) -> Document:
+    """Split the source's cues between speakers until each of those has a line that fits."""
+    language = document.settings.language
+    rules = project_rules(document, language)
+    waiting = [cue for cue in cues if cue.language == language]
+    while waiting:
+        cue = waiting.pop()
+        openers = turn_openers(visible_words(cue.words))
+        if openers and _is_crowded(cue, rules) and cue.duration_ms >= 2 * SHORTEST_MS:
+            offset = next(start for start, _end, word in word_offsets(cue) if word is openers[0])
+            patch = cue_edits.split(document, cue, offset, rules)
+            document = patch.applied_to(document)
+            waiting += (change.after for change in patch.changes if isinstance(change.after, Cue))
+    return document
+
+
+def _is_crowded(cue: Cue, rules: Rules) -> bool:
+    lines = as_measured(cue, rules).text.split("\n")
+    return len(lines) > rules.lines or any(line_length(line, rules) > rules.line_chars for line in lines)
