@@ -13,13 +13,18 @@ import time
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ted import ted_training_text
 from yardstick import print_machine
 
+from talkcue.document.house_style import HouseStyle
+from talkcue.document.model import Settings
+from talkcue.text.diff import changed_blocks
 from talkcue.text.fluency import find_disfluencies
+from talkcue.text.house_style import text_in_house_style
 from talkcue.text.normalise import split_punctuation
 from talkcue.text.numbers import written_forms
 from talkcue.text.numbers.word_sequence import Rewrite
@@ -46,7 +51,22 @@ def drop_disfluencies(words: Sequence[str], language: str) -> Iterator[Rewrite]:
         start = end
 
 
-STAGES: dict[str, Stage] = {"numbers": rewrite_numbers, "clean-read": drop_disfluencies}
+def restyle(style: HouseStyle, words: Sequence[str], language: str) -> Iterator[Rewrite]:
+    """Each sentence is styled alone, as it is in a project."""
+    ends = [at for at, word in enumerate(words, 1) if word.rstrip('"').endswith((".", "?", "!"))]
+    for start, end in itertools.pairwise([0, *ends]):
+        sentence = words[start:end]
+        styled = text_in_house_style(" ".join(sentence), language, Settings(house_style=style)).split()
+        for block in changed_blocks(sentence, styled) if styled != sentence else ():
+            yield Rewrite(start + block.old.start, start + block.old.stop, " ".join(styled[block.new]))
+
+
+STAGES: dict[str, Stage] = {
+    "numbers": rewrite_numbers,
+    "clean-read": drop_disfluencies,
+    "american": partial(restyle, HouseStyle("american", "words", "word")),
+    "british": partial(restyle, HouseStyle("british", "digits", "sign")),
+}
 
 
 class Change(NamedTuple):

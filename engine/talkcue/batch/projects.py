@@ -137,6 +137,7 @@ def _choices(settings: Settings) -> list[object]:
         settings.quality,
         settings.speakers,
         settings.address,
+        settings.house_style,
     ]
 
 

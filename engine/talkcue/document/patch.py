@@ -121,6 +121,7 @@ class Patch:
             settings.template,
             settings.profile,
             settings.frame_rate,
+            settings.house_style,
             *(brief if translates else ()),
         )
 

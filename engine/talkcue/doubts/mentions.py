@@ -15,6 +15,8 @@ _CAPITALISES_NOUNS = {"de"}
 # A word between what an apostrophe joins to it: "l'Europe", "Anna's". "O'Brien" is one word.
 _CLITICS = re.compile(r"((?:[cdjlmnst]|qu|[a-z]+ll)['’])?(.+?)(['’](?:s|d|ll|re|ve|m)|n['’]t)?", re.DOTALL)
 _FAMILIAR_SHARE = 4e-7  # of general text: "Europe" has this much
+_WEIGHED = 0.005  # an alternative's probability
+_SURE = 0.7  # a spelling with this much confidence is no slip for another, without further evidence
 _CONTRACTED_STEMS = {"ca", "wo", "ai", "sha"}  # what is left of "can't" and the like
 
 
@@ -69,6 +71,8 @@ class Candidate:
     key: str  # the same for its spelling in any case
     is_certain: bool  # otherwise it only has the capital of a sentence's start
     follows: int | None  # the id of the word before it, if only a space parts them within one cue
+    is_doubted: bool
+    rivals: frozenset[str]  # the keys of the spellings that the recogniser weighed against it
 
 
 def candidates_in(sentence: Sentence, language: str) -> Iterator[Candidate]:
@@ -83,7 +87,10 @@ def candidates_in(sentence: Sentence, language: str) -> Iterator[Candidate]:
             key = word_key(mention.spelling)
             is_certain = has_capital_of_name(mention, language) or is_rare(key, language)
             if is_certain or (mention.opens_sentence and mention.spelling.istitle()):
-                yield Candidate(mention, key, is_certain, _word_joined_to(words, at))
+                is_doubted = word.confidence is not None and word.confidence < _SURE
+                others = mention.other_spellings()
+                rivals = frozenset(word_key(other) for other, chance in others if chance >= _WEIGHED)
+                yield Candidate(mention, key, is_certain, _word_joined_to(words, at), is_doubted, rivals)
 
 
 def has_capital_of_name(mention: Mention, language: str) -> bool:

@@ -10,15 +10,13 @@ from rapidfuzz.distance import Indel
 
 from talkcue.document.model import Document
 from talkcue.doubts.mentions import Candidate, Mention, candidates_in, is_rare
-from talkcue.text.normalise import letters_and_digits, word_key
+from talkcue.text.normalise import letters_and_digits
 from talkcue.text.phonetic import phonetic_key, similar_keys
 
 MOST_WORDS = 3  # in one name
 _SAME_SOUND = 0.8  # similarity of phonetic keys
 _SAME_LETTERS = 0.55
 _SHORTEST_VARIANT = 4  # letters; shorter words sound alike by chance
-_WEIGHED = 0.005  # an alternative's probability
-_SURE = 0.7  # a spelling with this much confidence is no slip for another, without further evidence
 
 
 @dataclass(frozen=True)
@@ -72,16 +70,12 @@ def _joined(first: Candidate, second: Candidate) -> Candidate:
     return replace(first, mention=first.mention.joined_to(second.mention), key=f"{first.key} {second.key}")
 
 
-def _is_doubted(candidate: Candidate) -> bool:
-    return any(word.confidence is not None and word.confidence < _SURE for word in candidate.mention.words)
-
-
 def _with_split_names_joined(candidates: Sequence[Candidate], language: str) -> list[Candidate]:
     """Make one candidate of two doubted words that sound like a rare word elsewhere: "Persia Volski"."""
     pairs = {
         at: _joined(first, second)
         for at, (first, second) in enumerate(pairwise(candidates))
-        if second.follows == first.mention.words[-1].id and _is_doubted(first) and _is_doubted(second)
+        if second.follows == first.mention.words[-1].id and first.is_doubted and second.is_doubted
     }
     rare = {each.key for each in candidates if is_rare(each.key, language)} if pairs else set()
     alike = _alike(tuple(sorted({*rare, *(pair.key for pair in pairs.values())})))
@@ -115,13 +109,8 @@ def _leading_keys(candidates: Sequence[Candidate], language: str) -> dict[str, s
     that the recogniser weighed against the leading spelling.
     """
     counts = Counter(each.key for each in candidates)
-    slips = {each.key for each in candidates if _is_doubted(each) and is_rare(each.key, language)}
-    weighed = {
-        frozenset((each.key, word_key(alternative.text)))
-        for each in candidates
-        for alternative in each.mention.words[0].alternatives
-        if alternative.probability >= _WEIGHED
-    }
+    slips = {each.key for each in candidates if each.is_doubted and is_rare(each.key, language)}
+    weighed = {frozenset((each.key, rival)) for each in candidates for rival in each.rivals}
     alike = _alike(tuple(sorted(counts)))
     leaders: dict[str, str] = {}
     for key in sorted(counts, key=lambda key: (-counts[key], key in slips)):

@@ -1,6 +1,6 @@
 """The doubts about a talk's spoken words, and the order in which checking them mends most for the time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from talkcue.document.authorship import is_persons_word
@@ -65,20 +65,21 @@ def spoken_doubts(document: Document) -> list[Doubt]:
     language = document.settings.language
     sentences = [SentenceDoubts.of(sentence, language) for sentence in document.source_sentences.values()]
     names = gather_names([each for sentence in sentences for each in sentence.candidates], language)
-    doubts = [*(run for sentence in sentences for run in sentence.runs), *name_doubts(document, names)]
+    doubts = [run for sentence in sentences for run in sentence.runs]
+    doubts += filter(None, (name_doubt(document, name) for name in names))
     return sorted(doubts, key=lambda each: rank(each.priority, *each.replay_span))
 
 
-def name_doubts(document: Document, names: Iterable[Name]) -> Iterator[Doubt]:
-    """Yield a doubt for each name whose unchecked mentions are likely enough to be wrong."""
-    for whole in names:
-        name = Name(tuple(filter(is_open, whole.mentions)))
-        if not name.mentions:
-            continue
-        errors = expected_errors(name, document.settings.language)
-        priority, cue = errors * STAKE_WEIGHTS[Stake.NAME], document.cue(name.lead.cue)
-        if cue and priority >= _LEAST_NAME_PRIORITY:
-            yield Doubt(cue, name.lead.words, errors, priority, name=name)
+def name_doubt(document: Document, name: Name) -> Doubt | None:
+    """Return the doubt about a name's unchecked mentions, if they are likely enough to be wrong."""
+    name = Name(tuple(filter(is_open, name.mentions)))
+    if not name.mentions:
+        return None
+    errors = expected_errors(name, document.settings.language)
+    priority, cue = errors * STAKE_WEIGHTS[Stake.NAME], document.cue(name.lead.cue)
+    if cue is None or priority < _LEAST_NAME_PRIORITY:
+        return None
+    return Doubt(cue, name.lead.words, errors, priority, name=name)
 
 
 def expected_errors(name: Name, language: str) -> float:

@@ -1,6 +1,6 @@
 """The chain of stages from a recording to cues. Each is a generator, so cues come while audio is still read.
 
-recognise           decode_recording -> code-switch check -> format -> terms -> cues
+recognise           decode_recording -> code-switch check -> format -> terms -> house style -> cues
 decode_recording    topic pass, if there is context -> decode_audio, or several of them and a vote
 decode_audio        audio -> speech windows -> the back end's decoder, and again in gaps -> stitch
 
@@ -44,6 +44,7 @@ from talkcue.recognition.terms.expected import expected_terms
 from talkcue.recognition.terms.respelling import Respeller
 from talkcue.recognition.terms.topic_pass import first_pass_topic
 from talkcue.subtitles.rules import rules_or_default
+from talkcue.text.house_style import in_house_style
 
 # Returns the topic that fits a first pass's chunks, given the start and end of the part that they are of.
 TopicFinder = Callable[[Iterable[RecognisedChunk], int, int | None, Job], Topic | None]
@@ -98,6 +99,7 @@ def recognise(
             sentences = builder.format(chunk.words, chunk.until_ms, is_last=chunk.is_last)
             resume_ms = builder.formatted_until_ms
             sentences = respeller.respell(sentences, scorer, job)
+            sentences = [in_house_style(words, settings.language, settings) for words in sentences]
             cues = builder.cut(sentences, end_ms if chunk.is_last else resume_ms)
 
             # Recognition may be resumed at `resume_ms`, so nothing after it may have been given out.

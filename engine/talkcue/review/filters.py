@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from talkcue.document.model import Settings
+from talkcue.document.model import Document
+from talkcue.editing.source_lock import can_lock_source
 from talkcue.review.stops import ReviewStop, StopReason
 
 ALL_LANGUAGES = "*"
@@ -17,15 +18,15 @@ class StopFilter:
     language: str | None = None  # a language's code, ALL_LANGUAGES or TRANSLATIONS
     reason: StopReason | None = None  # None lets every kind through
 
-    def language_in(self, settings: Settings) -> str:
-        """Return the choice that holds. A template's own text is the client's, so the default omits it."""
-        if self.language in (ALL_LANGUAGES, TRANSLATIONS, settings.language, *settings.targets):
-            return self.language or ALL_LANGUAGES
-        return TRANSLATIONS if settings.template and settings.targets else ALL_LANGUAGES
+    def language_in(self, document: Document) -> str:
+        """Return the choice that holds. A template's text is the client's, so the default omits it."""
+        if self.language and self.language in (ALL_LANGUAGES, TRANSLATIONS, *document.languages):
+            return self.language
+        return TRANSLATIONS if can_lock_source(document) else ALL_LANGUAGES
 
-    def apply(self, stops: Iterable[ReviewStop], settings: Settings) -> list[ReviewStop]:
+    def apply(self, stops: Iterable[ReviewStop], document: Document) -> list[ReviewStop]:
         """Return the stops that pass, in their order."""
-        chosen = self.language_in(settings)
-        groups = {ALL_LANGUAGES: (settings.language, *settings.targets), TRANSLATIONS: settings.targets}
+        chosen = self.language_in(document)
+        groups = {ALL_LANGUAGES: document.languages, TRANSLATIONS: document.settings.targets}
         languages = groups.get(chosen, (chosen,))
         return [stop for stop in stops if stop.language in languages and self.reason in (None, stop.reason)]

@@ -1,6 +1,6 @@
 """The review queue: every stop in a document, in the order in which a person should visit them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -10,7 +10,7 @@ from talkcue.document.model import Document, Sentence, visible_words
 from talkcue.doubts.mentions import Candidate
 from talkcue.doubts.names import Name, gather_names
 from talkcue.doubts.priority import doubt, rank
-from talkcue.doubts.spoken import SentenceDoubts, name_doubts
+from talkcue.doubts.spoken import SentenceDoubts, name_doubt
 from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stop
 from talkcue.subtitles.rules import Rules
 
@@ -19,7 +19,7 @@ _SUBJECTS_A_STEP = 100
 
 @dataclass(frozen=True, slots=True)
 class _Findings:
-    """What one subject adds to the queue. A subject is a sentence, a gap, a translation or a cue."""
+    """What one subject adds to the queue. A subject is a sentence, a name, a gap, a translation or a cue."""
 
     stops: tuple[ReviewStop, ...] = ()
     expected_errors: float = 0.0
@@ -41,6 +41,7 @@ class ReviewQueue:
         self.names: list[Name] = []  # checked or not
         self.expected_errors = 0.0  # among the recognised words that nobody has checked
         self.checked_share = 0.0  # of the source's words
+        self._rules: Mapping[str, Rules] = {}  # the same objects for as long as they are equal
         self._cache: dict[Hashable, tuple[tuple[object, ...], _Findings]] = {}
 
     @classmethod
@@ -53,33 +54,36 @@ class ReviewQueue:
 
     def update_in_steps(self, document: Document, rules: Mapping[str, Rules]) -> Iterator[None]:
         """Catch up with `document`, yielding every millisecond or so for a caller that has a window."""
-        findings = []
-        for count, (key, inputs, examine) in enumerate(_subjects(document, rules), 1):
-            cached = self._cache.get(key)
-            if cached is None or not all(map(is_, cached[0], inputs)):
-                cached = self._cache[key] = inputs, examine()
-            findings.append(cached[1])
-            if count % _SUBJECTS_A_STEP == 0:
-                yield
-        names = gather_names(
-            [one for each in findings for one in each.candidates], document.settings.language
-        )
-        yield
-        about_names = list(name_doubts(document, names))
-        yield
+        self._rules = {
+            code: own if self._rules.get(code) != own else self._rules[code] for code, own in rules.items()
+        }
+        findings = yield from self._examine_all(_subjects(document, self._rules))
+        candidates = [candidate for each in findings for candidate in each.candidates]
+        names = gather_names(candidates, document.settings.language)
+        findings += yield from self._examine_all(_name_subjects(document, names))
         words = sum(each.words for each in findings)
-        misspelt = sum(each.errors - sum(map(doubt, chain(*each.places))) for each in about_names)
         self.names = names
-        self.expected_errors = sum(each.expected_errors for each in findings) + misspelt
+        self.expected_errors = sum(each.expected_errors for each in findings)
         self.checked_share = sum(each.checked_words for each in findings) / words if words else 0.0
-        self.stops = in_visiting_order(
-            chain(*(each.stops for each in findings), map(doubt_stop, about_names))
-        )
+        self.stops = in_visiting_order(stop for each in findings for stop in each.stops)
 
     @property
     def errors_beyond_worthwhile(self) -> float:
         """How many wrong words are likely to remain once the worthwhile stops are settled."""
         return max(self.expected_errors - sum(stop.errors for stop in self.stops if stop.is_worthwhile), 0.0)
+
+    def _examine_all(self, subjects: Iterable[_Subject]) -> Generator[None, None, list[_Findings]]:
+        """Return the subjects' findings, from the cache where they depend on the very same objects."""
+        findings = []
+        for count, (key, inputs, examine) in enumerate(subjects, 1):
+            cached = self._cache.get(key)
+            if cached is None or len(cached[0]) != len(inputs) or not all(map(is_, cached[0], inputs)):
+                cached = self._cache[key] = inputs, examine()
+            findings.append(cached[1])
+            if count % _SUBJECTS_A_STEP == 0:
+                yield
+        yield
+        return findings
 
 
 def in_visiting_order(stops: Iterable[ReviewStop]) -> list[ReviewStop]:
@@ -122,6 +126,21 @@ def _subjects(document: Document, rules: Mapping[str, Rules]) -> Iterator[_Subje
         for cue, next_cue in zip(cues, (*cues[1:], None), strict=False):
             examine = partial(_examine, rule_stop, cue, next_cue, own_rules)
             yield ("cue", cue.id), (cue, next_cue, own_rules), examine
+
+
+def _name_subjects(document: Document, names: Iterable[Name]) -> Iterator[_Subject]:
+    for name in names:
+        words = [word for mention in name.mentions for word in mention.words]
+        inputs = (*words, *(document.cue(mention.cue) for mention in name.mentions))
+        yield ("name", words[0].id), inputs, partial(_examine_name, document, name)
+
+
+def _examine_name(document: Document, name: Name) -> _Findings:
+    """The doubt about each word is counted with its sentence, so a name adds only that about its spelling."""
+    about = name_doubt(document, name)
+    if about is None:
+        return _Findings()
+    return _Findings((doubt_stop(about),), about.errors - sum(map(doubt, chain(*about.places))))
 
 
 def _examine(find_stop: Callable[..., ReviewStop | None], *arguments: object) -> _Findings:

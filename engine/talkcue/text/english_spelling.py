@@ -18,7 +18,16 @@ def respellings(spelling: Spelling) -> Mapping[str, str]:
     """Return the lower-case words that are always wrong in this spelling, each with its right form."""
     if not spelling:
         return {}
-    pairs = [line.split() for line in pairs_path().read_text("utf-8").splitlines()]
     if spelling == "american":
-        return {british: american for british, sign, american in pairs if sign != "<"}
-    return {american: british for british, sign, american in pairs if sign != ">"}
+        return {british: american for british, sign, american in _pairs() if sign != "<"}
+    return {american: british for british, sign, american in _pairs() if sign != ">"}
+
+
+@cache
+def variant_words() -> frozenset[str]:
+    """Return the words of both spellings."""
+    return frozenset(word for british, _sign, american in _pairs() for word in (british, american))
+
+
+def _pairs() -> list[list[str]]:
+    return [line.split() for line in pairs_path().read_text("utf-8").splitlines()]

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 from talkcue.document.alternatives import without_broken_alternatives
 from talkcue.document.house_style import HouseStyle, Spelling
-from talkcue.document.model import Origin, Rendering, Settings, Word, new_id, visible_words
+from talkcue.document.model import Origin, Rendering, Settings, Word, new_id, text_of, visible_words
 from talkcue.text.english_spelling import respellings
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import capitalise, split_punctuation
 from talkcue.text.numbers.english_values import CARDINALS, DENOMINATORS, ONE_WORD_NUMBERS, ORDINALS
 from talkcue.text.time_sharing import share_time
+from talkcue.text.words import words_from
 
 LANGUAGE = "en"
 
@@ -28,6 +29,7 @@ _NUMBER = re.compile(r"\d[\d,]*(\.\d+)?")
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(-[^\W\d_]+)*(['’]s)?")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NO_NAME_ENDS_SO = re.compile(r".{3,}(ing|ed|ly|tions?|ful|able|ers|ists?)")
+_NUMBER_WORDS = {*CARDINALS, *ORDINALS, *DENOMINATORS, "percent", "cent"}
 _NUMBER_REACH = 3  # words on each side, among which another number makes a range, a list or a sum
 # After these a number is a label, and before those it is part of a measure or a time.
 _LABELS = re.compile(
@@ -59,6 +61,13 @@ def in_house_style(words: Sequence[Word], language: str, settings: Settings) -> 
     if written:
         styled = list(without_broken_alternatives(words, styled))
     return [_with_respelt_alternatives(word, settings.house_style.spelling) for word in styled]
+
+
+def text_in_house_style(text: str, language: str, settings: Settings) -> str:
+    """Return a line that a model translated in the project's style."""
+    words = words_from(text, language, origin=Origin.TRANSLATED)
+    styled = in_house_style(words, language, settings)
+    return text if styled == list(words) else text_of(styled)
 
 
 def respelt(text: str, spelling: Spelling) -> str:
@@ -136,10 +145,7 @@ class _Sentence:
     def _has_number_near(self, at: int, after: int = _NUMBER_REACH) -> bool:
         others = (other for other in range(at - _NUMBER_REACH, at + after + 1) if other != at)
         parts = (part for other in others for part in self._letters(other).lower().split("-"))
-        return any(
-            any(map(str.isdigit, part)) or any(part in words for words in (CARDINALS, ORDINALS, DENOMINATORS))
-            for part in parts
-        )
+        return any(any(map(str.isdigit, part)) or part in _NUMBER_WORDS for part in parts)
 
 
 def _is_machines(word: Word) -> bool:

@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
+from talkcue.document.house_style import Spelling
 from talkcue.files.io import exists, replacing
 from talkcue.files.text import read_text
 from talkcue.system.paths import config_dir
 from talkcue.text.dictionaries import CLITIC, Dictionary, open_dictionary
+from talkcue.text.english_spelling import respellings, variant_words
 from talkcue.text.normalise import canonical_form, capitalise, straighten_apostrophes
 
 _MOST_SUGGESTIONS = 7
@@ -22,33 +24,42 @@ _ADDRESS_OR_WORD = re.compile(rf"\S+(?:://|@)\S+|www\.\S+|(?P<word>{_LETTERS}(?:
 class Speller:
     """One language's dictionary with the user's own words. Any thread may use it."""
 
-    def __init__(self, dictionary: Dictionary, personal_path: Path) -> None:
+    def __init__(self, dictionary: Dictionary, personal_path: Path, *, is_english: bool = False) -> None:
+        self._is_english = is_english
         self._dictionary = dictionary
         self._is_in_dictionary = lru_cache(_REMEMBERED_WORDS)(dictionary.contains)
         self._personal_path = personal_path
         self._personal_words = _case_folded(self._read_personal_words())
 
-    def find_misspellings(self, text: str, terms: Iterable[str] = ()) -> tuple[tuple[int, int], ...]:
+    def find_misspellings(
+        self, text: str, terms: Iterable[str] = (), spelling: Spelling = ""
+    ) -> tuple[tuple[int, int], ...]:
         """Return the [start, end) of each unknown word in the text.
 
-        Acronyms, addresses, words with digits and the words of `terms` are accepted.
+        Acronyms, addresses, words with digits and the words of `terms` are accepted. English is held
+        to `spelling`, whichever country the dictionary is from.
         """
         words = [match for match in _ADDRESS_OR_WORD.finditer(text) if match["word"]]
-        unknown = [word for word in words if not self._accepts(canonical_form(word[0]))]
+        unknown = [word for word in words if not self._accepts(canonical_form(word[0]), spelling)]
         if not unknown:  # as most text has none, a long glossary is seldom split into words
             return ()
         term_words = {
             word.casefold() for term in terms for word in re.findall(_LETTERS, canonical_form(term))
         }
         return tuple(
-            word.span() for word in unknown if not self._accepts(canonical_form(word[0]), term_words)
+            word.span()
+            for word in unknown
+            if not self._accepts(canonical_form(word[0]), spelling, term_words)
         )
 
-    def suggestions(self, word: str) -> tuple[str, ...]:
+    def suggestions(self, word: str, spelling: Spelling = "") -> tuple[str, ...]:
         """Return the words that may have been meant, likeliest first, with its capital and apostrophe."""
         if not 0 < len(word) <= _LONGEST_WORD:
             return ()
-        found = (_written_like(word, other) for other in self._dictionary.suggest(canonical_form(word)))
+        right_forms = respellings(spelling if self._is_english else "")
+        respelt = [word] if word in right_forms else []
+        near = (*respelt, *self._dictionary.suggest(canonical_form(word)))
+        found = (_written_like(word, right_forms.get(other, other)) for other in near)
         return tuple(dict.fromkeys(other for other in found if other and other != word))[:_MOST_SUGGESTIONS]
 
     def add(self, word: str) -> None:
@@ -62,7 +73,7 @@ class Speller:
     def _read_personal_words(self) -> list[str]:
         return read_text(self._personal_path).split() if exists(self._personal_path) else []
 
-    def _accepts(self, word: str, term_words: Collection[str] = ()) -> bool:
+    def _accepts(self, word: str, spelling: Spelling, term_words: Collection[str] = ()) -> bool:
         stem = CLITIC.sub("", word)
         if len(word) < 2 or stem.isupper() or any(map(str.isnumeric, word)):
             return True
@@ -70,9 +81,17 @@ class Speller:
             form in self._personal_words or form in term_words for form in (word.casefold(), stem.casefold())
         ):
             return True
+        if self._is_english and stem.lower() in variant_words():
+            return stem not in respellings(spelling)  # one with a capital may be a name
+        if (
+            self._is_english
+            and "-" in word
+            and any(part in respellings(spelling) for part in stem.split("-"))
+        ):
+            return False
         if len(word) <= _LONGEST_WORD and self._is_in_dictionary(word):
             return True
-        return "-" in word and all(self._accepts(part, term_words) for part in word.split("-"))
+        return "-" in word and all(self._accepts(part, spelling, term_words) for part in word.split("-"))
 
 
 def open_speller(language: str) -> Speller | None:
@@ -83,7 +102,11 @@ def open_speller(language: str) -> Speller | None:
 @cache
 def _load_speller(language: str, user_folder: Path) -> Speller | None:
     dictionary = open_dictionary(language, user_folder)
-    return Speller(dictionary, user_folder / f"{language}.txt") if dictionary else None
+    return (
+        Speller(dictionary, user_folder / f"{language}.txt", is_english=language == "en")
+        if dictionary
+        else None
+    )
 
 
 def _case_folded(words: Iterable[str]) -> set[str]:

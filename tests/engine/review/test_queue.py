@@ -164,14 +164,15 @@ def test_no_remedy_is_likelier_than_the_text_and_the_list_adds_up():
 
 def test_a_template_shows_its_translation_alone_until_the_filter_is_widened():
     document = untidy()
-    queue, template = queue_of(document).stops, replace(document.settings, template=True)
-    assert StopFilter().apply(queue, document.settings) == queue
+    template = Patch.of(document, [replace(document.settings, template=True)]).applied_to(document)
+    queue = queue_of(document).stops
+    assert StopFilter().apply(queue, document) == queue
     assert {stop.language for stop in StopFilter().apply(queue, template)} == {"fr"}
     assert StopFilter(ALL_LANGUAGES).apply(queue, template) == queue
     assert [stop.reason for stop in StopFilter("en", StopReason.GAP).apply(queue, template)] == [
         StopReason.GAP
     ]
-    assert StopFilter("de").apply(queue, document.settings) == queue  # a language that has been removed
+    assert StopFilter("de").apply(queue, document) == queue  # a language that has been removed
 
 
 def test_checking_one_word_of_a_disputed_phrase_settles_the_translations_stop():

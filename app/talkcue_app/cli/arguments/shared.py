@@ -161,11 +161,26 @@ def add_memory_options(parser: ArgumentParser) -> None:
 
 
 def add_style_options(parser: ArgumentParser) -> None:
-    """Add the options that make a translation follow a translator's style: memory and formality."""
+    """Add the options that make a translation follow a style: memory, formality and house style."""
     add_memory_options(parser)
     parser.add_argument(
         "--address",
         choices=["formal", "informal"],
         default="",
         help="how the translation addresses people, such as vous or tu in French",
+    )
+    parser.add_argument(
+        "--spelling",
+        choices=["american", "british", "either"],
+        help="how English is spelt; either leaves it as the models write it (default: american)",
+    )
+    parser.add_argument(
+        "--numbers",
+        choices=["words", "digits", "either"],
+        help="how English counts from two to ten are written (default: either)",
+    )
+    parser.add_argument(
+        "--percent",
+        choices=["sign", "word", "either"],
+        help="whether English has 25%% or 25 percent (default: either)",
     )

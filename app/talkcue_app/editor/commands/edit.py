@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from talkcue.editing.history import UndoStep
+from talkcue.editing.house_style import set_house_style
 from talkcue.editing.settings import change_settings
 from talkcue.editing.words import Emphasis, toggle_style
-from talkcue.i18n import _
+from talkcue.i18n import _, ngettext, number
 from talkcue.languages import name
+from talkcue_app.editor.dialogs.house_style import ask_house_style
 from talkcue_app.editor.dialogs.rules import RulesDialog
 from talkcue_app.editor.project.terms import edit_glossary
 from talkcue_app.editor.state.grid import Place
@@ -94,6 +96,19 @@ class EditMenu:
                 ),
             )
             self.session.reload_rules()
+
+    @commands.add("edit.style", _("House style…"))
+    def edit_house_style(self) -> None:
+        before = self.session.document
+        if style := ask_house_style(self.parent, before.settings.house_style):
+            rules = self.session.rules
+            self.selection.edit(
+                _("Change house style"), lambda document: set_house_style(document, style, rules)
+            )
+            cues = (cue for language in before.languages for cue in before.cues(language))
+            count = sum(cue.text != (self.session.document.cue(cue.id) or cue).text for cue in cues)
+            report = ngettext("Rewrote {count} cue.", "Rewrote {count} cues.", count)
+            self.messages.tell(report.format(count=number(count)))
 
     @commands.add("edit.glossary", _("Glossary…"))
     def edit_glossary(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from talkcue.editing.find_replace import Correction, last_correction
+from talkcue.editing.history import UndoStep
 from talkcue.editing.names import is_name
 from talkcue.i18n import _, ngettext, number
 from talkcue.review.name_list import NameEntry, NamePlace, name_entries, offers, settle_entry
@@ -23,7 +24,8 @@ class NameList:
         self.changed = Signal[()]()
         self._session, self._selection, self._terms, self._messages = session, selection, terms, messages
         self._answered: Correction | None = None  # the correction whose offer the person has dealt with
-        session.queue_changed.connect(self._refresh)
+        self._step_looked_at: UndoStep | None = None
+        session.queue_changed.connect(self._follow_steps)
         terms.changed.connect(self._refresh)
 
     @property
@@ -60,9 +62,14 @@ class NameList:
         self._terms.decline(self._terms.suggestions)
         self._refresh()
 
+    def _follow_steps(self) -> None:
+        """A worker's changes make no new offer, so a long talk is not searched again after each."""
+        last_step = next(reversed(self._session.history.done), None)
+        if not self._session.is_typing and last_step is not self._step_looked_at:
+            self._step_looked_at = last_step
+            self._refresh()
+
     def _refresh(self) -> None:
-        if self._session.is_typing:
-            return
         correction = last_correction(self._session.history)
         unanswered = None if correction == self._answered else correction
         self.offers = offers(self._session.document, unanswered, self._terms.suggestions)

@@ -78,7 +78,7 @@ class Reviewer:
     @property
     def stops(self) -> list[ReviewStop]:
         """The stops that pass the filter, which may not have the latest changes yet."""
-        return self.filter.apply(self._session.queue.stops, self._session.document.settings)
+        return self.filter.apply(self._session.queue.stops, self._session.document)
 
     @property
     def is_at_name(self) -> bool:

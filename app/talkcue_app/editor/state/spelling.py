@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from talkcue.document.house_style import Spelling
 from talkcue.document.model import Cue
 from talkcue.editing.find_replace import TextMatch
 from talkcue.errors import TalkcueError
@@ -26,11 +27,11 @@ class SpellChecker:
         self.changed = Signal[()]()  # other words count as misspelt now
         self._session, self._selection, self._caret = session, selection, selection.caret
         self._spellers: dict[str, Speller | None] = {}
-        self._glossary = session.document.settings.glossary
+        self._last_criteria = self._criteria()
         self._last_question: object = None
         self._last_answer: _Spans = ()
         self._loader = Worker(loop.dispatch)
-        session.changed.connect(self._follow_glossary)
+        session.changed.connect(self._follow_settings)
         for language in selection.grid.languages:
             self.speller(language)
 
@@ -50,12 +51,18 @@ class SpellChecker:
 
     def misspelt(self, language: str, text: str) -> _Spans:
         """Return the start and end of each misspelt word in the text."""
-        speller, glossary = self.speller(language), self._session.document.settings.glossary
-        question = (speller, text, glossary)
+        speller = self.speller(language)
+        glossary, spelling = self._criteria()
+        question = (speller, text, glossary, spelling)
         if question != self._last_question:  # at each key, both the text field and the table ask
             self._last_question = question
-            self._last_answer = speller.find_misspellings(text, glossary) if speller else ()
+            self._last_answer = speller.find_misspellings(text, glossary, spelling) if speller else ()
         return self._last_answer
+
+    def suggestions(self, language: str, word: str) -> tuple[str, ...]:
+        """Return the words that may have been meant, in the project's spelling."""
+        speller, spelling = self.speller(language), self._session.document.settings.house_style.spelling
+        return speller.suggestions(word, spelling) if speller else ()
 
     def misspellings_at_caret(self) -> list[TextMatch]:
         """Return the misspelt words that the caret is in or touches."""
@@ -101,10 +108,14 @@ class SpellChecker:
         self._spellers[language] = speller
         self.changed.emit()
 
-    def _follow_glossary(self) -> None:
-        glossary = self._session.document.settings.glossary
-        if glossary is not self._glossary:
-            self._glossary = glossary
+    def _criteria(self) -> tuple[tuple[str, ...], Spelling]:
+        """Return the settings that decide what is misspelt."""
+        settings = self._session.document.settings
+        return settings.glossary, settings.house_style.spelling
+
+    def _follow_settings(self) -> None:
+        if (criteria := self._criteria()) != self._last_criteria:
+            self._last_criteria = criteria
             self.changed.emit()
 
 

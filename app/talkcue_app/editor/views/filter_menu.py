@@ -23,10 +23,10 @@ class FilterMenu(QMenu):
 
     def _fill(self) -> None:
         self.clear()
-        settings, chosen = self._session.document.settings, self._reviewer.filter
+        document, chosen = self._session.document, self._reviewer.filter
         stops = self._session.current_queue().stops
-        for language, text in _language_titles(settings).items():
-            self._add(text, replace(chosen, language=language), language == chosen.language_in(settings))
+        for language, text in _language_titles(document.settings).items():
+            self._add(text, replace(chosen, language=language), language == chosen.language_in(document))
         self.addSeparator()
         kinds = {stop.reason: stop.title for stop in sorted(stops, key=lambda stop: stop.reason.value)}
         self._add(_("All kinds"), replace(chosen, reason=None), chosen.reason is None)
@@ -34,7 +34,7 @@ class FilterMenu(QMenu):
             self._add(text, replace(chosen, reason=reason), reason is chosen.reason)
 
     def _add(self, text: str, choice: StopFilter, is_chosen: bool) -> None:
-        count = len(choice.apply(self._session.queue.stops, self._session.document.settings))
+        count = len(choice.apply(self._session.queue.stops, self._session.document))
         action = self.addAction(f"{text}\t{number(count)}", partial(self._reviewer.set_filter, choice))
         action.setCheckable(True)
         action.setChecked(is_chosen)

@@ -65,9 +65,8 @@ class WordMenu:
 
     def _add_spellings(self, menu: QMenu, misspelling: TextMatch) -> None:
         language, word = misspelling.cue.language, misspelling.cue.text[misspelling.start : misspelling.end]
-        speller = self._spelling.speller(language)
         menu.addSeparator()
-        for spelling in speller.suggestions(word) if speller else ():
+        for spelling in self._spelling.suggestions(language, word):
             self._add(menu, _without_mnemonic(spelling), partial(self._respell, misspelling, spelling))
         title = _("Add “{word}” to the dictionary").format(word=word)
         self._add(menu, title, partial(self._spelling.add_word, language, word))

@@ -94,7 +94,8 @@ def _plain_words(text: str, language: str) -> list[str]:
             text = pattern.sub(long_form, text)
         text = " ".join(rewrite.text for rewrite in written_forms(["and", *text.split()], language)[1:])
     words = (strip_punctuation(word) for word in re.split(r"[ -]", text))
-    return [_without_accents(_IN_DIGITS.get(word) or american.get(word, word)) for word in words if word]
+    plain = " ".join(_without_accents(_IN_DIGITS.get(word) or american.get(word, word)) for word in words)
+    return re.sub(r"(?<!\S)([b-hj-z]) (?=\d)", r"\1", plain).split()  # "Q four" is "Q4"
 
 
 def _without_accents(word: str) -> str:

@@ -12,6 +12,7 @@ from talkcue.subtitles.export import entries_of
 from talkcue.subtitles.formats.model import SubtitleFile, header_for_translation, with_words
 from talkcue.subtitles.formats.timed_text import format_timestamp
 from talkcue.subtitles.reading import cues_of
+from talkcue.text.house_style import text_in_house_style
 from talkcue.translate.constraints.term_match import terms_for
 from talkcue.translate.placement.cue_parts import counterparts
 from talkcue.translate.placement.project import fill_from_memory, translate_sentences
@@ -63,7 +64,10 @@ def translate_lines(text: str, settings: Settings, target: str, translator: Tran
     for number, result in enumerate(results, 1):
         for flag in result.flags:
             job.notice(_("Line {number}: {flag}").format(number=number, flag=flag))
-    return "".join(result.text + "\n" for result in results)
+    return "".join(
+        (result.text if result.is_from_memory else text_in_house_style(result.text, target, settings)) + "\n"
+        for result in results
+    )
 
 
 def fill_lines_from_memory(

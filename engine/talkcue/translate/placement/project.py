@@ -11,6 +11,7 @@ from talkcue.editing.translation.status import FROM_MEMORY, is_stale
 from talkcue.job import Job
 from talkcue.memory.store import TranslationMemory
 from talkcue.subtitles.frame_timing import on_frames
+from talkcue.text.house_style import in_house_style
 from talkcue.text.words import words_from
 from talkcue.translate.constraints.select import Constraints
 from talkcue.translate.constraints.term_match import terms_for
@@ -100,6 +101,8 @@ def place_translations(
             placer.place_in_cues(sentence, runs)
         else:
             words = _words_of(result, sentence, language)
+            if not result.is_from_memory:
+                words = in_house_style(words, language, document.settings)
             placer.place(sentence, words, mark_continuations=not result.is_from_memory)
         old_record = document.translation(language, sentence.id)
         records.append(

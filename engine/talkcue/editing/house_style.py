@@ -1,0 +1,64 @@
+"""Changes a project's house style, and writes the English that is already there in it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from talkcue.document.house_style import HouseStyle
+from talkcue.document.model import Cue, Document, Sentence, Translation, Word
+from talkcue.document.patch import Patch
+from talkcue.editing.cues import break_lines
+from talkcue.editing.settings import change_settings
+from talkcue.editing.translation.status import FROM_MEMORY
+from talkcue.subtitles.breaches import BreachKind, breaches
+from talkcue.subtitles.rules import Rules
+from talkcue.text.house_style import LANGUAGE, in_house_style
+
+
+def set_house_style(document: Document, style: HouseStyle, rules: Mapping[str, Rules]) -> Patch:
+    """Give the project this style. The words mean what they did, so no translation becomes stale."""
+    patch = change_settings(document, replace(document.settings, house_style=style))
+    styled = patch.applied_to(document)
+    rewritten = _rewritten_words(styled)
+    cues = [
+        replace(cue, words=tuple(new for word in cue.words for new in rewritten.get(word.id, [word])))
+        for cue in document.cues(LANGUAGE)
+    ]
+    cues = [cue for cue in cues if cue != document.cue(cue.id)]
+    patch = patch.then(Patch.of(styled, cues))
+    styled = patch.applied_to(document)
+    if overlong := [cue for cue in cues if _needs_new_lines(cue, rules[LANGUAGE])]:
+        patch = patch.then(break_lines(styled, overlong, rules[LANGUAGE]))
+    return patch.then(Patch.of(styled, _records_kept_current(document, styled)))
+
+
+def _rewritten_words(document: Document) -> dict[int, list[Word]]:
+    """Return what takes the place of each English word, by its id. A memory's wording is a person's."""
+    rewritten: dict[int, list[Word]] = {}
+    for sentence in document.sentences(LANGUAGE).values():
+        record = document.translation(LANGUAGE, sentence.id)
+        if record is None or record.model != FROM_MEMORY:
+            rewritten |= _by_old_word(sentence, in_house_style(sentence.words, LANGUAGE, document.settings))
+    return rewritten
+
+
+def _by_old_word(sentence: Sentence, words: list[Word]) -> dict[int, list[Word]]:
+    """Give each new word to the old one that it is or follows. Return nothing if that empties a cue."""
+    found: dict[int, list[Word]] = {word.id: [] for word in sentence.words}
+    holder = sentence.words[0].id
+    for word in words:
+        holder = word.id if word.id in found else holder
+        found[holder].append(word)
+    empties_a_cue = any(all(found.get(word.id) == [] for word in cue.words) for cue in sentence.cues)
+    return {} if empties_a_cue else found
+
+
+def _needs_new_lines(cue: Cue, rules: Rules) -> bool:
+    is_overlong = any(breach.kind is BreachKind.LINE_LENGTH for breach in breaches(cue, None, rules))
+    return is_overlong and not cue.broken_by_hand
+
+
+def _records_kept_current(before: Document, after: Document) -> Iterator[Translation]:
+    spoken = before.settings.language
+    for record in before.translations():
+        if record.source_text == before.sentence_text(spoken, record.sentence):
+            yield replace(record, source_text=after.sentence_text(spoken, record.sentence))
