@@ -43,9 +43,9 @@ def test_a_substation_track_keeps_its_styles(tmp_path):
 
 
 def test_closed_captions_have_the_times_at_which_they_are_shown(tmp_path):
-    captions = render_subtitle_file(subtitles_of(entry(1000, 2000, "Hello")), "scc")
+    captions = render_subtitle_file(subtitles_of(entry(1000, 2000, "Hello"), entry(2500, 2900, "Bye")), "scc")
     video = video_with_tracks(tmp_path / "a.mov", text_file(tmp_path / "a.eng.scc", captions))
-    [cue] = read_subtitle_file(video).entries
+    cue = read_subtitle_file(video).entries[0]
     assert (cue.start_ms, cue.end_ms, cue.text) == (
         pytest.approx(1000, abs=34),
         pytest.approx(2000, abs=34),

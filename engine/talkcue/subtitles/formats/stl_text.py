@@ -18,6 +18,7 @@ COLOURS = tuple(  # by their codes
     WEBVTT_COLOURS[name] for name in ("black", "red", "lime", "yellow", "blue", "magenta", "cyan", "white")
 )
 
+_NEWER_THAN_STL = "€₯ͺ"  # which were added to the Greek table in 2003
 _NEW_ROW = b"\x8a"
 _DOUBLE_HEIGHT, _START_BOX, _END_BOX = b"\x0d", b"\x0b\x0b", b"\x0a\x0a"
 _TELETEXT_CELLS = 40
@@ -50,6 +51,7 @@ def _characters(table: bytes) -> dict[bytes, str]:
 def codes_of(table: bytes) -> Mapping[str, bytes]:
     """Return the code of each character in a table. One that has two gets the lower."""
     codes = {character: code for code, character in reversed(_characters(table).items())}
+    codes = {character: code for character, code in codes.items() if character not in _NEWER_THAN_STL}
     return codes | {"Ð": codes["Đ"]} if table == LATIN else codes
 
 

@@ -73,8 +73,9 @@ def _own_information(subtitles: SubtitleFile) -> GeneralInformation | None:
 
 
 def _best_table(entries: Sequence[SubtitleEntry]) -> bytes:
-    """Return the table that lacks the least of the text. A file has only one."""
-    counts = Counter(unicodedata.normalize("NFC", "".join(entry.text for entry in entries)))
+    """Return the table that lacks the fewest of the text's letters, and Latin in a tie. A file has only one."""
+    text = unicodedata.normalize("NFC", "".join(entry.text for entry in entries))
+    counts = Counter(filter(str.isalpha, text))
 
     def lacking(table: bytes) -> int:
         repertoire = stl_text.codes_of(table).__contains__

@@ -96,6 +96,12 @@ def test_a_character_outside_the_table_is_named_with_its_cue():
         render_subtitle_file(subtitles_of(*entries), "stl")
 
 
+@pytest.mark.parametrize("text", ["It is 5 €", "Είναι 5 €", "It is № 5"])
+def test_a_symbol_does_not_choose_the_table(text):
+    with pytest.raises(Unwritable, match="lacks the character [€№]"):
+        render_subtitle_file(subtitles_of(entry(0, 1000, text)), "stl")
+
+
 def test_long_text_goes_on_in_another_block_and_the_header_counts_it():
     text = "é" * 40 + "\n" + "ü" * 45
     content = render_subtitle_file(subtitles_of(entry(0, 1000, text)), "stl")
