@@ -73,7 +73,7 @@ def _own_information(subtitles: SubtitleFile) -> GeneralInformation | None:
 
 
 def _best_table(entries: Sequence[SubtitleEntry]) -> bytes:
-    """Return the table that lacks the fewest of the text's letters, and Latin in a tie. A file has only one."""
+    """Return the table that lacks the fewest of the text's letters, and Latin in a tie. A file has one."""
     text = unicodedata.normalize("NFC", "".join(entry.text for entry in entries))
     counts = Counter(filter(str.isalpha, text))
 

@@ -98,7 +98,7 @@ def test_a_character_outside_the_table_is_named_with_its_cue():
 
 @pytest.mark.parametrize("text", ["It is 5 €", "Είναι 5 €", "It is № 5"])
 def test_a_symbol_does_not_choose_the_table(text):
-    with pytest.raises(Unwritable, match="lacks the character [€№]"):
+    with pytest.raises(Unwritable, match=r"lacks the character [€№]"):
         render_subtitle_file(subtitles_of(entry(0, 1000, text)), "stl")
 
 
