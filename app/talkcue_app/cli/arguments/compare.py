@@ -1,0 +1,42 @@
+"""List the changes between two versions of some subtitles, and accept or reject them."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+
+from talkcue import languages
+from talkcue_app.cli.arguments import shared
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("old", type=Path, metavar="OLD", help="the earlier subtitle file or project")
+    parser.add_argument("new", type=Path, metavar="NEW", help="the later one")
+    parser.add_argument(
+        "--language",
+        type=languages.parse,
+        metavar="LANG",
+        help="the language to compare (default: the subtitle file's or, of two projects, one that differs)",
+    )
+    parser.add_argument("--json", action="store_true", help="print the changes as one JSON array")
+    deciding = parser.add_mutually_exclusive_group()
+    deciding.add_argument(
+        "--accept", type=_numbers, metavar="N,N-N", help="write OLD with only these changes made; needs -o"
+    )
+    deciding.add_argument(
+        "--reject", type=_numbers, metavar="N,N-N", help="write OLD with all other changes made; needs -o"
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="the subtitle file or project to write"
+    )
+    shared.add_force_option(parser)
+    shared.add_encoding_option(parser)
+
+
+def _numbers(text: str) -> list[range]:
+    try:
+        ends = [part.partition("-") for part in text.split(",")]
+        numbers = [range(int(first), int(last if dash else first) + 1) for first, dash, last in ends]
+    except ValueError:
+        numbers = []
+    if not (numbers and all(numbers)):
+        raise ArgumentTypeError(f"“{text}” is not a list of numbers, such as 1,4-6")
+    return numbers

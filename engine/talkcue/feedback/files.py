@@ -1,0 +1,57 @@
+"""Reads what is to be compared, which may be a project or a subtitle file, and writes reports."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from talkcue import languages
+from talkcue.document import storage
+from talkcue.document.model import Document, Recognised, Settings, Version, VersionKind
+from talkcue.editing.versions import version_of
+from talkcue.errors import TalkcueError
+from talkcue.feedback.page import write_page
+from talkcue.feedback.report import Report
+from talkcue.feedback.sheet import write_sheet
+from talkcue.i18n import _
+from talkcue.subtitles.formats.definition import FileContent
+from talkcue.subtitles.reading import cues_of, header_of, read_subtitle_file
+from talkcue.text.file_language import language_of_file
+
+PAGE_SUFFIX, SHEET_SUFFIX = ".html", ".xlsx"
+_WRITERS: dict[str, Callable[[Report], FileContent]] = {PAGE_SUFFIX: write_page, SHEET_SUFFIX: write_sheet}
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == storage.SUFFIX
+
+
+def read_document(
+    path: Path, language: str | None, encoding: str | None, on_notice: Callable[[str], None]
+) -> Document:
+    """Read a project, which must have the language if one is given, or make one of a subtitle file."""
+    if is_project(path):
+        document = storage.load(path)
+        if language and language not in document.languages:
+            message = _("{path} has no subtitles in {language}.")
+            raise TalkcueError(message.format(path=path, language=languages.name(language)))
+        return document
+    subtitles = read_subtitle_file(path, encoding, on_notice, languages=[language] if language else [])
+    language = language or language_of_file(path, subtitles.plain_text, lambda notice: None)
+    header, cues = header_of(subtitles, language, path), cues_of(subtitles, language)
+    return Document.of(Settings(language), [header, *cues, Recognised(finished=True)])
+
+
+def read_version(
+    path: Path, language: str, kind: VersionKind, encoding: str | None, on_notice: Callable[[str], None]
+) -> Version:
+    """Read one language of a project, or a subtitle file, as a version to compare with."""
+    return version_of(
+        read_document(path, language, encoding, on_notice).cues(language), language, path.name, kind
+    )
+
+
+def report_writer(path: Path) -> Callable[[Report], FileContent]:
+    """Return the writer that the file's name asks for. Raises TalkcueError if it asks for none."""
+    if path.suffix.lower() not in _WRITERS:
+        message = _("Cannot tell what to write from the name {path}: end it in {endings}.")
+        raise TalkcueError(message.format(path=path, endings=", ".join(_WRITERS)))
+    return _WRITERS[path.suffix.lower()]
