@@ -30,17 +30,25 @@ def texts_of(folder: Path, language: str, count: int) -> list[str]:
     paths = sorted(folder.glob(f"*.{language}.srt"))
     texts = [entry.text for path in paths for entry in read_subtitle_file(path).entries]
     letters = string.ascii_lowercase
-    rotations = (str.maketrans(letters, letters[turn % 26 :] + letters[: turn % 26]) for turn in itertools.count())
+    rotations = (
+        str.maketrans(letters, letters[turn % 26 :] + letters[: turn % 26]) for turn in itertools.count()
+    )
     return list(itertools.islice((text.translate(table) for table in rotations for text in texts), count))
 
 
 def timed(texts: list[str], shift_ms: int = 0) -> list[VersionCue]:
-    return [VersionCue(at * CUE_MS + shift_ms, at * CUE_MS + shift_ms + 2800, text) for at, text in enumerate(texts)]
+    return [
+        VersionCue(at * CUE_MS + shift_ms, at * CUE_MS + shift_ms + 2800, text)
+        for at, text in enumerate(texts)
+    ]
 
 
 def corrected(texts: list[str], share: float) -> list[str]:
     rng = random.Random(0)
-    return [text.replace(rng.choice(text.split()), "anders", 1) if rng.random() < share else text for text in texts]
+    return [
+        text.replace(rng.choice(text.split()), "anders", 1) if rng.random() < share else text
+        for text in texts
+    ]
 
 
 def cut_again(texts: list[str]) -> list[str]:
@@ -80,7 +88,9 @@ def main() -> None:
         for write in (write_page, write_sheet):
             write(make_report(document, "de", version, "talk"))
             marks.append(time.process_time())
-        print(name, len(changes), *(f"{end - start:.2f}" for start, end in itertools.pairwise(marks)), sep="\t")
+        print(
+            name, len(changes), *(f"{end - start:.2f}" for start, end in itertools.pairwise(marks)), sep="\t"
+        )
 
 
 if __name__ == "__main__":

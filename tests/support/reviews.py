@@ -43,7 +43,9 @@ def retyped(document, number, text, language="en"):
 
 def sheet_rows(path):
     """Return the first sheet's rows as dictionaries by heading."""
-    heading, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    heading, *rows = (
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     return [dict(zip(heading, row, strict=True)) for row in rows]
 
 

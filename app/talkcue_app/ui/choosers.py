@@ -12,6 +12,7 @@ from talkcue.glossary.reading import GLOSSARY_SUFFIXES
 from talkcue.i18n import _
 from talkcue.recognition.terms.context_files import DOCUMENT_SUFFIXES
 from talkcue.subtitles.formats.registry import subtitle_suffixes
+from talkcue.subtitles.formats.xlsx import XLSX
 from talkcue_app import preferences
 from talkcue_app.ui.widgets import button, confirm, row
 
@@ -22,9 +23,13 @@ def file_filter(title: str, *suffixes: str) -> str:
     return f"{title} ({patterns});;" + _("All files") + " (*)"
 
 
-ANYTHING = file_filter(_("Recordings, subtitles and projects"), SUFFIX, *MEDIA_SUFFIXES, *subtitle_suffixes())
+ANYTHING = file_filter(
+    _("Recordings, subtitles and projects"), SUFFIX, *MEDIA_SUFFIXES, *subtitle_suffixes(), XLSX.suffix
+)
 MEDIA = file_filter(_("Video and sound"), *MEDIA_SUFFIXES)
-SUBTITLES = file_filter(_("Subtitles, and videos that have them"), *subtitle_suffixes(), *VIDEO_SUFFIXES)
+SUBTITLES = file_filter(
+    _("Subtitles, and videos that have them"), *subtitle_suffixes(), XLSX.suffix, *VIDEO_SUFFIXES
+)
 SCRIPTS = file_filter(_("Scripts"), *SCRIPT_SUFFIXES)
 GLOSSARIES = file_filter(_("Glossaries"), *GLOSSARY_SUFFIXES)
 CONTEXT = file_filter(_("Slides, papers and transcripts"), *DOCUMENT_SUFFIXES, *subtitle_suffixes(), SUFFIX)

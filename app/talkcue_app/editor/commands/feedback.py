@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QWidget
 
 from talkcue.document.model import Document, VersionKind
 from talkcue.document.patch import Patch
+from talkcue.document.storage import SUFFIX
 from talkcue.editing.comments import comment_on, comments_by_cue, put_comment, take_proposal
 from talkcue.editing.versions import remove_versions
 from talkcue.editing.words import words_touching
-from talkcue.document.storage import SUFFIX
-from talkcue.files.sniffing import WORKBOOKS
-from talkcue.subtitles.formats.registry import subtitle_suffixes
 from talkcue.errors import TalkcueError
 from talkcue.feedback.corrections import import_corrections, read_corrections
 from talkcue.feedback.files import read_version
 from talkcue.feedback.report import language_to_report, version_to_report
+from talkcue.files.sniffing import WORKBOOKS
 from talkcue.i18n import _
+from talkcue.subtitles.formats.registry import subtitle_suffixes
 from talkcue.subtitles.rules import project_rules
 from talkcue_app.editor.dialogs.comments import CommentsDialog
 from talkcue_app.editor.dialogs.feedback import CompareDialog, ReportDialog

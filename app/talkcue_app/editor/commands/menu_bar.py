@@ -7,6 +7,7 @@ from talkcue.i18n import _
 from talkcue_app.editor.commands import (
     cue,
     edit,
+    feedback,
     file,
     help,
     play,
@@ -36,6 +37,7 @@ _IN_ORDER: tuple[Commands[Any], ...] = (
     speech.commands,
     play.commands,
     review.commands,
+    feedback.commands,
     translation.commands,
     translation.resource_commands,
     view.project_commands,
@@ -110,6 +112,7 @@ class MenuBar:
                 bench.names_panel,
             ),
         )
+        self._bind(feedback.commands, feedback.FeedbackMenu(*basics, project.comparison))
         self._bind(
             translation.commands,
             translation.TranslationMenu(*basics, project.assistant, project.completer, engine_edits),

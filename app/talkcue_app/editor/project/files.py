@@ -7,6 +7,7 @@ from pathlib import Path
 from talkcue.document import storage
 from talkcue.errors import TalkcueError
 from talkcue.files.media_suffixes import MEDIA_SUFFIXES
+from talkcue.files.sniffing import WORKBOOKS
 from talkcue.i18n import _
 from talkcue.subtitles.formats.registry import has_subtitle_suffix
 from talkcue_app.editor.project.opening import ProjectOpener
@@ -42,7 +43,7 @@ class FileRouter:
                 self._add_to_batch([path])
             elif path.suffix.lower() == storage.SUFFIX:
                 self._projects.open(path)
-            elif has_subtitle_suffix(path):
+            elif has_subtitle_suffix(path) or path.suffix.lower() in WORKBOOKS:
                 self._subtitles.open(path)
             else:
                 self._recordings.open(path)

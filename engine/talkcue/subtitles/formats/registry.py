@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
+from talkcue.files.sniffing import WORKBOOKS
 from talkcue.i18n import _
 from talkcue.subtitles.formats import (
     microdvd,
@@ -19,6 +20,7 @@ from talkcue.subtitles.formats import (
     webvtt,
     word_json,
     word_transcript,
+    xlsx,
 )
 from talkcue.subtitles.formats.definition import Format, Offered, Writer
 
@@ -39,6 +41,7 @@ FORMATS: tuple[Format, ...] = (
     scc.SCC,
     plain_text.TXT,
     word_transcript.DOCX,
+    xlsx.XLSX,
     word_json.JSON,
 )
 DEFAULT_FORMAT = subrip.SRT  # which is written unless another is asked for
@@ -64,8 +67,12 @@ def readable_formats() -> list[Format]:
 
 
 def subtitle_suffixes() -> tuple[str, ...]:
-    """Return the suffixes of the subtitle files that can be read."""
-    return tuple(dict.fromkeys(suffix for format in readable_formats() for suffix in format.suffixes))
+    """Return the suffixes of the subtitle files that can be read.
+
+    A workbook's is left out, since that is more often a glossary or a memory.
+    """
+    suffixes = (suffix for format in readable_formats() for suffix in format.suffixes)
+    return tuple(dict.fromkeys(suffix for suffix in suffixes if suffix not in WORKBOOKS))
 
 
 def has_subtitle_suffix(path: Path) -> bool:

@@ -17,7 +17,9 @@ def _versions(tmp_path):
 
 
 def test_changes_are_listed_and_chosen_by_number(talkcue, tmp_path):
-    assert "1\t00:00:01,000\tWording\tI live in a [-red-] {+blue+}" in talkcue("compare old.en.srt new.en.srt")
+    assert "1\t00:00:01,000\tWording\tI live in a [-red-] {+blue+}" in talkcue(
+        "compare old.en.srt new.en.srt"
+    )
     listed = json.loads(talkcue("compare old.en.srt new.en.srt --json"))
     assert [(each["kind"], each["cues"]) for each in listed] == [("words", [1]), ("words", [3])]
     talkcue("compare old.en.srt new.en.srt --reject 2 -o out.srt")
@@ -44,4 +46,6 @@ def test_a_report_goes_out_and_corrections_come_back(talkcue, tmp_path):
 def test_a_sheet_of_cues_is_read_again(talkcue, tmp_path):
     talkcue("convert old.en.srt -o cues.xlsx")
     talkcue("convert cues.xlsx -o back.srt")
-    assert "00:00:04,000 --> 00:00:06,000\n- Is it a café?\n- Yes.\n" in (tmp_path / "back.srt").read_text("utf-8")
+    assert "00:00:04,000 --> 00:00:06,000\n- Is it a café?\n- Yes.\n" in (tmp_path / "back.srt").read_text(
+        "utf-8"
+    )
