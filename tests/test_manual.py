@@ -76,7 +76,7 @@ def test_every_example_of_a_command_is_accepted():
 
 def test_the_guides_and_the_reference_name_only_options_that_exist(capsys):
     subcommands = [["train", "lm"], ["train", "punctuation"], ["memory", "remove"], ["memory", "import"]]
-    subcommands.append(["client", "set"])
+    subcommands += [["client", "set"], ["feedback", "report"], ["feedback", "comment"]]
     for command in [[name] for name in COMMANDS] + subcommands:
         with pytest.raises(SystemExit):
             parse_arguments([*command, "--help"])

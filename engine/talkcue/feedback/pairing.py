@@ -43,7 +43,7 @@ def group_cues(left: Sequence[VersionCue], right: Sequence[VersionCue]) -> list[
     starts = [left[at].start_ms for at, _other in identical]
     left_rest = _between(left, {at for at, _other in identical}, starts)
     right_rest = _between(right, {other for _at, other in identical}, starts)
-    groups = []
+    groups: list[CueGroup] = []
     for stretch in range(len(identical) + 1):
         lefts, rights = left_rest.get(stretch, []), right_rest.get(stretch, [])
         if lefts or rights:

@@ -21,6 +21,8 @@ SHORTEST_LINES = [
     "punctuate a.srt -o b.srt",
     "convert a.srt -o b.vtt",
     "check a.srt",
+    "compare a.srt b.srt",
+    "feedback comments a.srt",
     "score a.txt b.txt",
     "combine a.ctm b.ctm",
     "train punctuation",
