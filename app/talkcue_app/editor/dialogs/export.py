@@ -51,7 +51,6 @@ class ExportDialog(FormDialog):
         self.frame_rate = combo_box(_("Frame rate"), ())  # which is filled when a format needs it
         self.losses = _forecast_box()
         self.bilingual = QCheckBox(_("Also &bilingual files, with the source under each translation"))
-        self.bilingual.setEnabled(bool(document.settings.targets))
         self.bom = _tick_box(_("Byte-order &mark, for older players"), ticked=preferences.is_on("export/bom"))
         self.video = combo_box(_("Video"), [(pgettext("video", "None"), None), *self._videos.items()])
         self.folder = PathField(_("Folder"), self._browse, session.export_folder or session.folder)
@@ -86,6 +85,7 @@ class ExportDialog(FormDialog):
         self.add(_("F&rame rate"), self.frame_rate)
         self.form.addRow("", self.losses)
         self.add("", self.bilingual)
+        self.form.setRowVisible(self.bilingual, bool(self._session.document.settings.targets))
         self.add("", self.bom)
         self.add(_("&Video"), self.video)
         self.form.setRowVisible(self.video, bool(self._videos))
@@ -176,6 +176,7 @@ class ExportDialog(FormDialog):
         lines = self._forecast.sentences(plan)
         self.losses.setPlainText("\n".join(lines))
         self.form.setRowVisible(self.losses, bool(lines))
+        self.checklist.set_compact(bool(lines))
         if self.isVisible():  # Qt does not grow a window for text that wraps
             self.body.activate()
             self.resize(self.width(), max(self.height(), self.body.totalMinimumHeightForWidth(self.width())))
@@ -184,9 +185,10 @@ class ExportDialog(FormDialog):
         ticked = _ticked(self.languages)
         remarks = [remark for remark in self._remarks if remark.language in ticked]
         self.checklist.show_remarks(remarks, obstacles)
-        self.summary.setText(
-            " ".join(self._summary_sentences(ticked, has_remarks=bool(remarks or obstacles)))
-        )
+        if obstacles:
+            self.summary.setText(_("A ticked format cannot hold some cues. Double-click one to go to it."))
+        else:
+            self.summary.setText(" ".join(self._summary_sentences(ticked, has_remarks=bool(remarks))))
 
     def _summary_sentences(self, codes: Sequence[str], *, has_remarks: bool) -> Iterator[str]:
         if not self._session.document.recognised.finished:

@@ -33,8 +33,12 @@ class ExportChecklist(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         configured(self, headerHidden=True, columnCount=3, accessibleName=_("Unfinished cues"))
-        self.setMinimumHeight(150)
+        self.set_compact(False)
         self.itemActivated.connect(self._choose)
+
+    def set_compact(self, is_compact: bool) -> None:
+        """Give up some height while the dialog has more to show, so that it fits a small screen."""
+        self.setMinimumHeight(90 if is_compact else 150)
 
     def show_remarks(self, remarks: Sequence[ExportRemark], obstacles: Sequence[ExportRemark]) -> None:
         """Show the remarks below the `obstacles`, which are cues that a chosen format cannot hold."""
