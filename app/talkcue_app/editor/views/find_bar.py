@@ -38,8 +38,8 @@ class FindBar(QWidget):
         self.result = label(tone="muted")
         self._match_case = QCheckBox(_("Match case"))
         self._whole_words = QCheckBox(_("Whole words"))
-        self._is_regex = QCheckBox(_("Regular e&xpression"))
-        self._is_regex.setToolTip(_("In the replacement, \\1 or $1 stands for the first group."))
+        self.is_regex = QCheckBox(_("Regular e&xpression"))
+        self.is_regex.setToolTip(_("In the replacement, \\1 or $1 stands for the first group."))
         self.problem = label(tone="problem", wrap=True)
         self.problem.hide()
         replace_one = button(_("Replace"), lambda: self._perform(self._replace_one))
@@ -52,12 +52,13 @@ class FindBar(QWidget):
             icon_button("next", _("Find next"), lambda: self._perform(self.find_next)),
             self._match_case,
             self._whole_words,
-            self._is_regex,
+            self.is_regex,
             icon_button("close", _("Close"), self._close),
         )
         self.setLayout(column(finding, self._replacing, self.problem, spacing=4))
         QWidget.setTabOrder(self.sought, self.replacement)
-        switches = (self._match_case, self._whole_words, self._is_regex)
+        self.is_regex.clicked.connect(lambda: self.sought.setFocus())
+        switches = (self._match_case, self._whole_words, self.is_regex)
         for query_changed in (self.sought.textEdited, *(switch.toggled for switch in switches)):
             query_changed.connect(lambda: self._perform(self._find))
         self.hide()
@@ -138,7 +139,7 @@ class FindBar(QWidget):
 
     def query(self) -> Query:
         match_case, whole_words = self._match_case.isChecked(), self._whole_words.isChecked()
-        return Query(self.sought.text(), match_case, whole_words, self._is_regex.isChecked())
+        return Query(self.sought.text(), match_case, whole_words, self.is_regex.isChecked())
 
     def _matches(self) -> list[TextMatch]:
         """Return the matches. An expression's fault is shown in the bar, since it may be only half typed."""

@@ -55,9 +55,9 @@ def test_two_points_move_every_language_and_a_bad_time_keeps_the_dialog_open(per
 
 def test_an_expression_replaces_in_the_cues_that_stay_ticked(person):
     person.open(talk("lo"))
-    person.press("Ctrl+H", "Alt+X")
+    person.press("Ctrl+H")
     bar = person.bench.find_bar
-    bar.sought.setFocus()
+    bar.is_regex.click()
     person.type("(b)ott(le")
     assert "not valid" in bar.problem.text()
     person.type(")")
