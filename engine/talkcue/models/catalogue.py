@@ -30,6 +30,7 @@ class ModelTask(StrEnum):
     SPEECH_TRANSLATION = "speech-translation"
     PUNCTUATION = "punctuation"
     PUNCTUATION_TRAINING = "punctuation-training"
+    MEANING = "meaning"  # comparing a translation with its source
     TRANSLATION = "translation"
 
 
