@@ -22,8 +22,15 @@ from talkcue.errors import Cancelled, TalkcueError
 from talkcue.files.io import is_reachable_file
 from talkcue.i18n import _
 from talkcue.job import Job, Progress
-from talkcue.models.catalogue import ModelTask, languages_for, recognised_languages, translators_for
-from talkcue.models.download import ModelRefused
+from talkcue.models.catalogue import (
+    CatalogueEntry,
+    ModelTask,
+    languages_for,
+    meaning_model,
+    recognised_languages,
+    translators_for,
+)
+from talkcue.models.download import ModelRefused, fetch_model
 from talkcue.models.loaded import LoadedModels
 from talkcue.models.status import is_at_hand
 from talkcue.models.translation_routes import PIVOT, NoModel, route, targets_from
@@ -34,6 +41,8 @@ if TYPE_CHECKING:
     from talkcue.punctuation.model import PunctuationModel
     from talkcue.recognition.recogniser import Recogniser
     from talkcue.translate.backends.server.config import Server
+    from talkcue.translate.content.likeness import TextEncoder
+    from talkcue.translate.proofreader import Proofreader
     from talkcue.translate.sentence_translator import SentenceTranslator
     from talkcue.translate.translator import Translator
     from talkcue.translate.with_memory import MemoryAdapter
@@ -71,6 +80,8 @@ class Engine:
             _TRANSLATOR_IDLE_S
         )
         self._punctuation_models: LoadedModels[str, PunctuationModel | None] = LoadedModels()
+        self._encoders: LoadedModels[str, TextEncoder] = LoadedModels()
+        self._proofreaders: dict[tuple[str, TextEncoder | None], Proofreader] = {}
 
     def server_name(self) -> str:
         """Return the address and model of the server that translates, or an empty string if none does."""
@@ -196,6 +207,23 @@ class Engine:
         translator = self._sentence_translator(settings, language, job, adapter)
         return translate_sentences(document, language, sentence_ids, translator, job, memory=memory)
 
+    def proofreader(self, source: str, target: str, job: Job, *, may_download: bool = True) -> "Proofreader":
+        """Return what checks translations between the languages. It writes no text, and uses no server.
+
+        If the sentence encoder cannot be had, a notice says so, and the other checks still run.
+        """
+        from talkcue.translate.proofreader import Proofreader
+
+        entry, encoder = meaning_model(source, target), None
+        if entry and (may_download or entry.id in self._encoders or is_at_hand(entry)):
+            try:
+                encoder = self._encoders.get(entry.id, partial(_load_encoder, entry, job), job)
+            except TalkcueError as error:
+                job.notice_once(
+                    _("{cause} Translations are not checked for unrelated text.").format(cause=error)
+                )
+        return self._proofreaders.setdefault((target, encoder), Proofreader(target, encoder))
+
     def translator(self, source: str, target: str, job: Job, *, local: bool = False) -> "Translator":
         """Return a translator of text. With `local`, it is on this machine even while a server is in use."""
         from talkcue.translate.loading import open_translator
@@ -260,6 +288,13 @@ def _has_models_at_hand(source: str, target: str) -> bool:
     if target not in targets_from(source):
         return False
     return all(any(map(is_at_hand, translators_for(*pair))) for pair in route(source, target))
+
+
+def _load_encoder(entry: CatalogueEntry, job: Job) -> "TextEncoder":
+    folder = fetch_model(entry, job)  # first, so that torch is not imported in vain
+    from talkcue.translate.content.sentence_encoder import SentenceEncoder
+
+    return SentenceEncoder(folder)
 
 
 def _give_up(progress: Progress) -> None:

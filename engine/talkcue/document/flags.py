@@ -4,7 +4,8 @@ A project stores a flag's kind and arguments. Its sentence is made when it is sh
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from talkcue.i18n import _
@@ -20,7 +21,19 @@ class FlagKind(StrEnum):
     COPIED = "copied"
     NUMBER_MISSING = "number-missing"
     NUMBER_ADDED = "number-added"
+    NUMBER_CHANGED = "number-changed"
     NUMBER_CORRECTED = "number-corrected"
+    NEGATION_LOST = "negation-lost"
+    NEGATION_ADDED = "negation-added"
+    NAME_CHANGED = "name-changed"
+    UNTRANSLATED = "untranslated"
+    MISSING = "missing"
+    OMISSION = "omission"
+    UNRELATED = "unrelated"
+    UNCLOSED = "unclosed"
+    UNOPENED = "unopened"
+    SPACE_EXTRA = "space-extra"
+    SPACE_MISSING = "space-missing"
     UNKNOWN_LETTERS = "unknown-letters"
     UNKNOWN_SYMBOLS = "unknown-symbols"
     TERM_MISSING = "term-missing"
@@ -37,6 +50,10 @@ class FlagKind(StrEnum):
     NOTE = "note"  # a sentence in an older project that is of no known kind
 
 
+TYPOGRAPHY_KINDS = frozenset(
+    {FlagKind.UNCLOSED, FlagKind.UNOPENED, FlagKind.SPACE_EXTRA, FlagKind.SPACE_MISSING}
+)
+
 _MESSAGES = {
     FlagKind.EMPTY: _("The model gave no translation, so the source text stands here."),
     FlagKind.LOOP: _("The translation repeats itself or runs on."),
@@ -45,6 +62,18 @@ _MESSAGES = {
     FlagKind.COPIED: _("The sentence was not translated."),
     FlagKind.NUMBER_MISSING: _("Check the numbers: the translation lacks {numbers}."),
     FlagKind.NUMBER_ADDED: _("Check the numbers: the translation adds {numbers}."),
+    FlagKind.NUMBER_CHANGED: _("Check the numbers: the source has {numbers}, and the translation {others}."),
+    FlagKind.NEGATION_LOST: _("The source says “{words}”, but the translation seems to lack that negation."),
+    FlagKind.NEGATION_ADDED: _("The translation says “{words}”, but the source seems to lack that negation."),
+    FlagKind.NAME_CHANGED: _("Check the name: the source has “{name}”, and the translation “{other}”."),
+    FlagKind.UNTRANSLATED: _("This is still in the source's language: “{words}”"),
+    FlagKind.MISSING: _("No subtitle translates this: “{words}”"),
+    FlagKind.OMISSION: _("The translation may leave this out: “{words}”"),
+    FlagKind.UNRELATED: _("This does not seem to say what the source says: “{words}”"),
+    FlagKind.UNCLOSED: _("The {mark} before “{word}” is never closed."),
+    FlagKind.UNOPENED: _("The {mark} after “{word}” was never opened."),
+    FlagKind.SPACE_EXTRA: _("There is a space too many in “{words}”."),
+    FlagKind.SPACE_MISSING: _("A space is missing in “{words}”."),
     FlagKind.NUMBER_CORRECTED: _("Check the numbers: one was miscopied, and has been put right."),
     FlagKind.UNKNOWN_LETTERS: _("The model cannot spell “{word}”."),
     FlagKind.UNKNOWN_SYMBOLS: _("The model cannot read “{symbols}”."),
@@ -69,11 +98,16 @@ class Flag:
 
     kind: FlagKind
     arguments: tuple[tuple[str, str], ...] = ()  # the name and value of each placeholder, sorted by name
+    words: tuple[int, ...] = ()  # the ids of the words to mark, the translation's before the source's
 
     @classmethod
     def of(cls, kind: FlagKind, **arguments: str) -> "Flag":
         """Return a flag with a value for each placeholder in its kind's message."""
         return cls(kind, tuple(sorted(arguments.items())))
+
+    def marking(self, word_ids: Iterable[int]) -> "Flag":
+        """Return the flag with the words that it is about."""
+        return replace(self, words=tuple(word_ids))
 
     @property
     def message(self) -> str:

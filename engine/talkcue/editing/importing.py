@@ -20,6 +20,10 @@ from talkcue.document.patch import Patch
 from talkcue.editing.consequences.sentences import join_records
 from talkcue.editing.versions import add_version, version_of
 
+# A file that translates this share of the sentences is taken as whole. What it lacks is then a fault for the
+# person to see, and no model fills it in.
+_WHOLE_SHARE = 0.9
+
 
 def import_file(document: Document, header: Header, cues: Sequence[Cue]) -> Patch:
     """Import a subtitle file's cues, and put its header in place of the one that the language had.
@@ -48,6 +52,8 @@ def import_cues(document: Document, language: str, cues: Sequence[Cue]) -> Patch
 def _import_translation(document: Document, language: str, cues: Sequence[Cue]) -> Patch:
     settings, sources = document.settings, document.source_sentences
     translated = {word.sentence for cue in cues for word in _spoken_during(document, cue)}
+    if len(translated) >= _WHOLE_SHARE * len(sources):
+        translated = set(sources)
     put: list[Item] = [_attach_to_source(cue, _spoken_during(document, cue)) for cue in cues]
     put += (_persons_record(language, sources[sentence]) for sentence in sorted(translated))
     if language not in settings.targets:

@@ -74,7 +74,8 @@ def _overtaken(document: Document, step: Patch) -> Iterator[_TranslationKey]:
         if now == change.after:
             continue
         if isinstance(change.after, Translation):
-            yield change.after.language, change.after.sentence
+            if not isinstance(now, Translation) or now.revision != change.after.revision:  # not only checked
+                yield change.after.language, change.after.sentence
         elif isinstance(change.after, Cue):
             language, written = change.after.language, words_by_sentence(change.after)
             for sentence in changed_sentences(change):

@@ -92,6 +92,11 @@ def models_for(task: ModelTask, language: str = "") -> tuple[CatalogueEntry, ...
     return tuple(entry for entry in able if entry.family == able[0].family)
 
 
+def meaning_model(source: str, target: str) -> CatalogueEntry | None:
+    """Return the sentence encoder that knows both languages, if there is one."""
+    return next((entry for entry in models_for(ModelTask.MEANING, source) if target in entry.languages), None)
+
+
 def languages_for(task: ModelTask) -> tuple[str, ...]:
     """Return the languages in which some model can do the task, in the order of their English names."""
     known = {code for entry in entries().values() if task in entry.tasks for code in entry.languages}

@@ -1,21 +1,17 @@
 """The export checklist: what a person should know about a document before exporting it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from talkcue.document.authorship import is_proofread
-from talkcue.document.model import Cue, Document, Sentence, Word, text_of, visible_words
+from talkcue.document.model import Cue, Document, Sentence
+from talkcue.editing.translation.passages import is_subtitled
 from talkcue.editing.translation.status import is_stale, needs_translation
 from talkcue.i18n import _
 from talkcue.review.stops import ReviewStop, StopReason
-from talkcue.text.diff import equal_blocks
-from talkcue.text.normalise import strip_punctuation
 from talkcue.text.spelling import Speller
-from talkcue.writing_systems import has_han_or_kana, is_chinese_or_japanese, one_line
-
-# A run of the source's words in a translation is a name or a title, unless this many have no capital.
-_LEAST_COPIED_WORDS = 3
+from talkcue.writing_systems import one_line
 
 
 class ExportCheck(Enum):
@@ -23,14 +19,18 @@ class ExportCheck(Enum):
 
     STALE = auto()
     EMPTY = auto()
-    UNTRANSLATED = auto()  # words of the source stand in the translation
+    FLAGGED = auto()  # a translation that seems wrong
     UNREAD = auto()  # a machine translation that nobody has read
     UNREVIEWED = auto()  # a stop of the review queue
     MISSPELT = auto()
     RULE = auto()
 
 
-_CHECK_FOR_STOP = {StopReason.STALE: ExportCheck.STALE, StopReason.RULE: ExportCheck.RULE}
+_CHECK_FOR_STOP = {
+    StopReason.STALE: ExportCheck.STALE,
+    StopReason.FLAGGED: ExportCheck.FLAGGED,
+    StopReason.RULE: ExportCheck.RULE,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +59,13 @@ def export_checklist(
     found = list(_on_stops(document, stops))
     for language in document.languages:
         found += _on_cues(document, language, (spellers or {}).get(language))
+    flagged = {(remark.language, remark.at_ms) for remark in found if remark.check is ExportCheck.FLAGGED}
     for language in document.settings.targets:
         for source in document.source_sentences.values():
-            found += _on_translation(document, language, source)
+            for remark in _on_translation(document, language, source):
+                is_said_already = remark.cue is None and (language, remark.at_ms) in flagged
+                if not is_said_already:
+                    found.append(remark)
     return sorted(found, key=lambda remark: (remark.check.value, remark.at_ms))
 
 
@@ -98,7 +102,7 @@ def _on_translation(document: Document, language: str, source: Sentence) -> Iter
     translated = document.sentences(language).get(source.id)
     is_due = needs_translation(document, language, source.id)
     if translated is None:
-        if source.text and (is_due or not any(_is_subtitled(document, language, cue) for cue in source.cues)):
+        if source.text and (is_due or not any(is_subtitled(document, language, cue) for cue in source.cues)):
             text = _("Not translated: {text}").format(text=source.text)
             yield ExportRemark(ExportCheck.EMPTY, language, source.cues[0].start_ms, None, text)
         return
@@ -107,39 +111,8 @@ def _on_translation(document: Document, language: str, source: Sentence) -> Iter
         yield ExportRemark.on(first, ExportCheck.STALE, translated.text)
     if not is_proofread(document, language, source.id):
         yield ExportRemark.on(first, ExportCheck.UNREAD, translated.text)
-    if copied := _copied_run(visible_words(source.words), visible_words(translated.words), language):
-        cue = next(cue for cue in translated.cues if copied[0] in cue.words)
-        yield ExportRemark.on(cue, ExportCheck.UNTRANSLATED, text_of(copied))
     if document.settings.template:
         for cue in source.cues:
-            if cue.text and not _is_subtitled(document, language, cue):
+            if cue.text and not is_subtitled(document, language, cue):
                 text = _("Not translated: {text}").format(text=one_line(cue.text))
                 yield ExportRemark(ExportCheck.EMPTY, language, cue.start_ms, None, text)
-
-
-def _is_subtitled(document: Document, language: str, source: Cue) -> bool:
-    """Return whether the language has cues for at least a quarter of the source cue's time."""
-    cues = document.cues_between(language, source.start_ms, max(source.end_ms, source.start_ms + 1))
-    shared_ms = sum(cue.overlap_ms(source) for cue in cues)
-    return shared_ms >= source.duration_ms / 4
-
-
-def _copied_run(source: Sequence[Word], translated: Sequence[Word], language: str) -> Sequence[Word]:
-    """Return the first run of the translation's words that is still the source's, unless it was checked."""
-    source_keys = [strip_punctuation(word.text) for word in source]
-    translated_keys = [strip_punctuation(word.text) for word in translated]
-    for block in equal_blocks(source_keys, translated_keys):
-        run = translated[block.new]
-        common = sum(_is_common_word(word.text, language) for word in run)
-        is_whole_phrase = len(run) > 1 and len(run) == len(source)
-        least = 1 if is_whole_phrase else _LEAST_COPIED_WORDS
-        if common >= least and not all(word.reviewed for word in run):
-            return run
-    return ()
-
-
-def _is_common_word(text: str, language: str) -> bool:
-    """Return whether the word has no capital, so that two languages are unlikely to share it."""
-    if is_chinese_or_japanese(language) and has_han_or_kana(text):
-        return False
-    return text == text.lower() and any(map(str.isalpha, text))

@@ -1,11 +1,11 @@
 """Finds the places that deserve a person's attention: words, gaps, translations and rule breaches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from talkcue import languages
 from talkcue.document.authorship import belongs_to_person
-from talkcue.document.flags import Flag
+from talkcue.document.flags import TYPOGRAPHY_KINDS, Flag, FlagKind
 from talkcue.document.model import (
     Cue,
     Document,
@@ -19,6 +19,7 @@ from talkcue.document.model import (
 from talkcue.doubts.names import Name
 from talkcue.doubts.priority import GRAVE_TRANSLATED_DOUBT, WORTHWHILE_PRIORITY, Stake, doubt
 from talkcue.doubts.spoken import LEAD_IN_MS, LEAD_OUT_MS, Doubt, doubt_about
+from talkcue.editing.translation.flag_places import place_of
 from talkcue.editing.translation.status import is_stale
 from talkcue.i18n import _, ngettext, number
 from talkcue.subtitles.breaches import BreachKind, breaches
@@ -33,6 +34,8 @@ _CHANCE_OF_SPEECH = 0.5  # in a gap where no word was recognised
 _RECUT_PRIORITY = 5.0  # and one more for each second
 _STALE_PRIORITY = 1.5
 _FLAG_PRIORITY = 0.8
+# A free translation is often taken for the first two. The others are certain, but slight.
+_LESSER_FLAG_PRIORITY = dict.fromkeys((FlagKind.OMISSION, FlagKind.UNRELATED, *TYPOGRAPHY_KINDS), 0.5)
 _UNSURE_PRIORITY = 0.15
 _ALTERNATIVE_PRIORITY = 1.5  # times its probability
 _BREACH_PRIORITY = {
@@ -203,7 +206,8 @@ def translation_stop(document: Document, language: str, sentence: int) -> Review
         reason, priority = StopReason.STALE, _STALE_PRIORITY
         notes = (*_why_stale(record, source), *notes)
     elif flags:
-        reason, priority = StopReason.FLAGGED, _FLAG_PRIORITY
+        reason = StopReason.FLAGGED
+        priority = max(_LESSER_FLAG_PRIORITY.get(flag.kind, _FLAG_PRIORITY) for flag in flags)
         if len(record.flags) == 1 and flags[0].is_about_alternatives and disputed_words(record, source):
             probability = max(alternative.probability for alternative in record.rivals)
             priority = min(_ALTERNATIVE_PRIORITY * probability, priority)
@@ -214,9 +218,19 @@ def translation_stop(document: Document, language: str, sentence: int) -> Review
         return None
     start_ms, end_ms = shown.cues[0].start_ms, shown.cues[-1].end_ms
     cue = translated.cues[0].id if translated else None
-    return ReviewStop(
+    stop = ReviewStop(
         reason, record.id, priority, start_ms, end_ms, language, sentence, cue, notes=notes, flags=flags
     )
+    return _at_marked_words(document, stop)
+
+
+def _at_marked_words(document: Document, stop: ReviewStop) -> ReviewStop:
+    """Move a stop about a whole sentence to the words that one of its flags marks, if any does."""
+    for flag in stop.flags:
+        if place := place_of(document, stop.language, [stop.sentence], flag):
+            cue = place.cue.id if place.cue else None
+            return replace(stop, start_ms=place.start_ms, end_ms=place.end_ms, cue=cue, words=place.words)
+    return stop
 
 
 def _unsure_stop(record: Translation, translated: Sentence) -> ReviewStop | None:

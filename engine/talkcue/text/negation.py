@@ -1,24 +1,75 @@
-"""The words that reverse a sentence."""
+"""The words that reverse a sentence, which negations.toml lists for each language."""
 
-from talkcue.text.normalise import lookup_form, strip_punctuation
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
-_NEGATIONS = {
-    "en": "no not never none nor neither nobody nothing without cannot",
-    "de": "nicht nichts nie niemals niemand kein keine keinen keiner keinem ohne",
-    "es": "no ni nunca jamás nada nadie ningún ninguna sin",
-    "fr": "ne pas non ni jamais rien aucun aucune personne sans",
-    "it": "non no né mai niente nulla nessuno senza",
-    "nl": "niet niets nooit niemand geen zonder",
-    "pl": "nie nic nigdy nikt bez",
-    "pt": "não nem nunca nada ninguém nenhum sem",
-    "ro": "nu nici nimic nimeni niciodată fără",
-    "ru": "не нет ни никогда ничего никто без",
-}  # untranslated
-_NEGATION_SETS = {language: frozenset(words.split()) for language, words in _NEGATIONS.items()}
+from talkcue.text.normalise import lookup_form
+from talkcue_resources import read_toml
+
+Span = tuple[int, int]
+
+# What may stand between the words of one negation: "ne … jamais rien", "no tengo nada", "neither … nor".
+_WITHIN_A_NEGATION = re.compile(r"(?:\s+[\w'-]+){0,2}\s+")
+
+
+class Negations(NamedTuple):
+    """Where a text negates."""
+
+    plain: list[Span]  # a translation should negate too
+    possible: list[Span]  # a translation may or may not: "unknown", "hardly", "not only"
+
+
+@dataclass(frozen=True, slots=True)
+class _Patterns:
+    words: re.Pattern[str]
+    idle: re.Pattern[str]
+    weak: re.Pattern[str]
+    implied: re.Pattern[str]
 
 
 def negates(text: str, language: str) -> bool:
-    """Return whether the text holds a negation, including the English "n't" and the French "n'"."""
-    words = [strip_punctuation(word) for word in lookup_form(text).split()]
-    negations = _NEGATION_SETS.get(language, ())
-    return any(word in negations or word.endswith("n't") or word.startswith("n'") for word in words)
+    """Return whether the text holds a word of negation, including the English "n't" and the French "n'"."""
+    patterns = _patterns(language)
+    return bool(patterns and patterns.words.search(lookup_form(text)))
+
+
+def find_negations(text: str, language: str) -> Negations | None:
+    """Return the text's negations, or None if those of the language are not known."""
+    patterns = _patterns(language)
+    if patterns is None:
+        return None
+    text = lookup_form(text).replace("\u00a0", " ").replace("\u202f", " ")
+    weak = [match.span() for match in patterns.weak.finditer(text)]
+    explained = [*weak, *(match.span() for match in patterns.idle.finditer(text))]
+    plain: list[Span] = []
+    for word in patterns.words.finditer(text):
+        if any(start <= word.start() < end for start, end in explained):
+            continue
+        if plain and _WITHIN_A_NEGATION.fullmatch(text, plain[-1][1], word.start()):
+            plain[-1] = plain[-1][0], word.end()
+        else:
+            plain.append(word.span())
+    return Negations(plain, [*weak, *(match.span() for match in patterns.implied.finditer(text))])
+
+
+@cache
+def _patterns(language: str) -> _Patterns | None:
+    entry = read_toml("negations.toml").get(language)
+    if entry is None:
+        return None
+    return _Patterns(
+        words=_whole_words(_any_of(entry["words"])),
+        idle=_whole_words(entry.get("idle", "(?!)")),
+        weak=_whole_words(entry["weak"]),
+        implied=_whole_words(_any_of(entry["implied"])),
+    )
+
+
+def _any_of(words: str) -> str:
+    return "|".join(words.replace("*", r"\w*").replace("?", r"\w").split())
+
+
+def _whole_words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)")

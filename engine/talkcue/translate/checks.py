@@ -1,25 +1,32 @@
-"""Finds the faults that show in a sentence and its translation, without asking any model."""
+"""Finds the faults that show in a text and its translation.
+
+`find_faults` is quick, and judges a model's candidates. `check_passage` judges any translation as it stands
+in its cues, whoever made it, and says which words are at fault. The modules of `content/` do the finding.
+"""
 
 import re
-import unicodedata
 
 from talkcue import languages
 from talkcue.document.flags import Flag, FlagKind
+from talkcue.editing.translation.passages import Passage
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import strip_punctuation
 from talkcue.text.sentences import ends_with_stop
+from talkcue.translate.content import meaning, names, negations, numbers, untranslated
+from talkcue.translate.content.length import alphabetic_length
+from talkcue.translate.content.likeness import Likeness
 from talkcue.translate.model import UNKNOWN
 from talkcue.translate.number_checks import number_fault
 
 _LOOP = re.compile(r"(?<!\w)(\w.{0,60}?)(?:[\s,]+\1(?!\w)){2,}|(\D{2,30}?)\2{4,}", re.IGNORECASE)
 _MIN_COPIED_SHARE = 0.75  # of a sentence's words in lower case
-_WIDE_CHARACTER_LETTERS = 2.7  # what a Chinese, Japanese or Korean character would take in an alphabet
 
 # By how much each fault counts against a candidate, when one faulty translation is preferred to another.
 # Letters and symbols that the model lacks do not count, since every candidate would lack them.
 _PENALTIES = {
     FlagKind.NUMBER_MISSING: 3,
     FlagKind.NUMBER_ADDED: 3,
+    FlagKind.NUMBER_CHANGED: 3,
     FlagKind.NUMBER_CORRECTED: 3,
     FlagKind.COPIED: 4,
     FlagKind.SHORT: 5,
@@ -51,6 +58,28 @@ def find_faults(
     return faults
 
 
+def check_passage(passage: Passage, usual_length_ratio: float, likeness: Likeness | None) -> list[Flag]:
+    """Return what seems wrong with the content of a passage's translation.
+
+    `usual_length_ratio` is that of the whole translation to its source. Without the sentence encoder's
+    `likeness`, unrelated text goes unnoticed, and so do some omissions and names.
+    """
+    # Text that is missing or untranslated would fail the other checks too, and one flag is enough.
+    if flags := [*untranslated.missing_cues(passage), *untranslated.copied_text(passage)]:
+        return flags
+    if not passage.translation.parts:
+        return []
+    return [
+        *numbers.changed_numbers(passage),
+        *negations.changed_negation(passage),
+        *names.changed_names(passage, likeness),
+        *(
+            meaning.unrelated_text(passage, likeness)
+            or meaning.omission(passage, usual_length_ratio, likeness)
+        ),
+    ]
+
+
 def penalty_of(fault: Flag) -> int:
     """Return how much the fault counts against a candidate, which is 0 if no other could avoid it."""
     return _PENALTIES.get(fault.kind, 0)
@@ -62,13 +91,13 @@ def without_loops(text: str) -> str:
 
 
 def _runs_on(source_text: str, translation: str) -> bool:
-    if _length(translation) > 2.2 * _length(source_text) + 25:
+    if alphabetic_length(translation) > 2.2 * alphabetic_length(source_text) + 25:
         return True
     return bool(_LOOP.search(translation)) and not _LOOP.search(source_text)
 
 
 def _is_cut_short(source_text: str, translation: str) -> bool:
-    length, source_length = _length(translation), _length(source_text)
+    length, source_length = alphabetic_length(translation), alphabetic_length(source_text)
     if length < 0.62 * source_length - 12:
         return True
     lost_its_stop = ends_with_stop(source_text) and translation[-1].isalpha()
@@ -96,8 +125,3 @@ def _is_copied(source_text: str, translation: str, source: str, target: str) -> 
 
 def _words(text: str) -> list[str]:
     return [strip_punctuation(word) for word in text.split()]
-
-
-def _length(text: str) -> float:
-    """Return roughly the length that the text would have in an alphabet."""
-    return sum(_WIDE_CHARACTER_LETTERS if unicodedata.east_asian_width(c) == "W" else 1 for c in text)

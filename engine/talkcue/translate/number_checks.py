@@ -1,11 +1,14 @@
 """Checks that a translation has its source's numbers, and repairs one that the model miscopied."""
 
 import re
+from collections.abc import Iterator
+from math import isclose
 from typing import NamedTuple
 
 from talkcue.document.flags import Flag, FlagKind
+from talkcue.text.normalise import strip_punctuation
 
-NUMBER_FAULTS = frozenset({FlagKind.NUMBER_MISSING, FlagKind.NUMBER_ADDED})
+NUMBER_FAULTS = frozenset({FlagKind.NUMBER_MISSING, FlagKind.NUMBER_ADDED, FlagKind.NUMBER_CHANGED})
 
 _NUMBER = re.compile(r"\d{1,3}(?:[ \u00a0\u202f,.'٬]\d{3})+(?!\d)|\d+")
 _ROMAN_NUMERAL = re.compile(r"\b(?=[XV]|I[IVX])(X{0,2})(IX|IV|V?I{0,3})(?:e|ème|-lea)?\b")
@@ -13,6 +16,42 @@ _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _AFTERNOON_HOUR = re.compile(r"\b(1[3-9]|2[0-4]) ?(?:h|Uhr|:\d\d)")
 _LANGUAGES_WITH_NUMBER_WORDS = ("de", "en", "es", "fr", "it", "nl", "pt")  # those that text_to_num reads
 _MIN_REPAIRED_DIGITS = 3
+
+_DECIMAL = re.compile(rf"(?:{_NUMBER.pattern})(?:[.,]\d+)?")
+_NUMBER_SUFFIX = re.compile(r"-(?=\w)|(?<=\w{3})(?:fold|mal|fach\w*|jährig\w*|er(?= Jahre)|aines?)\b")
+_SCALE = re.compile(
+    r"\b(?:(?P<milliard>mil mil[lh]\w+|mil+[ij][aá]r[dt]\w*|м[иі]л[ль][ия]а?рд\w*)"
+    r"|(?P<million>mil+[ijh]?[oóõã][neo]\w{0,3}|miljoen\w*|м[иі]л[ль][ий]он\w*)"
+    r"|(?P<billion>bil+[ijh]?[oóõã][neo]\w{0,3})|(?P<trillion>trillions?))\b",
+    re.IGNORECASE,
+)
+_ANY_SCALE = re.compile(
+    rf"{_SCALE.pattern}|thousand|tausend|duizend|\bmil(?:le|a)?\b|[万萬億亿]", re.IGNORECASE
+)
+# With these, the same amount may be given in another scale: "half a billion", "2 000 milliards".
+_RESCALED = re.compile(r"\b(?:half|quarter|thousands?)\b|\d\s?\d00\s+m", re.IGNORECASE)
+_IMPLIED_NUMBERS = {
+    "both": "2", "couple": "2", "twice": "2", "double": "2", "half": "5 ; 30 ; 50", "quarter": "15 ; 25",
+    "decade": "10", "dozen": "12", "noon": "12", "fortnight": "14 ; 15", "century": "100", "centurie": "100",
+    "twentie": "20", "thirtie": "30", "fortie": "40", "fiftie": "50", "sixtie": "60", "seventie": "70",
+    "eightie": "80", "ninetie": "90",
+}  # fmt: skip
+_METRIC_FACTORS = {
+    "inch": 0.0254, "foot": 0.305, "feet": 0.305, "yard": 0.914, "mile": 1609, "mph": 1609, "acre": 0.405,
+    "ounce": 0.0284, "pound": 0.454, "lb": 0.454, "pint": 0.5, "gallon": 3.79,
+}  # fmt: skip
+_PREFIXES = (0, 2, 3, -3)  # as powers of ten: metres, centimetres, millimetres and kilometres
+_UNIT = re.compile(rf"(?P<unit>\b(?:{'|'.join(_METRIC_FACTORS)}|degree)|°)", re.IGNORECASE)
+_MEASURE = re.compile(
+    rf"(?P<amount>{_DECIMAL.pattern})(?=(?: (?:to|or|and) \S+)?[ -]?{_UNIT.pattern})", re.IGNORECASE
+)
+
+
+class _Scale(NamedTuple):
+    """A word for millions or more, and its power of ten."""
+
+    word: str
+    power: int
 
 
 class NumberRepair(NamedTuple):
@@ -23,13 +62,33 @@ class NumberRepair(NamedTuple):
 
 
 def number_fault(source_text: str, translation: str, source: str, target: str) -> Flag | None:
-    """Return a flag if the translation lacks a number of the source, or has one that the source lacks."""
-    if missing := _missing_numbers(source_text, translation, target):
+    """Return a flag if the translation lacks a number of the source, or has one that the source lacks.
+
+    A number in words may go, as "the two of us" becomes "nous", but may not turn into another.
+    """
+    source_text, translation = _without_conversions(source_text, translation, source, target)
+    missing = _missing_numbers(source_text, translation, target)
+    all_implied = _with_implied_numbers(source_text, source)
+    added = _missing_numbers(translation, all_implied, source)
+    lost = missing or _missing_spelt_numbers(source_text, translation, source, target)
+    gained = added or _missing_spelt_numbers(translation, all_implied, target, source)
+    if lost and gained:
+        return Flag.of(FlagKind.NUMBER_CHANGED, numbers=", ".join(lost), others=", ".join(gained))
+    if missing and missing != ["1"]:  # which many languages write as their article
         return Flag.of(FlagKind.NUMBER_MISSING, numbers=", ".join(missing))
-    can_tell_added = source in _LANGUAGES_WITH_NUMBER_WORDS and not _NUMBER.search(source_text)
-    if can_tell_added and (added := _missing_numbers(translation, source_text, source)):
-        return Flag.of(FlagKind.NUMBER_ADDED, numbers=", ".join(added))
-    return None
+    # "Les deux" and the like need no number in the source.
+    is_added = set(added) - {"1"} or set(gained) - {"1", "2"}
+    if is_added and source in _LANGUAGES_WITH_NUMBER_WORDS:
+        return Flag.of(FlagKind.NUMBER_ADDED, numbers=", ".join(gained))
+    return _scale_fault(source_text, translation, source, target)
+
+
+def states_number(word: str, numbers: str, language: str) -> bool:
+    """Return whether a written word is, or is part of, one of the numbers that a flag lists."""
+    if not any(map(str.isdecimal, numbers)):
+        return strip_punctuation(word).lower() in numbers.split()
+    own = set(re.findall(r"\d+", _in_digits(word, language)))
+    return not own.isdisjoint(re.findall(r"\d+", numbers))
 
 
 def repair_number(source_text: str, translation: str, target: str) -> NumberRepair | None:
@@ -54,11 +113,95 @@ def _missing_numbers(original: str, text: str, language: str) -> list[str]:
     """Return the original's numbers that `text`, which is in `language`, has neither in digits nor words."""
     wanted = [number for number in dict.fromkeys(_NUMBER.findall(original)) if _digits(number)]
     present = _numbers_in(text)
-    if language in _LANGUAGES_WITH_NUMBER_WORDS and not present.issuperset(map(_digits, wanted)):
-        from text_to_num import alpha2digit
-
-        present = _numbers_in(f"{text} ; {alpha2digit(text, language, 0)}")
+    if not present.issuperset(map(_digits, wanted)):
+        present = _numbers_in(
+            f"{text} ; {_in_digits(text, language)} ; {_in_digits(_parted(text), language)}"
+        )
+        present |= {number for each in present for number in _equivalents(each, original, text)}
     return [number for number in wanted if _digits(number) not in present]
+
+
+def _missing_spelt_numbers(original: str, text: str, original_language: str, language: str) -> list[str]:
+    """Return in digits the numbers that the original spells out and `text` lacks.
+
+    "One", "hundred" and "thousand" are too often figures of speech to count.
+    """
+    if language not in _LANGUAGES_WITH_NUMBER_WORDS:
+        return []
+    in_digits = _in_digits(original, original_language)
+    missing = [] if in_digits == original else _missing_numbers(in_digits, text, language)
+    return [number for number in missing if number.rstrip("0") != "1" or number == "10"]
+
+
+def _in_digits(text: str, language: str) -> str:
+    """Return the text with digits for its numbers, if those of the language can be read."""
+    if language not in _LANGUAGES_WITH_NUMBER_WORDS:
+        return text
+    from text_to_num import alpha2digit
+
+    return str(alpha2digit(text, language, 0))
+
+
+def _parted(text: str) -> str:
+    """Set numbers apart from the words that they are joined to, as in "seven-year-old" and "zehnmal"."""
+    return _NUMBER_SUFFIX.sub(" ", text)
+
+
+def _equivalents(digits: str, original: str, text: str) -> Iterator[str]:
+    """Yield how else the number may stand: "3 million" as "3,000,000", "2.5 billion" as "2 500 millions"."""
+    if _ANY_SCALE.search(f"{original} {text}"):
+        significant = digits.rstrip("0")
+        if digits.endswith("000"):
+            yield from (digits[:-zeros] for zeros in (3, 6, 9) if digits.endswith("0" * zeros))
+            yield from (significant[:1], significant[1:], significant[:2], significant[2:])
+        yield from (digits + "0" * zeros for zeros in (3, 6, 9))
+
+
+def _with_implied_numbers(text: str, language: str) -> str:
+    """Return the text, followed by the numbers that its words stand for without spelling them."""
+    words = re.findall(r"\w+", text.lower()) if language == "en" else []
+    return " ; ".join([text, *(_IMPLIED_NUMBERS.get(word.removesuffix("s"), "") for word in words)])
+
+
+def _without_conversions(source_text: str, translation: str, source: str, target: str) -> tuple[str, str]:
+    """Return both texts without the imperial measures that the translation gives in metric units."""
+    if not _UNIT.search(source_text):
+        return source_text, translation
+    spoken, written = _in_digits(source_text, source), _in_digits(translation, target)
+    for measure in _MEASURE.finditer(spoken):
+        amount, unit = _value(measure["amount"]), measure["unit"].lower()
+        metric = (amount - 32) / 1.8 if unit in ("degree", "°") else amount * _METRIC_FACTORS[unit]
+        for number in _DECIMAL.findall(written):
+            is_converted = any(
+                isclose(_value(number), metric * 10**power, rel_tol=0.15) for power in _PREFIXES
+            )
+            if is_converted and _value(number) != amount:
+                source_text = spoken = spoken.replace(measure["amount"], "", 1)
+                translation = written = written.replace(number, "", 1)
+                break
+    return source_text, translation
+
+
+def _value(number: str) -> float:
+    """Return the value of a match of `_DECIMAL`."""
+    whole, *fraction = _NUMBER.findall(number)
+    return float(f"0{_digits(whole)}.{''.join(fraction)}")
+
+
+def _scale_fault(source_text: str, translation: str, source: str, target: str) -> Flag | None:
+    """Return a flag if millions became billions, or the like."""
+    spoken, written = _scales_in(source_text, source), _scales_in(translation, target)
+    are_alike = sorted(each.power for each in spoken) == sorted(each.power for each in written)
+    if are_alike or len(spoken) != len(written) or _RESCALED.search(f"{source_text} {translation}"):
+        return None
+    said, put = next((a, b) for a, b in zip(spoken, written, strict=True) if a.power != b.power)
+    return Flag.of(FlagKind.NUMBER_CHANGED, numbers=said.word, others=put.word)
+
+
+def _scales_in(text: str, language: str) -> list[_Scale]:
+    billion = 9 if language in ("en", "pt") else 12
+    powers = {"million": 6, "milliard": 9, "billion": billion, "trillion": 12}
+    return [_Scale(match[0].lower(), powers[str(match.lastgroup)]) for match in _SCALE.finditer(text)]
 
 
 def _numbers_in(text: str) -> set[str]:

@@ -2,11 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from editor_talk import rules_of, subtitle_cues, subtitles, worker_patch
-from talkcue.document.model import Document, Settings
+from editor_talk import rules_of, subtitles, worker_patch
 from talkcue.editing import cues, words
 from talkcue.editing.find_replace import Query, replace_matches
-from talkcue.editing.importing import import_cues
 from talkcue.review import stops
 from talkcue.review.export_checks import ExportCheck, export_checklist
 from talkcue.review.queue import ReviewQueue
@@ -54,35 +52,6 @@ def test_machine_translations_are_listed_until_somebody_has_read_them(raw):
     assert listed(document, ExportCheck.UNREAD) == ["Merci bien."]
     document = words.mark_reviewed(document, document.cues("fr")).applied_to(document)
     assert export_checklist(document, queue(document)) == []
-
-
-def test_the_sources_words_in_a_translation_are_listed_but_not_names():
-    document = translated(
-        {
-            "Courtesy of the state of Ohio.": "Merci of the state of Ohio.",
-            "See the Museum of Modern Art.": "Voyez le Museum of Modern Art.",
-        }
-    )
-    assert listed(document, ExportCheck.UNTRANSLATED) == ["of the state of Ohio."]
-    checked = words.mark_reviewed(document, document.cues("fr")).applied_to(document)
-    assert listed(checked, ExportCheck.UNTRANSLATED) == []
-
-
-@pytest.mark.parametrize(
-    ("source", "target", "text", "is_listed"),
-    [
-        ("ko", "fr", "오늘 우리는 강에 대해 이야기합니다.", True),
-        ("ar", "fr", "نحن نتحدث اليوم عن النهر.", True),
-        ("zh", "fr", "我们今天谈论这条河。", True),
-        ("en", "fr", "Thank you.", True),
-        ("en", "fr", "Anna Smith.", False),
-        ("zh", "ja", "国立公园。", False),
-    ],
-)
-def test_an_imported_cue_that_was_left_in_the_source_language_is_listed(source, target, text, is_listed):
-    document = Document.of(Settings(source), subtitle_cues([text], source))
-    document = import_cues(document, target, subtitle_cues([text], target)).applied_to(document)
-    assert listed(document, ExportCheck.UNTRANSLATED) == ([text] if is_listed else [])
 
 
 def test_misspellings_are_listed_in_the_languages_that_have_a_speller():

@@ -118,7 +118,7 @@ def test_the_list_before_export_names_stale_empty_unreviewed_and_rule_breaking_c
         (ExportCheck.EMPTY, "en", 13_000),
         (ExportCheck.EMPTY, "he", 1000),
         (ExportCheck.UNREVIEWED, "en", 4000),
-        (ExportCheck.UNREVIEWED, "fr", 10_000),
+        (ExportCheck.FLAGGED, "fr", 10_000),
         (ExportCheck.RULE, "fr", 4000),
     }
 

@@ -13,13 +13,13 @@ from talkcue_app.ui.widgets import clock_time, configured
 _HEADINGS = {
     ExportCheck.STALE: _("Stale: {count}"),
     ExportCheck.EMPTY: _("Empty: {count}"),
-    ExportCheck.UNTRANSLATED: _("Partly left in the source's language: {count}"),
+    ExportCheck.FLAGGED: _("Translations that seem wrong: {count}"),
     ExportCheck.UNREAD: _("Machine translations that nobody has read: {count}"),
     ExportCheck.UNREVIEWED: _("Unreviewed stops: {count}"),
     ExportCheck.MISSPELT: _("With a word that is not in the dictionary: {count}"),
     ExportCheck.RULE: _("Breaks a rule: {count}"),
 }
-_ALWAYS_EXPANDED = (ExportCheck.STALE, ExportCheck.EMPTY)
+_ALWAYS_EXPANDED = (ExportCheck.STALE, ExportCheck.EMPTY, ExportCheck.FLAGGED)
 _MOST_EXPANDED = 12  # remarks in all, beyond which the other groups start folded
 _MOST_IN_A_GROUP = 300
 _REMARK = Qt.ItemDataRole.UserRole

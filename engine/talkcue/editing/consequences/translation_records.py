@@ -95,7 +95,7 @@ def _record_after_rewrite(edited: _EditedTranslation, *, is_whole: bool) -> Tran
             for flag in record.flags
             if _shows_cause(flag, source_text, edited.text) or _word_remains(flag, edited)
         )
-        record = replace(record, flags=flags)
+        record = replace(record, flags=flags, flagged_text="")
     return record
 
 
@@ -169,7 +169,7 @@ def _shows_cause(flag: Flag, source: str, text: str) -> bool:
     arguments = dict(flag.arguments)
     named = _numbers(arguments.get("numbers", ""))
     match flag.kind:
-        case FlagKind.NUMBER_MISSING:
+        case FlagKind.NUMBER_MISSING | FlagKind.NUMBER_CHANGED:
             return bool((named & _numbers(source)) - _numbers(text))
         case FlagKind.NUMBER_ADDED:
             return bool((named & _numbers(text)) - _numbers(source))

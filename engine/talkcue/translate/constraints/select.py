@@ -53,12 +53,7 @@ class Constraints:
 
     def flags(self, source_text: str, translation: str) -> list[Flag]:
         """Return a flag for each term that the translation lacks, and one if its address is wrong."""
-        flags = []
-        for missing in missing_terms(self._terms_in(source_text), translation, self._target):
-            if missing.stays_untranslated:
-                flags.append(Flag.of(FlagKind.TERM_TRANSLATED, term=missing.term))
-            else:
-                flags.append(Flag.of(FlagKind.TERM_MISSING, term=missing.term, text=missing.translation))
+        flags = [each.flag for each in missing_terms(self._terms_in(source_text), translation, self._target)]
         if wrong_words := misaddressed_words(source_text, translation, self._target, self._address):
             kind = FlagKind.NOT_FORMAL if self._address == "formal" else FlagKind.NOT_INFORMAL
             flags.append(Flag.of(kind, word=wrong_words[0].group()))

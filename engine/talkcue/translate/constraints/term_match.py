@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from talkcue.document.flags import Flag, FlagKind
 from talkcue.document.model import EVERY_LANGUAGE, Rendering
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import canonical_form, decapitalise
@@ -30,6 +31,13 @@ class TermOccurrence:
     @property
     def stays_untranslated(self) -> bool:
         return self.term == self.translation
+
+    @property
+    def flag(self) -> Flag:
+        """What to say of a translation that lacks this term."""
+        if self.stays_untranslated:
+            return Flag.of(FlagKind.TERM_TRANSLATED, term=self.term)
+        return Flag.of(FlagKind.TERM_MISSING, term=self.term, text=self.translation)
 
     def spans_in(self, text: str, language: str) -> list[tuple[int, int]]:
         """Return where a translated sentence has this term's translation."""

@@ -1,0 +1,164 @@
+"""Checks a project's translations, whoever made them, and records what it finds as their flags."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from talkcue.document.flags import TYPOGRAPHY_KINDS, Flag, FlagKind
+from talkcue.document.model import Cue, Document, Translation
+from talkcue.document.patch import Patch
+from talkcue.editing.translation.passages import Passage, passages_of
+from talkcue.editing.translation.status import is_stale
+from talkcue.i18n import _
+from talkcue.job import Job
+from talkcue.translate.checks import check_passage
+from talkcue.translate.constraints.term_match import (
+    TermIndex,
+    find_terms,
+    index_terms,
+    missing_terms,
+    terms_for,
+)
+from talkcue.translate.content.length import usual_length_ratio
+from talkcue.translate.content.likeness import Likeness, TextEncoder
+from talkcue.translate.content.punctuation import typography_flags
+from talkcue.translate.number_checks import NUMBER_FAULTS
+
+_TERM_KINDS = (FlagKind.TERM_MISSING, FlagKind.TERM_TRANSLATED)
+# The flags that a check takes the place of. The others tell of how a model made the translation.
+_CHECKED_KINDS = frozenset(
+    {
+        *NUMBER_FAULTS,
+        *TYPOGRAPHY_KINDS,
+        FlagKind.NEGATION_LOST,
+        FlagKind.NEGATION_ADDED,
+        FlagKind.NAME_CHANGED,
+        *_TERM_KINDS,
+        FlagKind.UNTRANSLATED,
+        FlagKind.MISSING,
+        FlagKind.OMISSION,
+        FlagKind.UNRELATED,
+    }
+)
+# A finding adds nothing to a flag of the model's that says the same.
+_SAID_ALREADY = {
+    FlagKind.UNTRANSLATED: {FlagKind.COPIED, FlagKind.EMPTY},
+    FlagKind.OMISSION: {FlagKind.SHORT},
+}
+_PASSAGES_BETWEEN_REPORTS = 20
+
+
+class Proofreader:
+    """Checks translations into one language. It remembers the last, so that an edit costs one passage."""
+
+    def __init__(self, language: str, encoder: TextEncoder | None) -> None:
+        self._language, self._encoder = language, encoder
+        self._found: dict[Passage, list[Flag]] = {}
+        self._terms: tuple[tuple[str, str], ...] = ()
+
+    def findings(self, document: Document, job: Job) -> list[tuple[Passage, list[Flag]]]:
+        """Return each passage with the faults of its content and its typography, which may be none."""
+        passages = list(passages_of(document, self._language))
+        terms = terms_for(document.settings.renderings, self._language)
+        if terms != self._terms:
+            self._found, self._terms = {}, terms
+        known = self._found = {each: self._found[each] for each in passages if each in self._found}
+        new = [passage for passage in passages if passage not in known]
+        ratio, index = usual_length_ratio(passages), index_terms(terms)
+        for count, passage in enumerate(new, 1):
+            job.check()
+            if count % _PASSAGES_BETWEEN_REPORTS == 0:
+                job.progress(_("Checking the translation"), count / len(new))
+            known[passage] = self._check(passage, ratio, index)
+        typography = defaultdict(list)
+        for flag in typography_flags(document.cues(self._language)):
+            typography[flag.words[0]].append(flag)
+        return [
+            (each, [*known[each], *(flag for word in each.translation.words for flag in typography[word.id])])
+            for each in passages
+        ]
+
+    def flag(self, document: Document, job: Job) -> Patch:
+        """Return a patch that brings the flags up to date, and leaves out those that a person accepted."""
+        records: list[Translation] = []
+        read: dict[int, Cue] = {}
+        for passage, flags in self.findings(document, job):
+            if changed := list(_updated_records(document, passage, flags, has_encoder=bool(self._encoder))):
+                records += changed
+                read |= {
+                    part.cue.id: part.cue for part in (*passage.source.parts, *passage.translation.parts)
+                }
+        return Patch.of(document, records).based_on(document, read.values())
+
+    def _check(self, passage: Passage, length_ratio: float, terms: TermIndex) -> list[Flag]:
+        if not passage.translation.parts or passage.unshown:
+            return check_passage(passage, length_ratio, None)
+        likeness = Likeness(passage, self._encoder) if self._encoder else None
+        return [*check_passage(passage, length_ratio, likeness), *_missing_terms(passage, terms)]
+
+
+def accepted_flags(document: Document, passage: Passage, flags: Sequence[Flag]) -> list[Flag]:
+    """Return those of a passage's flags that a person has accepted for its present text."""
+    records = _records_of(document, passage)
+    stamp = _stamp(passage, flags)
+    return [flag for flag in flags if records and _is_accepted(_holder(flag, passage, records), stamp)]
+
+
+def _missing_terms(passage: Passage, terms: TermIndex) -> Iterator[Flag]:
+    source, translation = passage.source, passage.translation
+    found = find_terms(source.text, terms, source.language, translation.language)
+    missing = {each.term: each for each in missing_terms(found, translation.text, translation.language)}
+    for term in missing.values():
+        yield term.flag.marking(word.id for word in source.words_at(term.start, term.end))
+
+
+def _updated_records(
+    document: Document, passage: Passage, flags: Sequence[Flag], *, has_encoder: bool
+) -> Iterator[Translation]:
+    """Yield those of the passage's records whose flags change. A stale one is a stop or is due already."""
+    records = _records_of(document, passage)
+    stamp = _stamp(passage, flags)
+    for record in records:
+        may_know_less = record.flagged_text == stamp and not has_encoder  # than the check that flagged it
+        if (
+            may_know_less
+            or _is_accepted(record, stamp)
+            or is_stale(document, record.language, record.sentence)
+        ):
+            continue
+        kept = [flag for flag in record.flags if flag.kind not in _CHECKED_KINDS]
+        said = {flag.kind for flag in kept}
+        own = [
+            flag
+            for flag in flags
+            if _holder(flag, passage, records) is record and said.isdisjoint(_SAID_ALREADY.get(flag.kind, ()))
+        ]
+        updated = replace(record, flags=(*kept, *own), flagged_text=stamp if own else "")
+        if updated != record:
+            yield updated
+
+
+def _records_of(document: Document, passage: Passage) -> list[Translation]:
+    records = (document.translation(passage.translation.language, each) for each in passage.sentences)
+    return [record for record in records if record]
+
+
+def _holder(flag: Flag, passage: Passage, records: Sequence[Translation]) -> Translation:
+    """Return the record of the sentence in which the flag's words are."""
+    words = (*passage.translation.words, *passage.source.words)
+    sentence = next((word.sentence for word in words if word.id in flag.words), None)
+    return next((record for record in records if record.sentence == sentence), records[0])
+
+
+def _stamp(passage: Passage, flags: Sequence[Flag]) -> str:
+    """Return a digest of what an acceptance is for: both texts, and the glossary's terms that they lack."""
+    terms = sorted(flag.arguments for flag in flags if flag.kind in _TERM_KINDS)
+    content = json.dumps([passage.source.text, passage.translation.text, len(passage.unshown), terms])
+    return hashlib.blake2s(content.encode(), digest_size=8).hexdigest()
+
+
+def _is_accepted(record: Translation, stamp: str) -> bool:
+    """Return whether this very text was flagged, and the flags have gone, which only a person can cause."""
+    return record.flagged_text == stamp and all(flag.kind not in _CHECKED_KINDS for flag in record.flags)

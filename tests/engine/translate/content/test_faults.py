@@ -1,0 +1,137 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from talkcue.job import Job
+from talkcue.pipeline import Engine
+from translated_talk import checked, flags_in, found, imported, marked
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "language", "expected"),
+    [
+        ("It was in 1990.", "Es war im Jahr 1909.", "de", ("number-changed", "1909. 1990.")),
+        ("I have three sons.", "J'ai quatre fils.", "fr", ("number-changed", "quatre three")),
+        ("It cost 3 million.", "Es kostete 3 Milliarden.", "de", ("number-changed", "Milliarden. million.")),
+        ("It cost a billion.", "Es kostete eine Billion.", "de", ("number-changed", "Billion. billion.")),
+        ("We saw 40 whales.", "Wir sahen die Wale.", "de", ("number-missing", "40")),
+        ("It is 30 feet long.", "Es ist 90 Meter lang.", "de", ("number-changed", "90 30")),
+        ("I do not like it.", "Das gefällt mir gut.", "de", ("negation-lost", "not")),
+        ("I don't like fish.", "Je n'aime le poisson.", "fr", ("negation-lost", "don't")),
+        ("We have a plan.", "Wir haben keinen Plan.", "de", ("negation-added", "keinen")),
+        ("He came, but she didn't.", "No vino él, pero ella no vino.", "es", ("negation-added", "No")),
+        ("She never came back.", "Она всегда возвращалась.", "ru", ("negation-lost", "never")),
+        ("I met Kahane there.", "Dort traf ich Kahnae.", "de", ("name-changed", "Kahnae. Kahane")),
+        ("We went|to the river.", "Wir gingen|to the river.", "de", ("untranslated", "to the river.")),
+        ("Thank you.", "Thank you.", "fr", ("untranslated", "Thank you.")),
+        (
+            "Thanks of the state of Ohio.",
+            "Merci of the state of Ohio.",
+            "fr",
+            ("untranslated", "of the state of Ohio."),
+        ),
+        ("(Applause)", "(Applause)", "de", ("untranslated", "(Applause)")),
+        ("We went|to the river|at night.", "Wir gingen||in der Nacht.", "de", ("missing", "to the river")),
+        (
+            "We went there|with all our oldest friends and their children.",
+            "Wir gingen dorthin|mit.",
+            "de",
+            ("omission", "with all our oldest friends and their children."),
+        ),
+        ('He said "go home".', "Er sagte „geh heim.", "de", ("unclosed", "„geh")),
+        ('He said "go home".', "Il a dit rentre ».", "fr", ("unopened", "rentre ».")),
+        ("Yes, we do.", "Ja , das tun wir.", "de", ("space-extra", "Ja ,")),
+        ("Yes, we do.", "Oui,nous le faisons.", "fr", ("space-missing", "Oui,nous")),
+        ("Do we?", "Tun wir das ?", "de", ("space-extra", "das ?")),
+    ],
+)
+def test_a_fault_is_found_and_its_words_are_marked(source, text, language, expected):
+    assert found(source, text, language) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "language"),
+    [
+        ("It cost 3 million.", "Cela a coûté trois millions.", "fr"),
+        ("It cost 2.5 billion.", "Es kostete 2,5 Milliarden.", "de"),
+        ("It cost half a billion.", "Costó medio millar de millones.", "es"),
+        ("It cost two billion.", "Costó dos mil millones.", "es"),
+        ("We saw 1,500 whales.", "Wir sahen 1.500 Wale.", "de"),
+        ("It is 30 feet long.", "Es ist 9 Meter lang.", "de"),
+        ("It is two miles away.", "C'est à trois kilomètres.", "fr"),
+        ("We saw a dozen whales.", "Nous avons vu 12 baleines.", "fr"),
+        ("Both of us came.", "Nous sommes venus tous les deux.", "fr"),
+        ("I have only one son.", "Je n'ai qu'un fils.", "fr"),
+        ("She is a kind person.", "C'est une personne aimable.", "fr"),
+        ("It is not possible.", "Es ist unmöglich.", "de"),
+        ("It wasn't until May.", "Es war erst im Mai.", "de"),
+        ("It no longer works.", "Ça ne marche plus.", "fr"),
+        ("I have nothing.", "No tengo nada.", "es"),
+        ("I do not know.", "Bilmiyorum ben.", "tr"),
+        ("We read Copernicus in Pennsylvania.", "Wir lasen Kopernikus in Pennsylvanien.", "de"),
+        ("See the|Museum of Modern Art.", "Voyez le|Museum of Modern Art.", "fr"),
+        ("We live|in Manhattan.", "Wir leben|in Manhattan.", "de"),
+        ("Anna Smith.", "Anna Smith.", "fr"),
+        ("Hello.|(Applause)", "Hallo.|", "de"),
+        ('"We go.|We stay."', "„Wir gehen.|Wir bleiben.“", "de"),
+        ('"We go.|We stay."', "»Wir gehen.|»Wir bleiben.«", "de"),
+        ('Is it "art"?', "Est-ce « l'art » ?", "fr"),
+        ('He said "go".', "他说“走吧”。", "zh"),
+        ("See www.TED.Org, or wait ...", "Siehe www.ted.Org, oder warte ...", "de"),
+    ],
+)
+def test_a_sound_translation_is_left_alone(source, text, language):
+    assert found(source, text, language) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("ko", "오늘 우리는 강에 대해 이야기합니다."),
+        ("ar", "نحن نتحدث اليوم عن النهر."),
+        ("zh", "我们今天谈论这条河。"),
+    ],
+)
+def test_a_cue_that_was_left_in_another_script_is_found(source, text):
+    assert [kind for kind, _words in found(text, text, "fr", source)] == ["untranslated"]
+
+
+def test_chinese_characters_may_stand_in_japanese():
+    assert found("国立公园。", "国立公园。", "ja", "zh") == []
+
+
+_PIECES = st.sampled_from(
+    [*'„“"«»().,? \n', "not", "nicht", "1,5", "30 feet", "٣", "²", "Anna", "İ", "河", "million"]
+)
+_LINES = st.lists(st.lists(_PIECES, max_size=8).map("".join), min_size=1, max_size=4)
+
+
+@given(_LINES, _LINES, st.sampled_from(["de", "fr", "zh"]))
+def test_any_text_can_be_checked_and_a_second_check_changes_nothing(source_lines, lines, language):
+    document = checked(imported(source_lines, lines, language))
+    assert all(flag.message and marked(document, flag) is not None for flag in flags_in(document))
+    assert checked(document).items == document.items
+
+
+@pytest.mark.models
+def test_the_encoder_tells_unrelated_text_and_another_name_from_a_free_translation():
+    source = [
+        "When I was a child,|we lived beside a wide river.",
+        "My teacher was Richard Feynman's oldest friend.",
+    ]
+
+    def kinds(first, second):
+        document = imported("|".join(source).split("|"), f"{first}|{second}".split("|"))
+        findings = engine.proofreader("en", "de", Job()).findings(document, Job())
+        return [(str(flag.kind), marked(document, flag)) for _passage, flags in findings for flag in flags]
+
+    engine = Engine()
+    first, second = (
+        "In meiner Kindheit|wohnten wir an einem großen Fluss.",
+        "Mein Lehrer war Richard Feynmans ältester Freund.",
+    )
+    assert kinds(first, second) == []
+    assert kinds("In meiner Kindheit|steigen die Preise für Computer.", second) == [
+        ("unrelated", "steigen die Preise für Computer.")
+    ]
+    assert kinds(first, second.replace("Richard", "Toronto")) == [("name-changed", "Toronto Richard")]
