@@ -1,4 +1,4 @@
-"""Keeps the engine working on whatever the open project lacks: its language, words and translations."""
+"""Keeps the engine working on whatever the open project lacks: language, words, translations and checks."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,6 +19,7 @@ from talkcue_app.background import editor_tasks
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Task, Worker
+from talkcue_app.editor.state.content_checks import ContentChecks
 from talkcue_app.editor.state.event_loop import EventLoop
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.session import ProjectSession
@@ -57,6 +58,7 @@ class BackgroundWork:
         self._translators: dict[str, Worker] = defaultdict(
             partial(new_worker, on_change=self._follow_translation)
         )
+        self.checks = ContentChecks(session, process, partial(new_worker, on_change=self._follow_checks))
         self._is_recognition_halted = False
         self._halted_languages: set[str] = set()
         self._pending = PendingTranslations()
@@ -67,7 +69,7 @@ class BackgroundWork:
     @property
     def busy(self) -> bool:
         """Whether work is under way, or may be about to start."""
-        return self._timer.is_running or self.status() is not None
+        return self._timer.is_running or self.status() is not None or self.checks.is_running
 
     @property
     def is_recognising(self) -> bool:
@@ -119,7 +121,7 @@ class BackgroundWork:
         self._timer.start()
 
     def halt(self) -> None:
-        """Cancel the work on files if there is any, and otherwise recognition and translation."""
+        """Cancel the work on files if there is any, and otherwise all the rest."""
         if self.is_writing:
             self._workers[Lane.FILES].cancel()
             return
@@ -127,6 +129,7 @@ class BackgroundWork:
             self._halted_languages.update(self._session.document.settings.targets)
         self.halt_recognition()
         self._cancel_translation()
+        self.checks.halt()
 
     def halt_recognition(self) -> None:
         self._is_recognition_halted = True
@@ -159,11 +162,13 @@ class BackgroundWork:
         for worker in self._workers.values():
             worker.cancel()
         self._cancel_translation()
+        self.checks.cancel()
         self._timer.stop()
 
     def close(self) -> None:
         for worker in (*self._workers.values(), *self._translators.values()):
             worker.close()
+        self.checks.close()
 
     def _is_busy(self, lane: Lane) -> bool:
         return bool(self._workers[lane].tasks)
@@ -181,6 +186,11 @@ class BackgroundWork:
             self.look_for_work()
         self.changed.emit()
 
+    def _follow_checks(self) -> None:
+        if not self.checks.is_running:
+            self.look_for_work()
+        self.changed.emit()
+
     def _needs_recognition(self) -> bool:
         return not self._session.document.recognised.finished and self._session.media is not None
 
@@ -194,6 +204,8 @@ class BackgroundWork:
                 self._detect_language(document)
         if has_language and self._may_translate_more() and not self._session.is_typing:
             self._translate_some(document)
+        if has_language and self.status() is None and not self._session.is_typing:
+            self.checks.start_if_needed()
 
     def _detect_language(self, document: Document) -> None:
         task = Task(

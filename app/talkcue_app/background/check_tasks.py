@@ -1,0 +1,27 @@
+"""The functions with which the editor has the engine's process check translations."""
+
+from collections.abc import Iterator, Sequence
+
+from talkcue.document.model import Document
+from talkcue.document.patch import Patch
+from talkcue.job import Job
+from talkcue.models.catalogue import meaning_model
+from talkcue.models.status import is_at_hand
+from talkcue.pipeline import Engine
+
+
+def check_translations(
+    engine: Engine, job: Job, document: Document, languages: Sequence[str]
+) -> Iterator[Patch]:
+    """Yield a patch for the flags of each language. Nothing is downloaded, so that no stop waits for that."""
+    for language in languages:
+        proofreader = engine.proofreader(document.settings.language, language, job, may_download=False)
+        yield proofreader.flag(document, job)
+
+
+def fetch_encoder(engine: Engine, job: Job, source: str, target: str) -> Iterator[bool]:
+    """Download the sentence encoder if it is lacking, and yield whether the checks have gained it."""
+    entry = meaning_model(source, target)
+    if entry and not is_at_hand(entry):
+        engine.proofreader(source, target, job)
+        yield is_at_hand(entry)

@@ -1,0 +1,40 @@
+import pytest
+
+from talkcue.translate.proofreader import Proofreader
+from talkcue_app.background import check_tasks
+from translated_talk import imported
+
+
+@pytest.fixture
+def project(editor):
+    proofreader = Proofreader("de", None)
+    editor.process.answers[check_tasks.check_translations] = lambda job, document, _languages: (
+        proofreader.flag(document, job)
+    )
+    return editor.open(imported(["It was 1990."], ["Es war 1990."], without_machine_translation=("de",)))
+
+
+def notes(editor):
+    editor.project.session.commit_typing()
+    editor.wait_for_work()
+    return [note for stop in editor.project.session.current_queue().stops for note in stop.notes]
+
+
+def test_what_is_typed_is_checked_even_where_machine_translation_is_forbidden(editor, project):
+    assert notes(editor) == []
+    assert not project.session.unsaved
+    project.selection.go_to_cue(project.document.cues("de")[0])
+    project.selection.type_text("Es war 1909.", 12, 12)
+    assert not project.background.checks.is_complete
+    assert notes(editor) == ["Check the numbers: the source has 1990, and the translation 1909."]
+    assert project.background.checks.is_complete
+    project.session.undo()
+    assert notes(editor) == []
+
+
+def test_a_document_is_checked_once_and_the_encoder_is_asked_for_once(editor, project):
+    notes(editor)
+    project.background.look_for_work()
+    notes(editor)
+    assert len(editor.process.calls[check_tasks.check_translations]) == 1
+    assert editor.process.calls[check_tasks.fetch_encoder] == [("en", "de")]
