@@ -1,0 +1,156 @@
+"""Measures the checks of a translation's content on TED's subtitles: planted errors, false alarms and time.
+
+    python benchmarks/meaning.py DATA [--talks tuning|held-out] [--rounds N] [--no-model] [--show] [--time]
+
+An error is found if a finding names its cue or one beside it. Thresholds were set on the tuning talks.
+"""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from planted_errors import ERRORS, plant
+
+from talkcue.document.flags import TYPOGRAPHY_KINDS, Flag
+from talkcue.document.model import Cue, Document, Settings, Word
+from talkcue.editing.importing import import_cues
+from talkcue.editing.translation.flag_places import place_of
+from talkcue.editing.words import retype
+from talkcue.job import Job
+from talkcue.models.catalogue import ModelTask, models_for
+from talkcue.models.download import fetch_model
+from talkcue.subtitles.reading import read_cues
+from talkcue.text.words import words_from
+from talkcue.translate.content.likeness import Encoded, TextEncoder
+from talkcue.translate.proofreader import Proofreader
+
+TALKS = {"tuning": ("1922", "1939", "2024"), "held-out": ("1961", "2007", "2102")}
+LANGUAGES = ("fr", "de")
+TWENTY_MINUTES_MS = 20 * 60_000
+
+
+class RememberingEncoder(TextEncoder):
+    """Encodes each text once, since the rounds differ in few sentences."""
+
+    def __init__(self, encoder: TextEncoder) -> None:
+        self._encoder = encoder
+        self._known: dict[tuple[str, ...], Encoded] = {}
+
+    def encode(self, texts: Sequence[Sequence[Word]]) -> list[Encoded]:
+        keys = [tuple(word.text for word in words) for words in texts]
+        if new := {key: words for key, words in zip(keys, texts, strict=True) if key not in self._known}:
+            self._known.update(zip(new, self._encoder.encode(list(new.values())), strict=True))
+        return [self._known[key] for key in keys]
+
+
+def project(source: Sequence[Cue], cues: Sequence[Cue]) -> Document:
+    document = Document.of(Settings("en"), source)
+    return import_cues(document, cues[0].language, [cue for cue in cues if cue.words]).applied_to(document)
+
+
+def findings(
+    source: Sequence[Cue], cues: Sequence[Cue], encoder: TextEncoder | None
+) -> Iterator[tuple[int, Flag]]:
+    """Yield each finding about content with the index of its cue. A cue without words counts as removed."""
+    document, language = project(source, cues), cues[0].language
+    for passage, flags in Proofreader(language, encoder).findings(document, Job()):
+        for flag in (each for each in flags if each.kind not in TYPOGRAPHY_KINDS):
+            place = place_of(document, language, passage.sentences, flag)
+            middle_ms = (
+                (place.start_ms + place.end_ms) // 2 if place else passage.source.parts[0].cue.middle_ms
+            )
+            yield min(range(len(cues)), key=lambda index: abs(cues[index].middle_ms - middle_ms)), flag
+
+
+def measure(
+    folder: Path, talks: Sequence[str], language: str, args: argparse.Namespace, encoder: TextEncoder | None
+) -> None:
+    planted, found, exact, alarms = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
+    flagged = total = 0
+    for number, talk in enumerate(talks):
+        source = read_cues(folder / f"{talk}.en.srt", "en")
+        cues, other = (
+            read_cues(folder / f"{each}.{language}.srt", language) for each in (talk, talks[number - 1])
+        )
+        untouched = list(findings(source, cues, encoder))
+        flagged, total = flagged + len(dict(untouched)), total + len(cues)
+        alarms.update(str(flag.kind) for _index, flag in untouched)
+        if args.show:
+            for index, flag in untouched:
+                print(f"  alarm {talk} {index + 1}: {flag.message} | {cues[index].text!r}")
+        before = {(index, flag.message) for index, flag in untouched}
+        for seed in range(1, args.rounds + 1):
+            errors = plant(source, cues, other, seed)
+            changed = list(cues)
+            for index, (_kind, text) in errors.items():
+                changed[index] = replace(cues[index], words=words_from(text, language))
+            named = {
+                index
+                for index, flag in findings(source, changed, encoder)
+                if (index, flag.message) not in before
+            }
+            for index, (kind, text) in errors.items():
+                is_found = not named.isdisjoint((index - 1, index, index + 1))
+                planted[kind] += 1
+                found[kind] += is_found
+                exact[kind] += index in named
+                if args.show and not is_found:
+                    print(f"  missed {kind} {talk} {index + 1}: {cues[index].text!r} -> {text!r}")
+    print(f"{language}: {flagged} of {total} untouched cues flagged ({flagged / total:.1%}): {dict(alarms)}")
+    for kind in filter(planted.get, ERRORS):
+        count = planted[kind]
+        print(f"  {kind:15} {found[kind] / count:4.0%} of {count:3}, {exact[kind] / count:4.0%} in that cue")
+
+
+def measure_time(folder: Path, encoder: TextEncoder | None) -> None:
+    """Check twenty minutes of talks one after the other, and then again after an edit to one cue."""
+    sides: dict[str, list[Cue]] = {"en": [], "de": []}
+    offset_ms = 0
+    for talk in TALKS["held-out"]:
+        for language, cues in sides.items():
+            for cue in read_cues(folder / f"{talk}.{language}.srt", language):
+                if cue.end_ms + offset_ms <= TWENTY_MINUTES_MS:
+                    cues.append(
+                        replace(cue, start_ms=cue.start_ms + offset_ms, end_ms=cue.end_ms + offset_ms)
+                    )
+        offset_ms = max(cues[-1].end_ms for cues in sides.values())
+    document, proofreader = project(sides["en"], sides["de"]), Proofreader("de", encoder)
+    for title in (f"20 minutes, {len(sides['de'])} cues", "one edited sentence"):
+        wall, processor = time.perf_counter(), time.process_time()
+        document = proofreader.flag(document, Job()).applied_to(document)
+        wall, processor = time.perf_counter() - wall, time.process_time() - processor
+        print(f"{title}: {wall:.2f} s; {processor:.2f} s of processor time")
+        cue = document.cues("de")[100]
+        document = retype(document, cue, f"{cue.text} und so weiter").applied_to(document)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--talks", choices=TALKS, default="held-out")
+    parser.add_argument("--rounds", type=int, default=8, help="of planting, in each file")
+    parser.add_argument("--no-model", action="store_true", help="check without the sentence encoder")
+    parser.add_argument("--show", action="store_true", help="print the false alarms and the misses")
+    parser.add_argument("--time", action="store_true", help="measure only the time")
+    args = parser.parse_args()
+    folder, encoder = args.data / "ted-subtitles", None
+    if not args.no_model:
+        started = time.perf_counter()
+        from talkcue.translate.content.sentence_encoder import SentenceEncoder
+
+        encoder = SentenceEncoder(fetch_model(models_for(ModelTask.MEANING)[0], Job()))
+        print(f"loading the encoder: {time.perf_counter() - started:.1f} s")
+    if args.time:
+        measure_time(folder, encoder)
+        return
+    for language in LANGUAGES:
+        measure(folder, TALKS[args.talks], language, args, RememberingEncoder(encoder) if encoder else None)
+
+
+if __name__ == "__main__":
+    main()
