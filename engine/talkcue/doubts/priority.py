@@ -25,6 +25,8 @@ _ENGLISH_NUMBER = re.compile(
 )
 _LIKELY_ALTERNATIVES = 2
 
+Rank = tuple[bool, float, int]
+
 
 class Stake(Enum):
     """A kind of word whose error reverses or falsifies a sentence, which its translation repeats fluently."""
@@ -45,7 +47,7 @@ def doubt(word: Word) -> float:
     return 1 - word.confidence
 
 
-def rank(priority: float, start_ms: int, end_ms: int) -> tuple[bool, float, int]:
+def rank(priority: float, start_ms: int, end_ms: int) -> Rank:
     """Return a key that puts the worthwhile stops first, each part by what is mended for the time spent.
 
     `start_ms` and `end_ms` are those of the stop's replay.

@@ -4,17 +4,17 @@ from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, M
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from operator import is_
+from operator import is_, itemgetter
 
 from talkcue.document.model import Document, Sentence, visible_words
 from talkcue.doubts.mentions import Candidate
 from talkcue.doubts.names import Name, gather_names
-from talkcue.doubts.priority import doubt, rank
+from talkcue.doubts.priority import Rank, doubt, rank
 from talkcue.doubts.spoken import SentenceDoubts, name_doubt
 from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stop
 from talkcue.subtitles.rules import Rules
 
-_SUBJECTS_A_STEP = 100
+_SUBJECTS_A_STEP = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class _Findings:
 
 # A subject's key, the objects that its findings depend on, and the function that gives those findings.
 _Subject = tuple[Hashable, tuple[object, ...], Callable[[], _Findings]]
-_Rank = tuple[bool, float, int]
+_Cache = dict[Hashable, tuple[tuple[object, ...], _Findings]]
 
 
 class ReviewQueue:
@@ -42,7 +42,7 @@ class ReviewQueue:
         self.expected_errors = 0.0  # among the recognised words that nobody has checked
         self.checked_share = 0.0  # of the source's words
         self._rules: Mapping[str, Rules] = {}  # the same objects for as long as they are equal
-        self._cache: dict[Hashable, tuple[tuple[object, ...], _Findings]] = {}
+        self._cache: _Cache = {}
 
     @classmethod
     def of(cls, document: Document, rules: Mapping[str, Rules]) -> "ReviewQueue":
@@ -57,28 +57,37 @@ class ReviewQueue:
         self._rules = {
             code: own if self._rules.get(code) != own else self._rules[code] for code, own in rules.items()
         }
-        findings = yield from self._examine_all(_subjects(document, self._rules))
+        current: _Cache = {}
+        findings = yield from self._examine_all(_subjects(document, self._rules), current)
         candidates = [candidate for each in findings for candidate in each.candidates]
         names = gather_names(candidates, document.settings.language)
-        findings += yield from self._examine_all(_name_subjects(document, names))
+        yield
+        findings += yield from self._examine_all(_name_subjects(document, names), current)
+        stops = in_visiting_order(stop for each in findings for stop in each.stops)
+        yield
         words = sum(each.words for each in findings)
-        self.names = names
+        self.stops, self.names, self._cache = stops, names, current
         self.expected_errors = sum(each.expected_errors for each in findings)
         self.checked_share = sum(each.checked_words for each in findings) / words if words else 0.0
-        self.stops = in_visiting_order(stop for each in findings for stop in each.stops)
 
     @property
     def errors_beyond_worthwhile(self) -> float:
         """How many wrong words are likely to remain once the worthwhile stops are settled."""
         return max(self.expected_errors - sum(stop.errors for stop in self.stops if stop.is_worthwhile), 0.0)
 
-    def _examine_all(self, subjects: Iterable[_Subject]) -> Generator[None, None, list[_Findings]]:
-        """Return the subjects' findings, from the cache where they depend on the very same objects."""
+    def _examine_all(
+        self, subjects: Iterable[_Subject], current: _Cache
+    ) -> Generator[None, None, list[_Findings]]:
+        """Return the subjects' findings, from the cache where they depend on the very same objects.
+
+        They also go into `current`, which so holds nothing about subjects that are gone.
+        """
         findings = []
         for count, (key, inputs, examine) in enumerate(subjects, 1):
             cached = self._cache.get(key)
             if cached is None or len(cached[0]) != len(inputs) or not all(map(is_, cached[0], inputs)):
                 cached = self._cache[key] = inputs, examine()
+            current[key] = cached
             findings.append(cached[1])
             if count % _SUBJECTS_A_STEP == 0:
                 yield
@@ -91,20 +100,19 @@ def in_visiting_order(stops: Iterable[ReviewStop]) -> list[ReviewStop]:
 
     A translation waits for its source's words on the same side of the line, since those may settle it.
     """
-    ranks = [(rank(stop.priority, stop.start_ms, stop.end_ms), stop) for stop in stops]
-    last_of_source: dict[tuple[int, bool], _Rank] = {}
-    for own, stop in ranks:
-        if stop.is_about_spoken_words:
-            group = stop.sentence, stop.is_worthwhile
-            last_of_source[group] = max(own, last_of_source.get(group, own))
+    ranked = [(rank(stop.priority, stop.start_ms, stop.end_ms), stop) for stop in stops]
+    ranked.sort(key=itemgetter(0))
+    last_of_source = {
+        (stop.sentence, stop.is_worthwhile): own for own, stop in ranked if stop.is_about_spoken_words
+    }
 
-    def place(ranked: tuple[_Rank, ReviewStop]) -> tuple[_Rank, bool]:
-        own, stop = ranked
+    def place(own: Rank, stop: ReviewStop) -> tuple[Rank, bool]:
         if not stop.is_about_translation:
             return own, False
         return max(own, last_of_source.get((stop.sentence, stop.is_worthwhile), own)), True
 
-    return [stop for _rank, stop in sorted(ranks, key=place)]
+    ranked.sort(key=lambda pair: place(*pair))  # few stops move, so this takes about one pass
+    return [stop for _rank, stop in ranked]
 
 
 def _subjects(document: Document, rules: Mapping[str, Rules]) -> Iterator[_Subject]:

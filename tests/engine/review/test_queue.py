@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 
@@ -184,3 +185,24 @@ def test_checking_one_word_of_a_disputed_phrase_settles_the_translations_stop():
     assert stops.translation_stop(document, "fr", 7)
     document = words.mark_reviewed(document, [cue], {cue.words[1].id}).applied_to(document)
     assert stops.translation_stop(document, "fr", 7) is None
+
+
+def followed(queue, document):
+    """Bring the queue up to date, and return its stops."""
+    list(queue.update_in_steps(document, rules_of(document)))
+    return queue.stops
+
+
+def test_a_setting_that_changes_no_rule_has_nothing_examined_again():
+    document, queue = untidy(), ReviewQueue()
+    before = followed(queue, document)
+    with_term = Patch.of(document, [replace(document.settings, glossary=("Kala",))]).applied_to(document)
+    assert before and all(old is new for old, new in zip(before, followed(queue, with_term), strict=True))
+
+
+def test_an_update_that_is_broken_off_leaves_the_queue_as_it_was():
+    queue, document = queue_of(talk()), untidy()
+    before, step_count = queue.stops, len(list(ReviewQueue().update_in_steps(document, rules_of(document))))
+    list(islice(queue.update_in_steps(document, rules_of(document)), step_count))
+    assert queue.stops is before
+    assert followed(queue, document) == queue_of(document).stops
