@@ -1,14 +1,13 @@
 """Voice activity detection: how likely each step of audio is to be speech, however quiet it is."""
 
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from talkcue.compute.onnx_session import onnx_session
 from talkcue.media.audio import Samples, normalise_level
+from talkcue.system.paths import package_dir
 
 _CONTEXT_SAMPLES = 64  # of the previous step, which the model is given before each step
 
@@ -37,6 +36,4 @@ class SpeechDetector:
 @cache
 def _silero() -> Any:
     # Read from the package's folder, because importing it would load torch and set its thread count.
-    package = find_spec("silero_vad")
-    assert package is not None and package.origin is not None
-    return onnx_session((Path(package.origin).parent / "data" / "silero_vad_16k_sequence.onnx").read_bytes())
+    return onnx_session((package_dir("silero_vad") / "data" / "silero_vad_16k_sequence.onnx").read_bytes())

@@ -7,6 +7,7 @@ import hashlib
 import os
 import re
 import unicodedata
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import PlatformDirs
@@ -47,6 +48,13 @@ def client_dir(name: str) -> Path:
     readable = "-".join(re.findall("[a-z0-9]+", key))[:40] or "client"
     digest = hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:12]
     return clients_dir() / f"{readable}-{digest}"
+
+
+def package_dir(name: str) -> Path:
+    """Return the folder of an installed package, without the cost of importing it."""
+    package = find_spec(name)
+    assert package is not None and package.origin is not None
+    return Path(package.origin).parent
 
 
 def _folder_from_environment(variable: str) -> Path | None:

@@ -4,7 +4,6 @@ import ctypes
 import runpy
 import shutil
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from talkcue.models.catalogue import CatalogueEntry
 from talkcue.models.download import fetch_model
 from talkcue.models.folders import converted_copies, folder_name
 from talkcue.models.prepare import prepare_once
+from talkcue.system.paths import package_dir
 
 FORMAT = 3  # of the prepared files
 
@@ -59,9 +59,7 @@ def choose_device(wanted: str) -> str:
 
 def _may_have_gpu() -> bool:
     """Return False if torch is sure to find no GPU: it was built for none, or NVIDIA's driver is missing."""
-    package = find_spec("torch")
-    assert package is not None and package.origin is not None
-    build = runpy.run_path(str(Path(package.origin).with_name("version.py")))
+    build = runpy.run_path(str(package_dir("torch") / "version.py"))
     if not build.get("cuda"):
         return bool(build.get("hip"))  # AMD's GPUs, which torch also calls cuda
     try:

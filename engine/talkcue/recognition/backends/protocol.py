@@ -109,7 +109,10 @@ class ForcedScorer(Protocol):
         """Remember windows that a decoder has just encoded."""
 
     def encode(self, spans: Iterable[TimeSpan]) -> None:
-        """Make the spans available, from an earlier recognition if possible and else from the audio."""
+        """Make the spans available, from an earlier recognition if possible and else from the audio.
+
+        A span that has no speech, or more than the model can hear at once, stays unavailable.
+        """
 
     def window_around(self, span: TimeSpan) -> EncodedWindow | None:
         """Return the available window that has the most audio around the span."""

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from talkcue.acoustic.device import Device, GpuGuard
 from talkcue.acoustic.parakeet.encoder_cache import EncoderCache
-from talkcue.acoustic.parakeet.frames import FRAME_SAMPLES
+from talkcue.acoustic.parakeet.frames import FRAME_SAMPLES, MAX_FRAMES
 from talkcue.acoustic.parakeet.loading import Parakeet
 from talkcue.acoustic.parakeet.vocabulary import Vocabulary
 from talkcue.acoustic.scorer import Scorer
@@ -152,7 +152,7 @@ class ParakeetForcedScorer:
         with closing(AudioReader(self._source, self._job)) as audio:
             for start_ms, end_ms in _surroundings(missing):
                 window = audio.window(start_ms, end_ms)
-                if len(window.kept):
+                if 0 < _frame_count(window.kept) <= MAX_FRAMES:
                     self.record([window], model.encode([window.samples(FRAME_SAMPLES)]))
 
     def _cached_windows(self) -> list[_KnownWindow]:
