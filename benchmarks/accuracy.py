@@ -19,7 +19,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         out = args.keep or Path(scratch)
         options = ["--to", "fr", "--format", "srt,json,talkcue", "--force", "-o", out]
-        _, seconds, peak_gb = measure_command([*TALKCUE, "transcribe", *talks, *options])
+        _, seconds, peak_gb, _ = measure_command([*TALKCUE, "transcribe", *talks, *options])
         measure_command([*TALKCUE, "transcribe", *without_speech, "--force", "-o", out / "no-speech"])
         audio_s = sum(probe(talk).duration_ms for talk in talks) / 1000
         cost = {"times_real_time": round(audio_s / seconds, 1), "peak_gb": round(peak_gb, 2)}

@@ -82,7 +82,7 @@ def main() -> None:
                     file.write(block[: seconds * RATE - file.frames].clip(-1, 1))
                     if file.frames >= seconds * RATE:
                         break
-            _, took, peak = measure_command([*TALKCUE, "transcribe", path, "--to", "fr", "--force"])
+            _, took, peak, _ = measure_command([*TALKCUE, "transcribe", path, "--to", "fr", "--force"])
             print(f"transcribe --to fr, {seconds} s of speech: {took:.1f} s, peak {peak:.2f} GB", flush=True)
             for command in (["convert", subtitles, "--force", "-o", path.with_suffix(".vtt")], ["--help"]):
                 print(f"  {command[0]}: {median(lambda c=command: measure_command([*TALKCUE, *c])[1]):.2f} s")

@@ -58,14 +58,14 @@ def run_talkcue(recording: Path) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         # With a home of its own, the command cannot reuse what an earlier one found, such as the language.
         command = [*TALKCUE, "transcribe", recording, "--device", "cpu", "-o", folder]
-        _, seconds, peak_gb = measure_command(["env", f"TALKCUE_HOME={folder}", *command])
+        _, seconds, peak_gb, _ = measure_command(["env", f"TALKCUE_HOME={folder}", *command])
         cues = read_cues(Path(folder, f"{recording.stem}.en.srt"), "en")
     return Run(" ".join(cue.text for cue in cues), seconds, None, peak_gb)
 
 
 def run_peer(peer: str, recording: Path) -> Run:
     command = [sys.executable, HERE / "peers.py", peer, MODEL_FOLDERS[peer](), recording]
-    output, seconds, peak_gb = measure_command(command)
+    output, seconds, peak_gb, _ = measure_command(command)
     result = json.loads(output.splitlines()[-1])
     return Run(result["text"], seconds, result["seconds"], peak_gb)
 

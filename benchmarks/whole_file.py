@@ -4,7 +4,6 @@ It counts the breaches of the Netflix rules that the fix leaves in TED's subtitl
 3,000 cues, with its preview, and as a command.
 """
 
-import itertools
 import os
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from long_subtitles import write_long_file
 from yardstick import parser_for, print_machine
 
 from talkcue.document.model import Document, Settings, ShotChanges
@@ -28,10 +28,8 @@ from talkcue.editing.whole_file.fixing import FixOptions, fix_breaches
 from talkcue.editing.whole_file.recutting import recut
 from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.breaches import unaccepted_breaches
-from talkcue.subtitles.export import render_subtitle_file
-from talkcue.subtitles.formats.model import SubtitleFile
 from talkcue.subtitles.frame_timing import on_frames
-from talkcue.subtitles.reading import read_cues, read_subtitle_file
+from talkcue.subtitles.reading import read_cues
 from talkcue.subtitles.rules import project_rules
 
 CUE_COUNT = 3000
@@ -73,20 +71,6 @@ def count_what_is_left(files: Sequence[Path], *, with_shots: bool) -> None:
     print(
         f"  {moved} starts move: by {sum(moves_ms) / moved:.0f} ms on average, and {max(moves_ms)} ms at most"
     )
-
-
-def write_long_file(files: Sequence[Path], path: Path) -> None:
-    """Write the talks one after another, as often as it takes."""
-    entries = []
-    for talk in itertools.cycle(files):
-        offset_ms = entries[-1].end_ms + 1000 if entries else 0
-        for entry in read_subtitle_file(talk).entries:
-            entries.append(
-                replace(entry, start_ms=entry.start_ms + offset_ms, end_ms=entry.end_ms + offset_ms)
-            )
-        if len(entries) >= CUE_COUNT:
-            break
-    path.write_text(render_subtitle_file(SubtitleFile("srt", tuple(entries[:CUE_COUNT])), "srt"), "utf-8")
 
 
 def timed(action: Callable[[], object]) -> str:
@@ -144,7 +128,7 @@ def main() -> None:
     for with_shots in (False, True):
         count_what_is_left(sorted(folder.glob("*.srt")), with_shots=with_shots)
     with tempfile.TemporaryDirectory() as scratch:
-        write_long_file(sorted(folder.glob("*.en.srt")), Path(scratch) / "long.en.srt")
+        write_long_file(folder, "en", CUE_COUNT, Path(scratch) / "long.en.srt")
         time_edits(Path(scratch) / "long.en.srt")
 
 

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ class Measurement(NamedTuple):
     output: str
     seconds: float
     peak_gb: float  # of the largest of its processes
+    processor_s: float
 
 
 class Timing(NamedTuple):
@@ -105,8 +106,8 @@ def paired_bootstrap(
     return float(low), float(high)
 
 
-def measure_command(command: Sequence[str | Path]) -> Measurement:
-    """Run a command to its end. If it fails, exit with its messages, which are otherwise not shown."""
+def measure_command(command: Sequence[str | Path], *, statuses: Container[int] = (0,)) -> Measurement:
+    """Run a command to its end. On any other status, exit with its messages, which are otherwise hidden."""
     started = time.perf_counter()
     with (
         tempfile.TemporaryFile("w+") as messages,
@@ -116,11 +117,11 @@ def measure_command(command: Sequence[str | Path]) -> Measurement:
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
-        if status:
+        if os.waitstatus_to_exitcode(status) not in statuses:
             messages.seek(0)
             sys.exit(f"{messages.read()}failed: {' '.join(map(str, command))}")
     bytes_a_unit = 1 if sys.platform == "darwin" else 1024
-    return Measurement(output, seconds, usage.ru_maxrss * bytes_a_unit / 1e9)
+    return Measurement(output, seconds, usage.ru_maxrss * bytes_a_unit / 1e9, usage.ru_utime + usage.ru_stime)
 
 
 def measure_call(function: Callable[..., Any], *arguments: Any) -> tuple[Any, Timing]:
