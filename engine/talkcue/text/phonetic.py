@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
@@ -70,7 +69,7 @@ def similar_keys(
     for first in range(0, len(queries), rows_at_once):
         rows = queries[first : first + rows_at_once]
         table = process.cdist(rows, known, scorer=Indel.normalized_similarity, score_cutoff=min_similarity)
-        for row, column in np.argwhere(table).tolist():
+        for row, column in zip(*(indices.tolist() for indices in table.nonzero()), strict=True):
             yield PhoneticMatch(first + row, column, float(table[row, column]))
 
 
