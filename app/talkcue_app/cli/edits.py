@@ -22,6 +22,7 @@ from talkcue.subtitles.rules import rules_for
 from talkcue.subtitles.time_notation import parse_time
 from talkcue_app.cli.console import say
 from talkcue_app.cli.video_option import with_video
+from talkcue_app.ui.garbage import collection_paused
 
 _SIDE_WIDTH = 46  # of the left side of a dry run's list
 
@@ -43,6 +44,7 @@ def edited_project(document: Document, languages: Sequence[str], args: Namespace
     return document
 
 
+@collection_paused()  # or the collector walks the file's words over and over as they are made
 def edited_file(subtitles: SubtitleFile, language: str, args: Namespace) -> SubtitleFile:
     """Do as `edited_project`. The file keeps its order, and cues whose words stay keep their very markup."""
     cues = sorted(cues_of(subtitles, language), key=lambda cue: cue.id)  # in the file's order
@@ -53,11 +55,11 @@ def edited_file(subtitles: SubtitleFile, language: str, args: Namespace) -> Subt
     for cue in document.cues(language):
         place = places.get(cue.id, place)  # a new cue follows the one that it was cut from
         entry = replace(subtitles.entries[place], start_ms=cue.start_ms, end_ms=cue.end_ms)
-        if cue.words is cues[place].words:
+        if cue.text == cues[place].text:
             placed.append((place, entry))
         elif cue.text:
-            runs = runs_of(cue.words, language)
-            placed.append((place, replace(entry, runs=runs, place=cue.place, attributes=cue.attributes)))
+            runs, attributes = runs_of(cue.words, language), cue.attributes.without_markup()
+            placed.append((place, replace(entry, runs=runs, place=cue.place, attributes=attributes)))
     entries = tuple(entry for _place, entry in sorted(placed, key=lambda pair: pair[0]))
     converted_rate = parse_frame_rate(args.convert_fps[1]) if args.convert_fps else None
     return replace(

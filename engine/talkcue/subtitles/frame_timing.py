@@ -39,7 +39,7 @@ def binding_rate(settings: Settings) -> FrameRate | None:
 
 def on_frames(document: Document, patch: Patch) -> Patch:
     """Return the patch, which is not yet applied, with the edges that it makes or moves on frames."""
-    if document.settings.frame_rate is None:
+    if document.settings.frame_rate is None and not any(map(_changes_rate, patch.changes)):
         return patch
     return patch.then(snap_to_frames(patch.applied_to(document), patch))
 

@@ -23,12 +23,17 @@ def edge_on(shot_change_ms: int, rules: Rules, *, is_end: bool) -> int:
     return max(0, rules.frame_rate.snap(edge_ms) if rules.frame_rate else edge_ms)
 
 
+def shot_margins_ms(rules: Rules) -> tuple[int, int]:
+    """Return how far an edge may be from its place at a shot change, and the furthest that is too near."""
+    tolerance_ms = rules.frame_rate.ms_of(1) // 2 if rules.frame_rate else _TOLERANCE_MS
+    return tolerance_ms, rules.shot_ms - tolerance_ms - 1
+
+
 def shot_change_too_near(edge_ms: int, rules: Rules, *, is_end: bool) -> int | None:
     """Return the nearest shot change if a cue's start or end is too near it, and is timed to none."""
     if not (rules.shot_ms and rules.shot_changes_ms):
         return None
-    tolerance_ms = rules.frame_rate.ms_of(1) // 2 if rules.frame_rate else _TOLERANCE_MS
-    reach_ms = rules.shot_ms - tolerance_ms - 1
+    tolerance_ms, reach_ms = shot_margins_ms(rules)
     near = shot_changes_between(rules.shot_changes_ms, edge_ms - reach_ms, edge_ms + reach_ms)
     if any(abs(edge_ms - edge_on(ms, rules, is_end=is_end)) <= tolerance_ms for ms in near):
         return None

@@ -8,6 +8,7 @@ cues. Costs are in milliseconds by which an end comes sooner.
 import itertools
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from talkcue.subtitles.breaches import BreachKind
 from talkcue.subtitles.cue_timing import MAX_DELAY_MS, reading_ms
 from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.rules import Rules, line_length
-from talkcue.subtitles.shot_rules import edge_on, shot_change_too_near, shot_changes_between
+from talkcue.subtitles.shot_rules import edge_on, shot_changes_between, shot_margins_ms
 
 START_REACH_MS = 500  # a start moves no further than this, unless a shot change asks for it
 _STEP_MS = 42  # between the times that are tried: a frame of film
@@ -197,7 +198,7 @@ def _times_by_shot_changes(from_ms: int, to_ms: int, rules: Rules, *, is_end: bo
 
 def _on_frames(times: _Times, rules: Rules) -> _Times:
     rate = rules.frame_rate
-    return np.array([rate.snap(ms) for ms in times.tolist()], np.int64) if rate else times
+    return cast(_Times, rate.snap(cast(int, times))) if rate else times  # its arithmetic suits an array too
 
 
 def _start_costs(limits: _Limits, starts: _Times, rules: Rules) -> _Costs:
@@ -224,14 +225,22 @@ def _with_shot_change_costs(
     near = shot_changes_between(
         rules.shot_changes_ms, min(choices) - rules.shot_ms, max(choices) + rules.shot_ms
     )
-    on_shot_changes = {edge_on(ms, rules, is_end=is_end) for ms in near}
-    for index, ms in enumerate(choices if near else ()):
-        is_left_alone = ms == choices[0] and not limits.minds_shot_changes
-        if ms in on_shot_changes and limits.minds_shot_changes:
-            costs[index] *= _ON_SHOT_CHANGE_SHARE
-        elif not is_left_alone and shot_change_too_near(ms, rules, is_end=is_end) is not None:
-            costs[index] += _SHOT_CHANGE_COST
+    if not near:
+        return costs
+    tolerance_ms, reach_ms = shot_margins_ms(rules)
+    off_ms = _distances_ms(times, [edge_on(ms, rules, is_end=is_end) for ms in near])
+    is_too_near = (off_ms > tolerance_ms) & (_distances_ms(times, near) <= reach_ms)
+    if limits.minds_shot_changes:
+        costs[off_ms == 0] *= _ON_SHOT_CHANGE_SHARE
+    else:
+        is_too_near &= times != times[0]
+    costs[is_too_near] += _SHOT_CHANGE_COST
     return costs
+
+
+def _distances_ms(times: _Times, others_ms: Sequence[int]) -> _Times:
+    """Return how far each time is from the nearest of the others."""
+    return np.asarray(np.abs(np.subtract.outer(others_ms, times)).min(axis=0), np.int64)
 
 
 def _duration_costs(limits: _Limits, durations_ms: _Times, rules: Rules) -> _Costs:

@@ -42,6 +42,13 @@ def test_retiming(talkcue, tmp_path, options):
     assert "00:00:06,000 --> 00:00:10,000" in (tmp_path / "b.srt").read_text("utf-8")
 
 
+@pytest.mark.parametrize("edit", ["--fix", "--recut"])
+def test_every_edge_goes_onto_a_frame_even_where_no_rule_is_broken(talkcue, tmp_path, edit):
+    (tmp_path / "a.en.srt").write_text("1\n00:00:01,013 --> 00:00:03,027\nYes.\n", "utf-8")
+    talkcue(f"convert a.en.srt -o b.srt {edit} --fps 25")
+    assert "00:00:01,000 --> 00:00:03,040" in (tmp_path / "b.srt").read_text("utf-8")
+
+
 def test_a_dry_run_lists_the_changes_and_writes_nothing(talkcue, tmp_path):
     assert "end −83 ms" in talkcue("convert a.en.srt -o a.en.srt --fix --profile netflix --dry-run")
     assert (tmp_path / "a.en.srt").read_text("utf-8") == SRT

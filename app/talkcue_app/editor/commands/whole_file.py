@@ -52,7 +52,9 @@ class WholeFileMenu:
 
     @cue_commands.add("whole.fix", _("Fix breaches in the whole file…"), "Ctrl+Shift+X", starts_group=True)
     def fix(self) -> None:
-        self._run(FixDialog(self.parent, self.session, self.selection), minds_shots=True)
+        clock = self.playback.video_clock()
+        rate = clock.rate if clock and not clock.is_variable else None
+        self._run(FixDialog(self.parent, self.session, self.selection, rate), minds_shots=True)
 
     @cue_commands.add("whole.recut", _("Cut the whole file again…"))
     def recut(self) -> None:

@@ -96,9 +96,11 @@ class PreviewDialog(FormDialog):
         self._selection = selection
         self._every_language: QCheckBox | None = None
         self._previewed: tuple[Document, Patch] | None = None
+        self._remark = ""
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self.refresh)
 
+        self.model.dataChanged.connect(self._show_summary)
         self.list.setModel(self.model)
         self.list.setAccessibleName(_("Changes"))
         self.list.setStyleSheet("QTreeView::item { padding: 3px 4px }")
@@ -157,9 +159,13 @@ class PreviewDialog(FormDialog):
         changes, result = preview.cue_changes(document, patch), patch.applied_to(document)
         self.model.show(changes, document.settings.frame_rate)
         self.list.setCurrentIndex(self.model.index(0, 0))
-        self.summary.setText(f"{preview.summary_of(changes)} {self.remark_on(result)}".strip())
-        self._previewed = document, patch
+        self._previewed, self._remark = (document, patch), self.remark_on(result)
+        self._show_summary()
         return patch
+
+    def _show_summary(self) -> None:
+        ticked = [each for each in self.model.changes if each.before[0].id not in self.model.unticked]
+        self.summary.setText(f"{preview.summary_of(ticked)} {self._remark}".strip())
 
     def _apply(self) -> None:
         patch = self.ticked_part(self._preview())

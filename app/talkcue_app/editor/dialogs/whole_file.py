@@ -8,7 +8,13 @@ from talkcue.document.model import Document
 from talkcue.document.patch import Patch
 from talkcue.editing.find_replace import Query, replace_matches
 from talkcue.editing.whole_file import syncing
-from talkcue.editing.whole_file.fixing import KINDS_BY_NAME, LINE_KINDS, FixOptions, fix_breaches
+from talkcue.editing.whole_file.fixing import (
+    KINDS_BY_NAME,
+    LINE_KINDS,
+    FixOptions,
+    fix_breaches,
+    fix_in_frames,
+)
 from talkcue.editing.whole_file.preview import breaches_left
 from talkcue.editing.whole_file.recutting import recut
 from talkcue.errors import TalkcueError
@@ -31,16 +37,26 @@ _FIX_TITLES = {
 
 
 class FixDialog(PreviewDialog):
-    def __init__(self, parent: QWidget, session: ProjectSession, selection: Selection) -> None:
+    def __init__(
+        self, parent: QWidget, session: ProjectSession, selection: Selection, video_rate: FrameRate | None
+    ) -> None:
         super().__init__(parent, session, selection, _("Fix breaches"), _("Fix"))
         self.kinds = {key: configured(QCheckBox(title), checked=True) for key, title in _FIX_TITLES.items()}
         self.may_split = configured(QCheckBox(_("&Split cues that cannot be mended otherwise")), checked=True)
         self.add(_("Mend"), self.kinds["gaps"], row(*self.kinds.values(), STRETCH, spacing=16))
         self.add("", self.may_split)
+        self._video_rate = video_rate
+        self.in_frames = QCheckBox(
+            _("Time the project in the video's &frames, {rate} a second").format(rate=video_rate)
+        )
+        settings = session.document.settings
+        if video_rate and not (settings.frame_rate or settings.template):
+            self.in_frames.setChecked(bool(session.rules[self.language].shot_ms))  # such rules count frames
+            self.add("", self.in_frames)
         self.add_language_choice()
-        for box in (*self.kinds.values(), self.may_split):
+        for box in (*self.kinds.values(), self.may_split, self.in_frames):
             box.toggled.connect(self.refresh_soon)
-        if session.document.settings.template:
+        if settings.template:
             for box in (
                 *(self.kinds[key] for key in self.kinds if KINDS_BY_NAME[key] != LINE_KINDS),
                 self.may_split,
@@ -54,7 +70,10 @@ class FixDialog(PreviewDialog):
         kinds = frozenset(
             kind for key, box in self.kinds.items() if box.isChecked() for kind in KINDS_BY_NAME[key]
         )
-        return fix_breaches(document, self.languages, FixOptions(kinds, self.may_split.isChecked()))
+        options = FixOptions(kinds, self.may_split.isChecked())
+        if self._video_rate and self.in_frames.isChecked():
+            return fix_in_frames(document, self.languages, options, self._video_rate)
+        return fix_breaches(document, self.languages, options)
 
     def remark_on(self, result: Document) -> str:
         return breaches_left(result, self.languages)

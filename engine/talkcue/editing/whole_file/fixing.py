@@ -8,8 +8,10 @@ from talkcue.document.patch import Patch
 from talkcue.editing.source_lock import is_source_locked
 from talkcue.editing.whole_file.layout import layered_ids
 from talkcue.editing.whole_file.regrouping import can_regroup, has_word_times, regrouped
+from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.breaches import BreachKind, line_breaches, unaccepted_breaches
 from talkcue.subtitles.dialogue import as_measured
+from talkcue.subtitles.frame_timing import on_frames
 from talkcue.subtitles.line_breaks import MeasuredText, rebreak, with_line_breaks
 from talkcue.subtitles.rules import Rules, line_length, project_rules
 
@@ -58,6 +60,14 @@ def fix_breaches(document: Document, languages: Iterable[str], options: FixOptio
         for cue in fixed_cues(document.cues(language), project_rules(document, language), options)
     ]
     return Patch.of(document, fixed)
+
+
+def fix_in_frames(
+    document: Document, languages: Iterable[str], options: FixOptions, rate: FrameRate
+) -> Patch:
+    """Time the project in frames, and then mend it, so that no rounding is left to bring a breach back."""
+    timed = on_frames(document, Patch.of(document, [replace(document.settings, frame_rate=rate)]))
+    return timed.then(fix_breaches(timed.applied_to(document), languages, options))
 
 
 def fixed_cues(cues: Sequence[Cue], rules: Rules, options: FixOptions) -> list[Cue]:

@@ -29,6 +29,7 @@ def regrouped(run: Sequence[Cue], rules: Rules) -> list[Cue]:
     timed = (word for cue in run for word in _with_times(cue))
     sentences = [list(words) for _id, words in itertools.groupby(timed, lambda word: word.sentence)]
     until_ms = run[-1].end_ms + rules.gap_ms
+    snap = rules.frame_rate.snap if rules.frame_rate else int
     result: list[Cue] = []
     last_holder = None
     for cut in cut_cues(
@@ -43,8 +44,8 @@ def regrouped(run: Sequence[Cue], rules: Rules) -> list[Cue]:
             result.append(
                 replace(
                     holder,
-                    start_ms=cut.start_ms,
-                    end_ms=cut.end_ms,
+                    start_ms=snap(cut.start_ms),
+                    end_ms=snap(cut.end_ms),
                     words=words,
                     id=cue_id,
                     accepted=(),

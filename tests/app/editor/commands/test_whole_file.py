@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from editor_talk import subtitles, talk, texts, times
+from talkcue.frame_rate import FrameRate
+from talkcue.media.video_clock import VideoClock
 
 
 def touching(**settings):
@@ -26,6 +28,17 @@ def test_the_fix_is_shown_first_and_is_one_step(person):
     assert times(person.document) == [(1000, 3917), (4000, 6917), (7000, 10_000)]
     person.press("Ctrl+Z")
     assert times(person.document) == before
+
+
+def test_under_rules_about_shot_changes_the_fix_takes_the_videos_frames(person, monkeypatch):
+    person.open(touching())
+    before = person.document
+    monkeypatch.setattr(person.playback, "video_clock", lambda: VideoClock(FrameRate(25)))
+    person.in_dialogs("Ctrl+Shift+X", lambda dialog: person.press("Return"))
+    assert person.document.settings.frame_rate == FrameRate(25)
+    assert times(person.document) == [(1000, 3920), (4000, 6920), (7000, 10_000)]
+    person.press("Ctrl+Z")
+    assert (person.document.settings, times(person.document)) == (before.settings, times(before))
 
 
 def test_a_breach_offers_its_own_remedy_under_a_digit(person):
@@ -63,7 +76,14 @@ def test_an_expression_replaces_in_the_cues_that_stay_ticked(person):
     person.type(")")
     person.press("Tab")
     person.type("$1a$2")
-    person.in_dialogs("Ctrl+Shift+H", lambda dialog: person.press("Space", "Return"))
+
+    def untick_the_first(dialog):
+        assert dialog.summary.text() == "2 cues change."
+        person.press("Space")
+        assert dialog.summary.text() == "1 cue changes."
+        person.press("Return")
+
+    person.in_dialogs("Ctrl+Shift+H", untick_the_first)
     assert [texts(person.document)[i][:17] for i in (1, 3)] == ["We built a bottle", "Bale guests allot"]
 
 

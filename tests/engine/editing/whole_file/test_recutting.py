@@ -8,6 +8,7 @@ from talkcue.editing.history import History
 from talkcue.editing.whole_file.preview import cue_changes, summary_of
 from talkcue.editing.whole_file.recutting import recut
 from talkcue.errors import TalkcueError
+from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.rules import Rules, save_profile
 from timed_cues import all_words, breach_kinds, cue, project
 
@@ -44,6 +45,15 @@ def test_narrower_rules_cut_every_language_and_one_step_undoes_it(home):
 def test_a_cue_that_a_person_has_settled_or_placed_keeps_its_words(fields):
     document = project(SCRAPS[0], replace(SCRAPS[1], **fields), SCRAPS[2])
     assert texts(recut(document, ["en"], "ted").applied_to(document)) == texts(document)
+
+
+def test_new_cues_lie_on_frames():
+    text = (
+        "We walked down to the river in the morning, and then we swam across it to the old village."
+    )
+    document = project(cue(1000, 7000, text), frame_rate=FrameRate(25))
+    spans = times(recut(document, ["en"], "netflix").applied_to(document))
+    assert len(spans) == 2 and [ms % 40 for span in spans for ms in span] == [0] * 4
 
 
 def test_a_template_and_an_unknown_profile_are_refused():
