@@ -48,9 +48,7 @@ def test_a_cue_that_a_person_has_settled_or_placed_keeps_its_words(fields):
 
 
 def test_new_cues_lie_on_frames():
-    text = (
-        "We walked down to the river in the morning, and then we swam across it to the old village."
-    )
+    text = "We walked down to the river in the morning, and then we swam across it to the old village."
     document = project(cue(1000, 7000, text), frame_rate=FrameRate(25))
     spans = times(recut(document, ["en"], "netflix").applied_to(document))
     assert len(spans) == 2 and [ms % 40 for span in spans for ms in span] == [0] * 4
