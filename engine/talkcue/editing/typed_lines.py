@@ -44,7 +44,8 @@ def after_key(document: Document, cue: Cue, former_text: str, typed: TypedText, 
     """
     added_lines = len(_lines(typed.text)) - len(_lines(former_text))
     if added_lines > 0:
-        moved = typed if typed.broken_by_hand else _without_surplus_break(typed, cue.language, rules)
+        is_first_by_hand = added_lines == 1 and not typed.broken_by_hand
+        moved = _without_surplus_break(typed, cue.language, rules) if is_first_by_hand else typed
         return replace(moved, broken_by_hand=True)
     if added_lines < 0 and "".join(typed.text.split()) == "".join(former_text.split()):
         return replace(typed, broken_by_hand=True)

@@ -1,6 +1,7 @@
 """Where the person is in the project: the translation shown, the current cell and the selected rows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from talkcue.document.model import Cue, Document
@@ -101,8 +102,9 @@ class Selection:
         self.go_to(Place(cue.language, cue.start_ms, cue.id))
 
     def go_to_time(self, ms: int) -> None:
-        """Go to the current column's cell at that time."""
-        self.go_to(Place(self.language, ms))
+        """Go to the current column's cue that is shown at that time or, if none is, to the row's cell."""
+        shown = next(iter(self._session.document.cues_between(self.language, ms, ms + 1)), None)
+        self.go_to(Place(self.language, ms, shown.id if shown else None))
 
     def go_to_cell(self, row: int, column: int, *, extend: bool = False) -> None:
         """Go to a cell. With `extend`, the rows on the way are selected too."""
@@ -156,9 +158,9 @@ class Selection:
         if cell := self.cell:
             cue, former_text = self._cue_being_typed(cell), cell.cue.text if cell.cue else ""
             typed = TypedText(text, end, (cell.cue or cue).broken_by_hand)
-            if not is_composing:
-                rules = self._session.rules[cell.language]
-                typed = after_key(self._session.document, cue, former_text, typed, rules)
+            rules = self._session.rules[cell.language]
+            broken = after_key(self._session.document, cue, former_text, typed, rules)
+            typed = replace(typed, broken_by_hand=broken.broken_by_hand) if is_composing else broken
             if typed.text != text:
                 self.caret.show_text(typed.text, typed.caret)
             edit = partial(retype, cue=cue, text=typed.text, broken_by_hand=typed.broken_by_hand)

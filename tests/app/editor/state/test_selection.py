@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from editor_talk import talk, texts, times
@@ -55,3 +57,13 @@ def test_removing_the_language_that_is_shown_leads_back_to_the_source(editor):
     selection.switch_column()
     selection.edit("Remove", lambda document: remove_language(document, "lo"))
     assert (selection.target, selection.language, selection.caret.text) == (None, "en", "Good evening.")
+
+
+def test_going_to_a_time_finds_the_translated_cue_that_is_shown_then(editor):
+    document = talk()
+    first, second, *_others = document.cues("fr")
+    late = (replace(first, end_ms=4500), replace(second, start_ms=4500))
+    selection = editor.open(document.updated({cue.id: cue for cue in late})).selection
+    selection.show_language("fr")
+    selection.go_to_time(4200)
+    assert selection.cue.id == first.id

@@ -66,3 +66,21 @@ def test_lines_break_while_typing_and_a_persons_break_stays(person):
     person.press("Alt+Down", "Alt+Up")
     person.type(" Yes.")
     assert person.editor.text == "Good evening.\nIt is so good to see all of you here tonight. Yes."
+
+
+def test_an_input_method_keeps_what_it_is_composing_and_the_persons_break(person):
+    def compose(committed, composing):
+        event = QInputMethodEvent(composing, [])
+        event.setCommitString(committed)
+        QApplication.sendEvent(person.editor, event)
+
+    person.open(talk(None))
+    compose(" 오늘 밤 여러분 모두를 여기에서 뵙게 되어 정말 반갑습니", "다")
+    assert "\n" not in person.editor.text
+    assert person.editor.textCursor().block().layout().preeditAreaText() == "다"
+    compose("다.", "")
+    assert person.editor.text.count("\n") == 1 and person.editor.text.endswith("반갑습니다.")
+    person.press("Ctrl+End", "Return")
+    compose("안", "녀")
+    compose("녕", "")
+    assert person.editor.text == "Thank you, Anna.\n안녕"
