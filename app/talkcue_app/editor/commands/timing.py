@@ -61,7 +61,8 @@ class TimingMenu:
         dialog.commit = lambda: self.selection.edit_cue(
             _("Retime"), lambda document, cue: timing.set_times(document, cue, *dialog.span())
         )
-        dialog.run()
+        if dialog.run():
+            self._show_edge(is_start=True)
 
     @commands.add("timing.fit", _("Lengthen for reading"), "Ctrl+D")
     def lengthen(self) -> None:
@@ -124,6 +125,15 @@ class TimingMenu:
         self.selection.edit_cue(
             _("Retime"), lambda document, cue: timing.nudge(document, cue, start_steps, end_steps)
         )
+        if self.playback.frame_rate:
+            self._show_edge(is_start=bool(start_steps))
+
+    def _show_edge(self, *, is_start: bool) -> None:
+        """While paused, show the current cue's first frame, or its last."""
+        cue, rate = self.selection.require_cue(), self.playback.frame_rate
+        last_ms = rate.step(cue.end_ms, -1) if rate else cue.end_ms - 1
+        if not self.playback.playing:
+            self.playback.seek(cue.start_ms if is_start else last_ms, dragging=True)
 
     def _ask_to_move_translations(self) -> bool | None:
         """Return whether any translation is to move, or None for Cancel. Ask only about a person's work."""

@@ -16,6 +16,7 @@ from talkcue_app.ui.typesetting import draw_subtitles
 _BLANK = QColor("#2b3242")  # lighter than the subtitles' box
 _BOTTOM_CENTRE = 2
 _USUAL_SHAPE = 9 / 16  # height over width
+_TALLEST_SHAPE = 3 / 4  # an upright video gets bars at its sides, and leaves room for the review panel
 _STRIP_SHAPE = 1 / 6
 
 
@@ -60,7 +61,7 @@ class VideoView(QGraphicsView):
             shape = _USUAL_SHAPE if picture.isEmpty() else picture.height() / picture.width()
         else:
             shape = _STRIP_SHAPE
-        return min(round(width * shape), self.window().height() // 2)
+        return min(round(width * min(shape, _TALLEST_SHAPE)), self.window().height() // 2)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.double_clicked.emit()

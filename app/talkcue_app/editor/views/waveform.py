@@ -75,7 +75,12 @@ class Waveform(QWidget):
     def lanes(self) -> WaveformLayout:
         """Where times and languages are on the widget at present."""
         return WaveformLayout(
-            self._start_ms, self._ms_per_pixel, self.width(), self.height(), self._languages
+            self._start_ms,
+            self._ms_per_pixel,
+            self.width(),
+            self.height(),
+            self._languages,
+            self._playback.frame_rate,
         )
 
     def follow_selection(self) -> None:

@@ -1,5 +1,6 @@
 """Paints the waveform's parts: the ruler, the wave, the spoken words and a lane of cues for each language."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QTextOption
 
 from talkcue.document.model import Cue, Document, visible_words
 from talkcue.doubts.priority import LEAST_PRIORITY, doubt
+from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.shot_rules import shot_changes_between
 from talkcue.writing_systems import one_line
 from talkcue_app.background.editor_tasks import PEAKS_A_SECOND, amplitude
@@ -39,6 +41,7 @@ class WaveformLayout:
     width: int
     height: int
     languages: tuple[str, ...]
+    frame_rate: FrameRate | None = None  # if set, the ruler counts the seconds of its time code
 
     @property
     def end_ms(self) -> int:
@@ -113,8 +116,12 @@ def _paint_ruler(painter: QPainter, layout: WaveformLayout) -> None:
     step_ms = next((ms for ms in _TICK_STEPS_MS if ms > least_step_ms), _TICK_STEPS_MS[-1])
     decimals = 1 if step_ms < 1000 else 0
     painter.setPen(QColor(colours.muted))
-    for ms in range(layout.start_ms // step_ms * step_ms, layout.end_ms, step_ms):
-        x = layout.x_of(ms)
+    rate = layout.frame_rate
+    first_ms = rate.timecode_ms(layout.start_ms) if rate else layout.start_ms
+    for ms in itertools.count(first_ms // step_ms * step_ms, step_ms):
+        x = layout.x_of(rate.clock_ms(ms) if rate else ms)
+        if x >= layout.width:
+            break
         painter.fillRect(QRectF(x, 3, 1, RULER_HEIGHT - 5), QColor(colours.line))
         painter.drawText(QRectF(x + 4, 0, 80, RULER_HEIGHT), _LEFT, clock_time(ms, decimals))
 

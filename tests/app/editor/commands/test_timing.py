@@ -72,8 +72,10 @@ def test_a_typed_time_that_has_no_room_changes_nothing_and_says_why(person):
 def test_subtitles_alone_are_timed_in_frames_at_a_typed_rate(person):
     person.open(talk("lo"))
     person.run("Frame rate", person.entering("29,97 df"))
-    person.press("Alt+.", "Alt+.", "Alt+.", "Alt+,", "F11", "Shift+F12")
+    person.press("Alt+.", "Alt+.", "Alt+.", "Alt+,", "F11")
     assert person.bench.transport.time.text() == "00:00:01;02"
+    person.press("Shift+F12")
+    assert person.bench.transport.time.text() == "00:00:03;13"  # the cue's last frame
     assert times(person.document)[0] == times(person.document, "lo")[0] == (1067, 3470)
     person.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert person.document.settings.frame_rate is None and times(person.document) == times(talk())

@@ -36,8 +36,10 @@ def test_the_whole_picture_is_in_view_however_wide_its_pane(person):
     video, splitter = person.bench.video, person.bench.findChild(QSplitter)
     for width in (400, 850, 600):
         splitter.setSizes([width, splitter.width() - width])
-        person.until(lambda: video.height() == min(video.width(), person.window.height() // 2))  # a square
+        person.until(lambda width=width: abs(video.width() - width) < splitter.handleWidth())
+        assert 0 < video.height() <= person.window.height() // 2
         assert video.viewport().size() == video.size() == video.sceneRect().size().toSize()
+        assert video.sceneRect().contains(video.scene().itemsBoundingRect())
 
 
 def test_full_screen_lends_the_video_and_returns_to_the_cue_that_was_watched(person):
