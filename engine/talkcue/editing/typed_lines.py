@@ -77,7 +77,8 @@ def _is_dialogue(lines: list[str]) -> bool:
 
 def _needs_new_lines(cue: Cue, lines: list[str], rules: Rules) -> bool:
     """Return whether a line is too long, or the typing has made the lines uneven or needlessly many."""
-    if _is_dialogue(lines) or BreachKind.LINE_LENGTH in cue.accepted:
+    is_typeset_sign = cue.sign and "\n" in cue.text
+    if is_typeset_sign or _is_dialogue(lines) or BreachKind.LINE_LENGTH in cue.accepted:
         return False
     return not _all_fit(lines, rules) or (
         _are_awkward(lines, rules) and not _are_awkward(_lines(cue.text), rules)

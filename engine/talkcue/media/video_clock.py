@@ -1,4 +1,4 @@
-"""Finds when a video's frames come: at which rate, from which time, and whether evenly."""
+"""Finds when a video's frames come: at which rate, and whether evenly."""
 
 import itertools
 import statistics
@@ -21,7 +21,6 @@ class VideoClock:
     """When a video's frames come, as far as its first seconds show."""
 
     rate: FrameRate  # of most frames, if it varies
-    first_frame_ms: int = 0  # from the start of the recording, whose sound may begin sooner
     is_variable: bool = False
 
 
@@ -32,10 +31,9 @@ def read_video_clock(path: Path) -> VideoClock | None:
             stream = picture_stream(container)
             if stream is None or stream.time_base is None:
                 return None
-            start_s = Fraction(container.start_time or 0, av.time_base)
             packets = itertools.islice(packets_of(container, stream), _SAMPLED_PACKETS)
             stamps = (each.dts if each.pts is None else each.pts for each in packets if not each.is_discard)
-            times_s = sorted({stamp * stream.time_base - start_s for stamp in stamps if stamp is not None})
+            times_s = sorted({stamp * stream.time_base for stamp in stamps if stamp is not None})
             stated_rates = [rate for rate in (stream.guessed_rate, stream.average_rate) if rate]
     except (OSError, av.FFmpegError):
         return None
@@ -61,4 +59,4 @@ def _clock_of(times_s: list[Fraction], stated_rates: list[Fraction]) -> VideoClo
     plausible = (rate for rate in (*stated_rates, *common) if abs(rate / measured - 1) < _RATE_TOLERANCE)
     believed = next(plausible, measured)
     rate = FrameRate.of(min(max(believed, Fraction(1)), Fraction(MAX_RATE)))
-    return VideoClock(rate, max(0, round(1000 * times_s[0])), is_variable)
+    return VideoClock(rate, is_variable)

@@ -11,10 +11,10 @@ BACKSPACE = "\b"
 LONG = "We built a floating hotel for the river, and the guests like it."
 
 
-def typing(keys, shown="|", language="en", *, by_hand=False, accepted=()):
+def typing(keys, shown="|", language="en", *, by_hand=False, **cue_fields):
     """Type into a field that shows this text, with its caret at the bar. Return the same for afterwards."""
     field = TypedText(shown.replace("|", ""), shown.index("|"), by_hand)
-    cue = Cue(language, 0, 4000, words_from(field.text, language), accepted=accepted)
+    cue = Cue(language, 0, 4000, words_from(field.text, language), **cue_fields)
     document, rules = Document.of(Settings(language), [cue]), rules_for("ted", language)
     for key in keys:
         before, after = field.text[: field.caret], field.text[field.caret :]
@@ -56,6 +56,12 @@ def test_rubbing_out_a_persons_break_with_its_line_frees_the_lines():
 def test_dialogue_and_an_accepted_length_are_left_alone():
     assert typing(LONG, "- Why\n- |") == f"- Why\n- {LONG}|"
     assert typing("!", LONG + "|", accepted=("line length",)) == LONG + "!|"
+
+
+def test_a_sign_keeps_the_lines_that_it_was_set_in():
+    shown = "RIVER HOTEL\nRooms and boats|"
+    assert typing(" for hire by the day", shown, sign=True) == "RIVER HOTEL\nRooms and boats for hire by the day|"
+    assert not typing(" for hire by the day", shown).startswith("RIVER HOTEL\n")
 
 
 @pytest.mark.parametrize(
