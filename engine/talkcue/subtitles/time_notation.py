@@ -15,6 +15,7 @@ _CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,6}(?:\.\d{0,9})?|\.\d{
 _MILLISECONDS = re.compile(r"(\d{1,9}) ?ms", re.ASCII)
 _FRAMES = re.compile(r"(\d{1,8}) ?f", re.ASCII)
 _TIMECODE = re.compile(r"\d{1,3}(?:[:;]\d\d?){2}[:;]\d{1,3}|\d{1,3}(?:\.\d\d?){2}\.\d{1,3}", re.ASCII)
+_BARE_TIMECODE = re.compile(r"(\d\d)(\d\d)(\d\d)(\d\d)", re.ASCII)  # as it is keyed in on a number pad
 _SECONDS_AND_FRAMES = re.compile(r"(\d{1,5})[:;](\d{1,3})", re.ASCII)
 
 
@@ -41,7 +42,7 @@ def format_duration(ms: int, rate: FrameRate | None, decimals: int = 3) -> str:
 
 
 def parse_time(text: str, rate: FrameRate | None, base_ms: int = 0) -> int:
-    """Read 62.5, 1:02.5, 00:01:02,500 or 500ms and, at a frame rate, also 00:01:02:12 or 1500f.
+    """Read 62.5, 1:02.5, 00:01:02,500 or 500ms and, at a frame rate, 00:01:02:12, 00010212 or 1500f.
 
     With + or - before it, the text is a duration that is counted from `base_ms`. Raises TalkcueError.
     """
@@ -59,6 +60,13 @@ def parse_duration(text: str, rate: FrameRate | None, base_ms: int = 0) -> int:
     return _read_duration(typed, rate)
 
 
+def parse_offset(text: str, rate: FrameRate | None) -> int:
+    """Read a duration that may have a sign, and so be negative. At a frame rate it is in whole frames."""
+    typed = _normalised(text)
+    by_ms = _read_duration(re.sub("^[+-] ?", "", typed), rate)
+    return (-1 if typed.startswith("-") else 1) * (rate.snap(by_ms) if rate else by_ms)
+
+
 def _normalised(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
     shown = "".join(character for character in plain if unicodedata.category(character) != "Cf")
@@ -66,9 +74,8 @@ def _normalised(text: str) -> str:
 
 
 def _counted_from(base_ms: int, typed: str, rate: FrameRate | None) -> int:
-    sign = -1 if typed.startswith("-") else 1
-    by_ms = _read_duration(typed[1:].lstrip(), rate)
-    ms = rate.step(base_ms, sign * rate.nearest_frame(by_ms)) if rate else base_ms + sign * by_ms
+    by_ms = parse_offset(typed, rate)
+    ms = rate.step(base_ms, rate.nearest_frame(by_ms)) if rate else base_ms + by_ms
     if ms < 0:
         raise TalkcueError(_("“{text}” leads to a time below zero.").format(text=typed))
     return _within_limit(ms, typed)
@@ -85,6 +92,8 @@ def _read_duration(typed: str, rate: FrameRate | None) -> int:
 
 
 def _read(typed: str, rate: FrameRate | None) -> int:
+    if match := _BARE_TIMECODE.fullmatch(typed):
+        typed = ":".join(match.groups())
     if _FRAMES.fullmatch(typed) or _TIMECODE.fullmatch(typed):
         return _within_limit(_read_frames(typed, rate), typed)
     if match := _MILLISECONDS.fullmatch(typed):

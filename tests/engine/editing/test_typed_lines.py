@@ -60,7 +60,10 @@ def test_dialogue_and_an_accepted_length_are_left_alone():
 
 def test_a_sign_keeps_the_lines_that_it_was_set_in():
     shown = "RIVER HOTEL\nRooms and boats|"
-    assert typing(" for hire by the day", shown, sign=True) == "RIVER HOTEL\nRooms and boats for hire by the day|"
+    assert (
+        typing(" for hire by the day", shown, sign=True)
+        == "RIVER HOTEL\nRooms and boats for hire by the day|"
+    )
     assert not typing(" for hire by the day", shown).startswith("RIVER HOTEL\n")
 
 

@@ -9,6 +9,7 @@ from talkcue.subtitles.time_notation import (
     format_duration,
     format_time,
     parse_duration,
+    parse_offset,
     parse_time,
 )
 
@@ -24,7 +25,9 @@ def test_a_time_is_read_as_people_type_it(text):
     assert parse_time(text, None) == parse_time(text, PAL) == 62_500
 
 
-@pytest.mark.parametrize("text", ["00:01:02:12", "0:1:2:12", "00.01.02.12", "00:01:02;12", "1562f", "1562 F"])
+@pytest.mark.parametrize(
+    "text", ["00:01:02:12", "0:1:2:12", "00.01.02.12", "00:01:02;12", "00010212", "1562f", "1562 F"]
+)
 def test_frames_are_read_only_at_a_rate(text):
     assert parse_time(text, PAL) == 62_480
     with pytest.raises(TalkcueError, match="needs a frame rate"):
@@ -37,6 +40,13 @@ def test_a_sign_counts_from_the_time_that_there_was():
     assert parse_time("+1:05", PAL, 1000) == parse_duration("+1:05", PAL, 1000) == 2200
     with pytest.raises(TalkcueError, match="below zero"):
         parse_time("-2", None, 1000)
+
+
+@pytest.mark.parametrize("rate", COMMON_RATES, ids=str)
+def test_an_offset_is_as_many_frames_either_way(rate):
+    for frames in range(100):
+        later, earlier = parse_offset(f"{frames}f", rate), parse_offset(f"- {frames}f", rate)
+        assert rate.nearest_frame(later) == frames == -rate.nearest_frame(earlier)
 
 
 def test_a_duration_skips_no_frame_numbers():

@@ -90,7 +90,7 @@ class TimingMenu:
     @commands.add("timing.shift", _("Shift…"), "Ctrl+Shift+A")
     def shift(self) -> None:
         timing.refuse_if_locked(self.session.document)
-        dialog = ShiftDialog(self.parent, self.selection.require_cues())
+        dialog = ShiftDialog(self.parent, self.selection.require_cues(), self.playback.frame_rate)
         dialog.commit = lambda: self.selection.edit(_("Shift"), dialog.shift)
         dialog.run()
 

@@ -15,6 +15,7 @@ from talkcue_app.ui.form import FormDialog
 
 _LONGEST_TEXT = 40
 _EXAMPLE_MS = 62_500
+_TIMECODE_DIGITS = len("00010212")
 
 
 class CueTimesDialog(FormDialog):
@@ -68,7 +69,7 @@ class CueTimesDialog(FormDialog):
 
 
 class GoToDialog(FormDialog):
-    """A whole number is a cue's, in `language`. Anything else is a time, which may count from `now_ms`."""
+    """A short number is a cue's, in `language`. Anything else is a time, which may count from `now_ms`."""
 
     def __init__(self, parent: QWidget, document: Document, language: str, now_ms: int) -> None:
         super().__init__(parent, _("Go to"), _("Go"))
@@ -81,7 +82,7 @@ class GoToDialog(FormDialog):
     def destination(self) -> Cue | int:
         """Return the cue, or the time in milliseconds. Raise TalkcueError if there is no such thing."""
         text = normalize("NFKC", self._field.text()).strip().removeprefix("#")
-        if not text.isdecimal():
+        if not text.isdecimal() or len(text) == _TIMECODE_DIGITS:
             return parse_time(text, self._rate, self._now_ms)
         if not 1 <= int(text) <= len(self._cues):
             message = _("There is no cue {number}: this language has {count}.")

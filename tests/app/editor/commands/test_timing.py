@@ -79,3 +79,12 @@ def test_subtitles_alone_are_timed_in_frames_at_a_typed_rate(person):
     assert times(person.document)[0] == times(person.document, "lo")[0] == (1067, 3470)
     person.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert person.document.settings.frame_rate is None and times(person.document) == times(talk())
+
+
+def test_shifting_by_frames_and_going_to_a_time_code_of_bare_digits(person):
+    person.open(talk("lo"))
+    person.run("Frame rate", person.entering("25"))
+    person.in_dialogs("Ctrl+Shift+A", person.entering("-3f"))
+    assert times(person.document)[0] == times(person.document, "lo")[0] == (880, 3360)
+    person.in_dialogs("Ctrl+Shift+G", person.entering("00000412"))
+    assert (person.selection.row, person.playback.position_ms) == (1, 4480)
