@@ -47,24 +47,24 @@ def on_frames(document: Document, patch: Patch) -> Patch:
 def snap_to_frames(document: Document, applied: Patch) -> Patch:
     """Return the patch that moves onto frames the cues which `applied` has just made or retimed.
 
-    If that changed the frame rate, it moves all cues. An edge that languages share stays shared.
+    If that changed the frame rate, it moves all cues. An edge that languages or layers share stays shared.
     """
     rate = binding_rate(document.settings)
     if rate is None:
         return Patch()
     strays = [cue for cue in _retimed_cues(document, applied) if not _is_on_frames(cue, rate)]
     moved: list[Cue] = []
-    decided: dict[int, int] = {}  # where the languages so far have put each time
+    decided: dict[int, int] = {}  # where the cues so far have put each time
     for language in document.languages:
         indices = sorted(document.index(cue) for cue in strays if cue.language == language)
         if not indices:
             continue
         rules = project_rules(document, language)
-        runs = _runs_with_neighbours(document.cues(language), indices)
-        pairs = [pair for run in runs for pair in zip(run, _snapped(run, rate, rules, decided), strict=True)]
-        for old, new in pairs:
-            decided |= {old.start_ms: new.start_ms, old.end_ms: new.end_ms}
-        moved += (new for _old, new in pairs)
+        for run in _runs_with_neighbours(document.cues(language), indices):
+            for layer in _layers(run):
+                for old, new in zip(layer, _snapped(layer, rate, rules, decided), strict=True):
+                    decided |= {old.start_ms: new.start_ms, old.end_ms: new.end_ms}
+                    moved.append(new)
     return Patch.of(document, moved)
 
 
@@ -93,6 +93,18 @@ def _runs_with_neighbours(cues: Sequence[Cue], indices: Sequence[int]) -> Iterat
     wanted = sorted({near for index in indices for near in (index - 1, index, index + 1)} - {-1, len(cues)})
     for _offset, run in itertools.groupby(enumerate(wanted), lambda pair: pair[1] - pair[0]):
         yield [cues[index] for _place, index in run]
+
+
+def _layers(run: Sequence[Cue]) -> list[list[Cue]]:
+    """Return the dialogue, and then each sign alone, and each cue that starts together with another."""
+    dialogue: list[Cue] = []
+    others = []
+    for cue in run:
+        if cue.sign or (dialogue and dialogue[-1].start_ms == cue.start_ms):
+            others.append([cue])
+        else:
+            dialogue.append(cue)
+    return [dialogue, *others] if dialogue else others
 
 
 def _snapped(run: Sequence[Cue], rate: FrameRate, rules: Rules, decided: Mapping[int, int]) -> list[Cue]:

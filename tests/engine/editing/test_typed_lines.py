@@ -59,12 +59,9 @@ def test_dialogue_and_an_accepted_length_are_left_alone():
 
 
 def test_a_sign_keeps_the_lines_that_it_was_set_in():
-    shown = "RIVER HOTEL\nRooms and boats|"
-    assert (
-        typing(" for hire by the day", shown, sign=True)
-        == "RIVER HOTEL\nRooms and boats for hire by the day|"
-    )
-    assert not typing(" for hire by the day", shown).startswith("RIVER HOTEL\n")
+    shown, keys = "RIVER HOTEL\nRooms and boats|", " for hire by the day or by the week"
+    assert typing(keys, shown, sign=True) == shown.replace("|", keys + "|")
+    assert not typing(keys, shown).startswith("RIVER HOTEL\n")
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,17 @@ def test_cues_that_touch_still_do_and_a_short_one_keeps_a_frame():
     assert times(snapped) == [(0, 2000), (2000, 4000), (5000, 5040)]
 
 
+@pytest.mark.parametrize("sign", [True, False])
+def test_cues_that_are_shown_together_stay_together(sign):
+    draw = random.Random(0)
+    for _attempt in range(50):
+        start_ms, end_ms = draw.randrange(2000, 2100), draw.randrange(3000, 3100)
+        around = project((1000, start_ms - draw.randrange(90)), (end_ms + draw.randrange(90), 5000))
+        layers = [Cue("en", start_ms, end_ms, words_from("EXIT", "en"), sign=sign) for _layer in range(3)]
+        document = Document.of(Settings(profile="netflix"), [*around.cues("en"), *layers])
+        assert len(set(times(timed_in_frames(document, FILM).document)[1:4])) == 1
+
+
 @pytest.mark.parametrize("rate", COMMON_RATES, ids=str)
 def test_times_in_hundredths_find_their_frames_again(rate):
     frames = sorted(random.Random(0).sample(range(5000), 200))
