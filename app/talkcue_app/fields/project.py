@@ -1,16 +1,47 @@
-"""Lists of a project's rule profile, quality and target languages."""
+"""The fields for a project's rule profile, quality, target languages and manner of translation."""
 
 from collections.abc import Collection
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from talkcue import languages
+from talkcue.clients.model import Client
+from talkcue.document.model import EVERY_LANGUAGE, Formality
 from talkcue.i18n import _
 from talkcue.pipeline import targets_of
 from talkcue.subtitles.rules import profile_names
 from talkcue.text.normalise import capitalise
 from talkcue_app import preferences
 from talkcue_app.ui.widgets import combo_box, language_options
+
+ADDRESS_TITLES: dict[Formality, str] = {
+    "": _("Either"),
+    "formal": _("Formal (vous, Sie)"),
+    "informal": _("Informal (tu, du)"),
+}
+
+
+class MachineTranslationBox(QCheckBox):
+    """Says whether a model may translate."""
+
+    def __init__(self, *, is_allowed: bool) -> None:
+        super().__init__(_("Use &machine translation"))
+        self.setChecked(is_allowed)
+
+    def follow_client(self, client: Client | None) -> None:
+        """Show what the client allows. A ban cannot be overruled here."""
+        self.setEnabled(client is None or client.allows_machine_translation)
+        if client:
+            self.setChecked(client.allows_machine_translation)
+
+    @property
+    def bans(self) -> tuple[str, ...]:
+        """The value for `Settings.without_machine_translation`."""
+        return () if self.isChecked() else (EVERY_LANGUAGE,)
+
+
+def address_box(chosen: Formality = "") -> QComboBox:
+    return combo_box(_("Form of address"), ((title, key) for key, title in ADDRESS_TITLES.items()), chosen)
 
 
 def profile_title(profile: str) -> str:

@@ -131,6 +131,12 @@ def set_options(box: QComboBox, options: Iterable[tuple[str, object]], chosen: o
     box.setCurrentIndex(max(box.findData(chosen), 0))
 
 
+def choose(box: QComboBox, value: object) -> None:
+    """Set the list to the option with that value, if it has one."""
+    if (index := box.findData(value)) >= 0:
+        box.setCurrentIndex(index)
+
+
 def language_options(codes: Iterable[str]) -> list[tuple[str, object]]:
     """Return the languages as a list's options, in the order of their names."""
     options: list[tuple[str, object]] = [(languages.title(code), code) for code in codes]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from talkcue.document.model import EVERY_LANGUAGE, Formality, Rendering, Settings, SoundsLike, TermNote
-from talkcue.glossary.model import Glossary, GlossaryEntry
+from talkcue.glossary.model import Glossary
 from talkcue.subtitles.rules import DEFAULT_PROFILE
 
 
@@ -51,19 +51,20 @@ class Client:
             "targets": settings.targets,
             "without_machine_translation": tuple(bans),
         }
-        entries = [*Glossary.of(settings).entries(), *self.entries_for(settings.language)]
-        settings = replace(settings, client=self.name, **_shared_values(self) | kept)
-        return Glossary.from_entries(entries).applied_to(settings)
+        glossary = Glossary.of(settings).merged_with(self._glossary_for(settings.language))
+        return glossary.applied_to(replace(settings, client=self.name, **_shared_values(self) | kept))
 
-    def entries_for(self, language: str) -> list[GlossaryEntry]:
+    def _glossary_for(self, language: str) -> Glossary:
         """Return the glossary for a source in that language, which is empty while it is to be detected.
 
         In another language than the glossary's, only names hold: the English "gift" is not the German one.
         """
-        entries = Glossary.of(self.settings).entries()
+        glossary = Glossary.of(self.settings)
         if language in ("", self.language):
-            return entries
-        return [entry for entry in entries if entry.is_kept or not entry.translations]
+            return glossary
+        return Glossary.from_entries(
+            each for each in glossary.entries() if each.is_kept or not each.translations
+        )
 
 
 def _shared_values(holder: Client | Settings) -> dict[str, Any]:

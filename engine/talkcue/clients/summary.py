@@ -14,22 +14,29 @@ _ADDRESS_TITLES = {"formal": _("Formal address"), "informal": _("Informal addres
 def describe(client: Client) -> list[str]:
     """Return a line for each of the client's settings."""
     directions = ", ".join(direction_name(client.language, target) for target in client.targets)
-    lines = [
+    return [
         capitalise(directions) or languages.title(client.language),
         _("Rules: {profile}").format(profile=client.profile),
+        *describe_resources(client),
+    ]
+
+
+def describe_resources(client: Client) -> list[str]:
+    """Return a line for each thing that shapes the client's translations."""
+    lines = [
         _ADDRESS_TITLES.get(client.address, ""),
         "" if client.allows_machine_translation else _("No machine translation"),
         _("Glossary: {summary}").format(summary=Glossary.of(client.settings).summary()),
-        _("Memory: {summary}").format(summary=memory_summary(client)),
+        _("Memory: {summary}").format(summary=memory_summary(client.name)),
     ]
     return list(filter(None, lines))
 
 
-def pair_count(client: Client) -> int:
-    """Count the pairs in the client's memory, in all languages."""
-    return sum(each.count for each in users_memory(client.name).pair_counts())
+def pair_count(name: str) -> int:
+    """Count the pairs in a client's memory, in all languages."""
+    return sum(each.count for each in users_memory(name).pair_counts())
 
 
-def memory_summary(client: Client) -> str:
-    count = pair_count(client)
+def memory_summary(name: str) -> str:
+    count = pair_count(name)
     return ngettext("{count} pair", "{count} pairs", count).format(count=number(count))

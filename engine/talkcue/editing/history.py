@@ -7,6 +7,7 @@ from talkcue.document.model import UNDETECTED, Cue, Document, Translation, new_i
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.sentences import regroup_sentences, remove_orphans
 from talkcue.editing.consequences.sign_layers import copy_to_layers
+from talkcue.editing.consequences.typed_sentences import share_typed_words
 from talkcue.editing.recognition.spoken_language import set_spoken_language
 from talkcue.editing.undo import undo_patch
 from talkcue.subtitles.frame_timing import snap_to_frames
@@ -104,7 +105,7 @@ class History:
         step, self._open_step = self._open_step, None
         if step and step.patch:
             patch = step.patch
-            for consequence in (copy_to_layers, regroup_sentences, remove_orphans):
+            for consequence in (copy_to_layers, share_typed_words, regroup_sentences, remove_orphans):
                 patch = patch.then(self._apply(consequence(self.document, patch)))
             self.done.append(replace(step, patch=patch))
 

@@ -63,6 +63,10 @@ class Glossary:
             tuple(TermNote(term, join_notes(texts)) for term, texts in notes.items()),
         )
 
+    def merged_with(self, later: "Glossary") -> "Glossary":
+        """Return a glossary of the terms in both. Where they translate a term differently, `later` wins."""
+        return Glossary.from_entries([*self.entries(), *later.entries()])
+
     def check(self, name: str) -> None:
         """Raise TalkcueError if it passes the limits. `name` begins the message."""
         if len(self.terms) > MAX_TERMS:

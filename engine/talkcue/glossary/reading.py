@@ -43,7 +43,7 @@ def with_glossary(
     if not path:
         return settings
     added = read_glossary(path, settings, on_notice, encoding)
-    return Glossary.from_entries([*Glossary.of(settings).entries(), *added.entries()]).applied_to(settings)
+    return Glossary.of(settings).merged_with(added).applied_to(settings)
 
 
 def _read_entries(

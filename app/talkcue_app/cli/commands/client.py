@@ -55,7 +55,7 @@ def _set(args: Namespace) -> None:
 
 def _remove(args: Namespace) -> None:
     client = load_client(args.name)
-    if (client.glossary or pair_count(client)) and not args.force:
+    if (client.glossary or pair_count(client.name)) and not args.force:
         message = _(
             "The glossary and memory of “{name}” would be lost for good: give --force to delete them."
         )

@@ -1,11 +1,14 @@
-"""The Translation menu. Its last commands, for the memory and the server, need no project."""
+"""The Translation menu. Its last commands, for clients, the memory and the server, need no project."""
 
 from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QWidget
 
-from talkcue.document.model import Formality, Settings
-from talkcue.editing.settings import add_language, change_settings, remove_language, set_formality
+from talkcue.clients.assigning import assign_client
+from talkcue.clients.store import has_client, load_client
+from talkcue.document.model import EVERY_LANGUAGE, Formality, Settings
+from talkcue.editing.settings import change_settings, remove_language, set_formality
+from talkcue.editing.translation.machine import add_target
 from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue.translate.constraints.formality import supports_formality
@@ -19,7 +22,7 @@ from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.views.workspace import COMPLETION_PREFERENCE, Workspace
-from talkcue_app.fields.project import add_targets
+from talkcue_app.fields.project import ADDRESS_TITLES, MachineTranslationBox, add_targets
 from talkcue_app.ui.form import FormDialog
 from talkcue_app.ui.registry import Commands
 from talkcue_app.ui.widgets import ask_which, combo_box
@@ -28,10 +31,10 @@ commands: Commands["TranslationMenu"] = Commands(_("Tra&nslation"))
 resource_commands: Commands["TranslationResourcesMenu"] = Commands(commands.menu)
 
 
-def _add_formality_command(formality: Formality, title: str) -> None:
+def _add_formality_command(formality: Formality) -> None:
     @commands.add(
         f"translation.address_{formality or 'either'}",
-        title,
+        ADDRESS_TITLES[formality],
         submenu=_("Form of address"),
         checked=lambda menu: menu.settings.address == formality,
         starts_group=not formality,
@@ -70,13 +73,20 @@ class TranslationMenu:
         add_targets(box, self.settings.language, taken, recorded=self.session.media is not None)
         dialog = FormDialog(self.parent, _("Add a language"), _("Add"))
         dialog.add(_("Translate &into"), box)
+        is_allowed = self.settings.allows_machine_translation(EVERY_LANGUAGE)
+        machine_translation = MachineTranslationBox(is_allowed=is_allowed)
+        machine_translation.setEnabled(is_allowed)
+        dialog.add("", machine_translation)
         box.setPlaceholderText(_("Choose a language"))
         box.setCurrentIndex(-1)  # or Enter would add whichever comes first in the alphabet
         dialog.confirm.setEnabled(False)
         box.currentIndexChanged.connect(lambda: dialog.confirm.setEnabled(True))
         if dialog.run():
-            language = box.currentData()
-            self.selection.edit(_("Add a language"), lambda document: add_language(document, language))
+            language, is_wanted = box.currentData(), machine_translation.isChecked()
+            self.selection.edit(
+                _("Add a language"),
+                lambda document: add_target(document, language, machine_translation=is_wanted),
+            )
             self.selection.show_language(language)
 
     @commands.add("translation.next", _("Show the next language"), "Ctrl+L", enabled=_has_target)
@@ -113,9 +123,9 @@ class TranslationMenu:
         self.completer.switch(on=not self.completer.is_on)
         preferences.switch(COMPLETION_PREFERENCE, on=self.completer.is_on)
 
-    _add_formality_command("", _("Either"))
-    _add_formality_command("formal", _("Formal (vous, Sie)"))
-    _add_formality_command("informal", _("Informal (tu, du)"))
+    _add_formality_command("")
+    _add_formality_command("formal")
+    _add_formality_command("informal")
 
     def choose_formality(self, formality: Formality) -> None:
         if formality == self.settings.address:
@@ -157,7 +167,20 @@ class TranslationMenu:
 class TranslationResourcesMenu:
     workspace: Workspace
 
-    @resource_commands.add("translation.memory", _("Memory…"), starts_group=True)
+    @resource_commands.add("translation.client", _("Client…"), starts_group=True)
+    def choose_client(self) -> None:
+        from talkcue_app.editor.dialogs.project_client import ProjectClientDialog  # loads XML libraries
+
+        project = self.workspace.project
+        dialog = ProjectClientDialog(self.workspace, project.document.settings if project else None)
+        if dialog.run() and project:
+            name = project.document.settings.client
+            former = load_client(name) if name and has_client(name) else None
+            project.selection.edit(
+                _("Client"), lambda document: assign_client(document, dialog.client, former)
+            )
+
+    @resource_commands.add("translation.memory", _("Memory…"))
     def show_memory(self) -> None:
         from talkcue_app.editor.dialogs.memory import MemoryDialog  # loads XML libraries, for TMX
 
@@ -165,9 +188,10 @@ class TranslationResourcesMenu:
         if project is None:
             MemoryDialog(self.workspace, None, None).run()
             return
-        selection, assistant = project.selection, project.assistant
-        MemoryDialog(self.workspace, project.document, selection.target).run()
-        assistant.search_memory()
+        document = project.document
+        dialog = MemoryDialog(self.workspace, document, project.selection.target, document.settings.client)
+        dialog.run()
+        project.assistant.search_memory()
 
     @resource_commands.add("translation.server", _("Server…"))
     def choose_server(self) -> None:

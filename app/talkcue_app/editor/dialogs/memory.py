@@ -62,9 +62,16 @@ class _Change(NamedTuple):
 class MemoryDialog(FormDialog):
     """Changes take effect at once. What is removed is first written to a file, unless that is declined."""
 
-    def __init__(self, parent: QWidget, document: Document | None, target: str | None) -> None:
-        super().__init__(parent, _("Translation memory"), _("Close"))
-        self._memory = users_memory()
+    def __init__(
+        self, parent: QWidget, document: Document | None, target: str | None, client: str = ""
+    ) -> None:
+        """Show the client's memory, or with no client the person's own."""
+        title = (
+            _("Translation memory of {client}").format(client=client) if client else _("Translation memory")
+        )
+        super().__init__(parent, title, _("Close"))
+        self.has_imported = False
+        self._client, self._memory = client, users_memory(client)
         self._worker = Worker(
             call_on_interface_thread, on_change=self._enable_controls, on_failure=self._show_failure
         )
@@ -106,6 +113,7 @@ class MemoryDialog(FormDialog):
 
     def import_paths(self, paths: Sequence[Path]) -> None:
         """Add the files' pairs. Files that do not name their languages are taken to be in those shown."""
+        self.has_imported = True
         self._start(partial(_import, self._memory, paths, self._shown_direction()), _("Importing…"))
 
     def _lay_out(self) -> None:
@@ -114,7 +122,11 @@ class MemoryDialog(FormDialog):
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.add_button.setToolTip(
-            _("Let every project reuse the translations that you edited, checked or imported")
+            _("Let this client's projects reuse the translations that you edited, checked or imported")
+            if self._client
+            else _(
+                "Let projects that have no client reuse the translations that you edited, checked or imported"
+            )
         )
         # There is nothing to cancel, and Enter in the search field must not close the dialog.
         self.buttons.removeButton(self.buttons.button(QDialogButtonBox.StandardButton.Cancel))
@@ -269,8 +281,8 @@ def _add_proofread_pairs(memory: TranslationMemory, document: Document, directio
     pairs = list(dict.fromkeys(Pair(*texts) for texts in proofread_pairs(document, direction.target)))
     memory.add(direction.source, direction.target, pairs)
     message = ngettext(
-        "Every project will now reuse {count} pair from this one.",
-        "Every project will now reuse {count} pairs from this one.",
+        "Projects that use this memory will now reuse {count} pair from this one.",
+        "Projects that use this memory will now reuse {count} pairs from this one.",
         len(pairs),
     )
     return message.format(count=len(pairs))

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from talkcue import languages
+from talkcue.clients.model import Client
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.files.io import exists
@@ -13,19 +14,28 @@ from talkcue.files.media_suffixes import MEDIA_SUFFIXES
 from talkcue.i18n import _, ngettext
 from talkcue_app import preferences
 from talkcue_app.background.editor_tasks import Source, Track
+from talkcue_app.fields.client import ClientField
 from talkcue_app.fields.context import ContextField
 from talkcue_app.fields.downloads import download_notice
 from talkcue_app.fields.glossary import GlossaryField
-from talkcue_app.fields.project import add_targets, profile_box, quality_box
+from talkcue_app.fields.project import MachineTranslationBox, add_targets, profile_box, quality_box
 from talkcue_app.ui.choosers import MEDIA, PathField, file_to_open
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import clock_time, combo_box, configured, language_options, set_text_or_hide
+from talkcue_app.ui.widgets import (
+    choose,
+    clock_time,
+    combo_box,
+    configured,
+    language_options,
+    set_text_or_hide,
+)
 
 _AUTOMATIC = 0  # in place of the number of a track or a channel
+_MACHINE_TRANSLATION = "machine translation"  # a preference
 
 
 class _NewProjectDialog(FormDialog):
-    """Asks for the languages and the rules. Once it is confirmed, `settings` holds all the answers."""
+    """Asks for the client, the languages and the rules. Once it is confirmed, `settings` holds all the answers."""
 
     def __init__(
         self, parent: QWidget, title: str, verb: str, heading: str, language: QComboBox, *, recorded: bool
@@ -36,11 +46,30 @@ class _NewProjectDialog(FormDialog):
         self.language = language
         self.target = combo_box(_("Translate into"), ())
         self.profile = profile_box(_("Rules"), preferences.text("profile"))
+        self.machine_translation = MachineTranslationBox(
+            is_allowed=preferences.is_on(_MACHINE_TRANSLATION, default=True)
+        )
+        self.glossary = GlossaryField(self._basic_settings)
+        self.client = ClientField(self, self._basic_settings)
+        self.add(_("Cl&ient"), self.client.box, self.client.with_report)
         self.add(f"&{language.accessibleName()}", language)
         self.add(_("&Translate into"), self.target)
+        self.add("", self.machine_translation)
         self.add(_("&Rules"), self.profile)
+        self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
+        self.setMinimumWidth(600)  # for the hints in its fields
         self._offer_targets(preferences.text("target"))
         language.currentIndexChanged.connect(lambda: self._offer_targets(self.target.currentData()))
+        for box in (self.language, self.target):
+            box.currentIndexChanged.connect(self.glossary.refresh_soon)
+        self.client.chosen.connect(self._follow_client)
+
+    def _follow_client(self, client: Client | None) -> None:
+        """Show what the client usually asks for."""
+        self.machine_translation.follow_client(client)
+        if client:
+            choose(self.profile, client.profile)
+            choose(self.target, next(iter(client.targets), None))
 
     def _offer_targets(self, chosen: str) -> None:
         self.target.clear()
@@ -52,9 +81,22 @@ class _NewProjectDialog(FormDialog):
         """Return settings with the chosen languages and rules."""
         target = self.target.currentData()
         targets = (target,) if target else ()
-        return Settings(self.language.currentData(), targets, profile=self.profile.currentData())
+        return Settings(
+            self.language.currentData(),
+            targets,
+            profile=self.profile.currentData(),
+            without_machine_translation=self.machine_translation.bans,
+        )
+
+    def _settings_with_terms(self) -> Settings:
+        """Return the basic settings with the client's and the glossary's. Raise TalkcueError if either fails."""
+        return self.glossary.applied_to(self.client.applied_to(self._basic_settings()))
 
     def _remember_basic_settings(self) -> None:
+        """Remember the answers for the next project, unless they are one client's."""
+        if self.client.name:
+            return
+        preferences.switch(_MACHINE_TRANSLATION, on=self.machine_translation.isChecked())
         preferences.remember("language", self.language.currentData() or preferences.text("language", "en"))
         preferences.remember("target", self.target.currentData())
         preferences.remember("profile", self.profile.currentData())
@@ -70,7 +112,6 @@ class RecordingDialog(_NewProjectDialog):
         super().__init__(parent, _("Subtitle a recording"), _("Start"), heading, language, recorded=True)
         self._path = path
         self._tracks = source.tracks
-        self.glossary = GlossaryField(self._basic_settings)
         self.context = ContextField()
         self.quality = quality_box()
         tracks = [(_track_title(track), track.number) for track in self._tracks]
@@ -82,23 +123,20 @@ class RecordingDialog(_NewProjectDialog):
         self.track.currentIndexChanged.connect(self._offer_channels)
         for box in (self.language, self.target, self.quality):
             box.currentIndexChanged.connect(self._show_downloads)
-        for box in (self.language, self.target):
-            box.currentIndexChanged.connect(self.glossary.refresh_soon)
+        self.machine_translation.toggled.connect(self._show_downloads)
         self.commit = self._commit
         self._offer_channels()
         self._show_downloads()
 
     def _lay_out(self) -> None:
-        self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
         self.add(_("Conte&xt"), self.context, self.context.with_button)
         self.add(_("&Quality"), self.quality)
         self.add(_("&Audio track"), self.track)
         self.form.setRowVisible(self.track, len(self._tracks) > 1)
         self.add(_("&Channel"), self.channel)
-        self.setMinimumWidth(600)  # for the hints in its fields
 
     def _show_downloads(self) -> None:
-        language, targets = self.language.currentData() or "en", [self.target.currentData()]
+        language, targets = self.language.currentData() or "en", self._basic_settings().machine_targets
         set_text_or_hide(self.downloads, download_notice(language, targets, self.quality.currentData()))
 
     def _offer_channels(self) -> None:
@@ -113,16 +151,15 @@ class RecordingDialog(_NewProjectDialog):
 
     def _commit(self) -> None:
         self._remember_basic_settings()
-        settings = replace(
-            self._basic_settings(),
+        self.settings = replace(
+            self._settings_with_terms(),
             media=str(self._path),
             track=self.track.currentData() or None,
             channel=self.channel.currentData() or None,
             context=self.context.context,
             quality=self.quality.currentData(),
         )
-        self.settings = self.glossary.applied_to(settings)
-        preferences.remember("quality", settings.quality)
+        preferences.remember("quality", self.settings.quality)
 
 
 class SubtitlesDialog(_NewProjectDialog):
@@ -134,7 +171,7 @@ class SubtitlesDialog(_NewProjectDialog):
         self.media = PathField(_("Video"), self._browse, media or _recording_beside(path))
         self.media.setPlaceholderText(_("Optional"))
         self.template = configured(
-            QCheckBox(_("It is a template: &keep its cue count and times")), checked=True
+            QCheckBox(_("It is a template: &keep its cues, times and text")), checked=True
         )
         self.add(_("&Video"), self.media, self.media.with_button)
         self.add("", self.template)
@@ -152,7 +189,9 @@ class SubtitlesDialog(_NewProjectDialog):
             raise TalkcueError(_("There is no file {path}.").format(path=media))
         self._remember_basic_settings()
         self.settings = replace(
-            self._basic_settings(), media=str(media) if media else None, template=self.template.isChecked()
+            self._settings_with_terms(),
+            media=str(media) if media else None,
+            template=self.template.isChecked(),
         )
 
 

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QDialogButtonBox
 from talkcue import languages
 from talkcue.document.model import Document, Recognised, Settings
 from talkcue.editing.importing import import_file
+from talkcue.editing.source_lock import is_source_locked
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles.reading import cues_of, header_of, read_subtitle_file
 from talkcue.text.file_language import language_of_file
+from talkcue.translate.placement.template_mismatch import template_mismatch
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.new_project import SubtitlesDialog, without_language
 from talkcue_app.editor.project.encodings import DecodedSubtitles, Encodings
@@ -70,6 +72,8 @@ class SubtitleOpener:
         session = project.session
         session.rename(without_language(path), path.parent)
         self._take_in(project, file)
+        if is_source_locked(project.document):
+            project.selection.show_language(settings.targets[0])
         language_of_file(path, text, self._messages.warn, language)  # only to warn of a wrong choice
         self._announce(project, file)
 
@@ -88,6 +92,15 @@ class SubtitleOpener:
         self._take_in(project, file)
         selection.show_language(language)
         self._announce(project, file)
+        self._report_mismatch(project.document, language)
+
+    def _report_mismatch(self, document: Document, imported: str) -> None:
+        """Warn of translations that are off the template, now that one of them or the template is new."""
+        settings = document.settings
+        for language in settings.targets if settings.template else ():
+            is_affected = imported in (language, settings.language) and language in document.headers
+            if is_affected and (report := template_mismatch(document, language)):
+                self._messages.offer(report, "translation.fit")
 
     def _take_in(self, project: OpenProject, file: DecodedSubtitles) -> None:
         """Do what is needed once a file's cues are in the document."""

@@ -14,11 +14,11 @@ from talkcue.glossary.reading import GLOSSARY_SUFFIXES
 from talkcue.i18n import _
 from talkcue.recognition.terms.context_files import DOCUMENT_SUFFIXES
 from talkcue.translate.constraints.term_match import find_terms, index_terms, terms_for
-from talkcue_app.editor.dialogs.glossary import GlossaryDialog
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.state.term_suggestions import TermSuggestions
 from talkcue_app.fields.context import ContextDialog
+from talkcue_app.fields.glossary_dialog import GlossaryDialog
 
 _TABLE_SUFFIXES = set(GLOSSARY_SUFFIXES) - {".txt"}  # plain text that is dropped is taken as context
 

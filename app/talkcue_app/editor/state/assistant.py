@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from talkcue.document.model import Cue, Settings, Word, text_of, visible_words
 from talkcue.editing.translation.completion import translation_context
@@ -21,9 +22,11 @@ from talkcue_app.editor.state.candidates import (
     candidates_from_alternatives,
     candidates_from_memory,
     take_candidate,
+    take_cue_candidate,
 )
 from talkcue_app.editor.state.completer import Completer
 from talkcue_app.editor.state.event_loop import EventLoop
+from talkcue_app.editor.state.grid import SOURCE_COLUMN
 from talkcue_app.editor.state.memory_sync import MemorySync
 from talkcue_app.editor.state.reminders import ConstraintReminders
 from talkcue_app.editor.state.selection import Selection
@@ -70,6 +73,7 @@ class TranslationAssistant:
         self._reminders = ConstraintReminders()
         self._sentences: tuple[CellSentence, ...] = ()  # those that the current cell translates
         self._memory_matches: list[OfferedCandidate] = []
+        self._memory_query: object = None  # what those matches were, or are being, sought for
         self._question: _Question | None = None
         self._typing_pause = loop.timer(self._ask_for_endings)
         memory_sync.changed.connect(self.search_memory)
@@ -126,9 +130,11 @@ class TranslationAssistant:
             return False
         candidate, language = self.candidates[index], self._selection.language
         rules = self._session.rules[language]
-        self._selection.edit(
-            _("Take a suggestion"), lambda document: take_candidate(document, language, candidate, rules)
-        )
+        if candidate.is_for_cue and (cue := self._cue_in_cell()):
+            take = partial(take_cue_candidate, cue=cue, candidate=candidate, rules=rules)
+        else:
+            take = partial(take_candidate, language=language, candidate=candidate, rules=rules)
+        self._selection.edit(_("Take a suggestion"), take)
         return True
 
     def dismiss(self) -> None:
@@ -138,11 +144,11 @@ class TranslationAssistant:
         self._follow()
 
     def search_memory(self) -> None:
-        """Look the current cell's sentences up in the translation memory."""
-        source, sentences = self._session.document.settings.language, self._sentences
+        """Look the current cell's sentences and its source cue up in the translation memory."""
+        settings, sentences, cue_text = self._session.document.settings, self._sentences, self._source_text()
 
         def search(job: Job) -> Iterator[list[OfferedCandidate]]:
-            yield [match for sentence in sentences for match in candidates_from_memory(source, sentence)]
+            yield list(candidates_from_memory(settings, sentences, cue_text))
 
         self._memory_reader.cancel()
         if sentences:
@@ -153,6 +159,19 @@ class TranslationAssistant:
     def close(self) -> None:
         self._typing_pause.stop()
         self._memory_reader.close()
+
+    def _cue_in_cell(self) -> Cue | None:
+        """Return the current cell's cue, or the one that typing in it would make."""
+        cell = self._selection.cell
+        return None if cell is None else cell.cue or Cue(cell.language, cell.start_ms, cell.end_ms)
+
+    def _source_text(self) -> str:
+        """Return the text of the source cue that the current cell translates, if both have the same times."""
+        selection, cell = self._selection, self._selection.cell
+        source = selection.grid.cue(selection.row, SOURCE_COLUMN) if cell else None
+        if cell and source and (source.start_ms, source.end_ms) == (cell.start_ms, cell.end_ms):
+            return text_of(source.words)
+        return ""
 
     def _sentence_with_id(self, sentence: int) -> CellSentence | None:
         return next((each for each in self._sentences if each.id == sentence), None)
@@ -245,25 +264,27 @@ class TranslationAssistant:
 
     def _follow(self) -> None:
         """Keep to the sentences of the current cell, as they now are."""
-        before, self._sentences = self._sentences, self._sentences_in_cell()
+        self._sentences = self._sentences_in_cell()
         if self._question and self._question.sentence not in self._sentences:
             self._question = None
-        if _without_translations(before) != _without_translations(self._sentences):
-            self._memory_matches = []
+        client = self._session.document.settings.client
+        query = (_without_translations(self._sentences), self._source_text(), client)
+        if query != self._memory_query:
+            self._memory_query, self._memory_matches = query, []
             self.search_memory()
         self._publish()
 
     def _sentences_in_cell(self) -> tuple[CellSentence, ...]:
-        document, cell = self._session.document, self._selection.cell
-        if cell is None or self._selection.is_in_source:
+        document, cue = self._session.document, self._cue_in_cell()
+        if cue is None or self._selection.is_in_source:
             return ()
-        context = translation_context(document, cell.cue or Cue(cell.language, cell.start_ms, cell.end_ms))
+        context = translation_context(document, cue)
         return tuple(
             CellSentence(
-                cell.language,
+                cue.language,
                 sentence,
                 source=document.source_sentences[sentence].text,
-                translation=document.sentence_text(cell.language, sentence),
+                translation=document.sentence_text(cue.language, sentence),
             )
             for sentence in context.sentences
         )
@@ -292,8 +313,10 @@ class TranslationAssistant:
             if candidate.text != sentence.translation
         ]
         note = ""
+        cue_text = text_of(self._selection.cue.words) if self._selection.cue else ""
         for match in self._memory_matches:
-            if match.share == 1 and match.text == self.current_translation(match.sentence):
+            current = cue_text if match.is_for_cue else self.current_translation(match.sentence)
+            if match.share == 1 and match.text == current:
                 note = _("This is the translation in your memory.")
             else:
                 candidates.append(match)

@@ -1,12 +1,14 @@
 """Competing translations of a sentence, and those of them that can be had without asking a model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from talkcue.document.model import Document
+from talkcue.document.model import Cue, Document, Settings
 from talkcue.document.patch import Patch
+from talkcue.editing.cues import break_lines
 from talkcue.editing.translation.rewording import choose_source_alternatives, reword_translation
+from talkcue.editing.words import retype
 from talkcue.i18n import _
 from talkcue.memory.store import FuzzyMatch, is_project, users_memory
 from talkcue.review.stops import open_flags
@@ -35,6 +37,7 @@ class OfferedCandidate:
     share: float | None = None  # a memory match's similarity, or an alternative source's probability
     alternative_source: str = ""  # what the source sentence becomes, if taking this changes it
     continues: bool = False  # it begins as the translation does, so only the rest is of interest
+    is_for_cue: bool = False  # it translates the current row's cue, and not the whole sentence
 
 
 def take_candidate(document: Document, language: str, candidate: OfferedCandidate, rules: Rules) -> Patch:
@@ -44,6 +47,13 @@ def take_candidate(document: Document, language: str, candidate: OfferedCandidat
         patch = choose_source_alternatives(document, candidate.sentence, candidate.alternative_source)
     document = patch.applied_to(document)
     return patch.then(reword_translation(document, language, candidate.sentence, candidate.text, rules))
+
+
+def take_cue_candidate(document: Document, cue: Cue, candidate: OfferedCandidate, rules: Rules) -> Patch:
+    """Make the candidate the text of the cue, which need not be in the document yet."""
+    patch = retype(document, cue, candidate.text)
+    document = patch.applied_to(document)
+    return patch.then(break_lines(document, filter(None, [document.cue(cue.id)]), rules))
 
 
 def candidates_from_alternatives(document: Document, sentence: CellSentence) -> Iterator[OfferedCandidate]:
@@ -64,20 +74,37 @@ def candidates_from_alternatives(document: Document, sentence: CellSentence) -> 
             )
 
 
-def candidates_from_memory(source_language: str, sentence: CellSentence) -> Iterator[OfferedCandidate]:
-    """Yield the translation memory's matches. This reads the database, so call it on a worker."""
-    for match in users_memory().fuzzy_matches(source_language, sentence.language, sentence.source):
-        yield OfferedCandidate(
-            _heading_of(match),
-            sentence.id,
-            match.target,
-            source_diff=tuple(sentence_diff(match.source, sentence.source)),
-            share=match.similarity,
-        )
+def candidates_from_memory(
+    settings: Settings, sentences: Sequence[CellSentence], cue_text: str
+) -> Iterator[OfferedCandidate]:
+    """Yield the matches that the project's memory has for a cell's sentences, and for its source cue.
+
+    This reads the database, so call it on a worker.
+    """
+    memory, language = users_memory(settings.client), sentences[0].language
+    sought = [(sentence.id, sentence.source, False) for sentence in sentences]
+    if cue_text and all(cue_text != sentence.source for sentence in sentences):
+        sought.append((sentences[0].id, cue_text, True))
+    found_sources: set[str] = set()
+    for sentence, text, is_for_cue in sought:
+        matches = memory.fuzzy_matches(settings.language, language, text)
+        for match in matches:
+            # A sentence that is nearly all in this cue is no match for the cue too.
+            if not (is_for_cue and match.similarity < 1 and match.source in found_sources):
+                heading = _heading_of(match, settings.client)
+                yield OfferedCandidate(
+                    _("{heading}, for this cue").format(heading=heading) if is_for_cue else heading,
+                    sentence,
+                    match.target,
+                    source_diff=tuple(sentence_diff(match.source, text)),
+                    share=match.similarity,
+                    is_for_cue=is_for_cue,
+                )
+        found_sources.update(match.source for match in matches)
 
 
-def _heading_of(match: FuzzyMatch) -> str:
-    """Name the project that a match comes from, since it may be another client's."""
+def _heading_of(match: FuzzyMatch, client: str) -> str:
+    """Name the project that a match was confirmed in, or else the memory."""
     if is_project(match.origin):
         return _("Confirmed in {project}").format(project=Path(match.origin).stem)
-    return _("In your memory")
+    return _("In the memory of {client}").format(client=client) if client else _("In your memory")

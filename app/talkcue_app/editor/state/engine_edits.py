@@ -7,6 +7,7 @@ from talkcue.document.conform import MatchedSpan, conform_to_cut
 from talkcue.document.model import Cue, GapKind
 from talkcue.document.patch import Patch
 from talkcue.document.storage import save_previous_cut
+from talkcue.editing.source_lock import refuse_if_source_locked
 from talkcue.editing.translation.rewording import release_to_model
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext
@@ -69,6 +70,7 @@ class EngineEdits:
         )
 
     def punctuate(self) -> None:
+        refuse_if_source_locked(self._session.document)
         title = _("Punctuate")
 
         def receive(result: tuple[Patch, int]) -> None:

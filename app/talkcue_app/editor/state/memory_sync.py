@@ -34,11 +34,18 @@ class _Direction(NamedTuple):
     target: str
 
 
+class _Holder(NamedTuple):
+    """Whose memory a project's pairs are in, and under which name."""
+
+    client: str
+    origin: str
+
+
 class MemorySync:
     """While the project is open, the memory follows a confirmed sentence's corrections, and undo takes the
     sentence out again. A pair that the memory had before is never taken out.
 
-    The pairs are held under the project's path, so other projects are offered them but never filled in.
+    The pairs are held under the project's path, in the memory of its client.
     """
 
     def __init__(self, loop: EventLoop, session: ProjectSession, messages: Messages) -> None:
@@ -46,7 +53,7 @@ class MemorySync:
         self._session, self._messages = session, messages
         self._confirmed: dict[tuple[str, int], _Confirmed] = {}  # by language and sentence
         self._added: list[tuple[_Direction, Pair]] = []  # only the writer's thread touches this
-        self._origin = self._present_origin()
+        self._holder = self._saved_holder = self._present_holder()
         self._writer = Worker(loop.dispatch, on_failure=self.warn_once)
         self._last_warning = ""
         session.settled.connect(self._follow)
@@ -54,6 +61,11 @@ class MemorySync:
     @property
     def busy(self) -> bool:
         return bool(self._writer.tasks)
+
+    @property
+    def origin(self) -> str:
+        """The name that the project's pairs have in the memory."""
+        return self._holder.origin
 
     def confirm(self, cues: Iterable[Cue]) -> None:
         """Take in the sentences of cues that were just marked as checked, if all their cues now are."""
@@ -83,15 +95,24 @@ class MemorySync:
         self._writer.wait()
         self._writer.close()
 
-    def _present_origin(self) -> str:
-        """Return the project's origin. Until it is saved, that is the path which Save will suggest."""
-        return origin_of(self._session.folder / self._session.name) + SUFFIX
+    def _present_holder(self) -> _Holder:
+        """Until the project is saved, its origin is the path which Save will suggest."""
+        session = self._session
+        return _Holder(session.document.settings.client, origin_of(session.folder / session.name) + SUFFIX)
+
+    def _follow_holder(self) -> None:
+        """Move what was confirmed since opening at once, and the rest when a new client has been saved."""
+        holder = self._present_holder()
+        if holder != self._holder:
+            self._write(partial(self._move_added_pairs, self._holder, holder))
+            self._holder = holder
+        if not self._session.unsaved:
+            saved, self._saved_holder = self._saved_holder, holder
+            if saved.origin == holder.origin and saved.client != holder.client:
+                self._write(partial(_move_all_pairs, saved, holder))
 
     def _follow(self) -> None:
-        origin = self._present_origin()
-        if origin != self._origin:
-            self._write(partial(self._move_pairs, self._origin, origin))
-            self._origin = origin
+        self._follow_holder()
         done_steps = {step.id for step in self._session.history.done}
         for confirmed in self._confirmed.values():
             if confirmed.step is None or confirmed.step in done_steps:
@@ -115,7 +136,7 @@ class MemorySync:
         is_still_needed = any(other.pair == old for other in self._confirmed.values())
         direction = _Direction(self._session.document.settings.language, confirmed.language)
         self._write(
-            partial(self._replace_pair, direction, self._origin, None if is_still_needed else old, pair)
+            partial(self._replace_pair, direction, self._holder, None if is_still_needed else old, pair)
         )
 
     def _write(self, change: Callable[[], None]) -> None:
@@ -125,8 +146,10 @@ class MemorySync:
 
         self._writer.start(Task(_("Translation memory"), work, on_done=self.changed.emit))
 
-    def _replace_pair(self, direction: _Direction, origin: str, old: Pair | None, new: Pair | None) -> None:
-        memory = users_memory()
+    def _replace_pair(
+        self, direction: _Direction, holder: _Holder, old: Pair | None, new: Pair | None
+    ) -> None:
+        memory, origin = users_memory(holder.client), holder.origin
         if new:
             was_held = origin in memory.origins(*direction, new)
             memory.add(*direction, [new], origin)
@@ -136,9 +159,22 @@ class MemorySync:
             memory.remove(*direction, [old], origin)
             self._added.remove((direction, old))
 
-    def _move_pairs(self, old_origin: str, new_origin: str) -> None:
-        """Follow the project to the name that it was saved under."""
+    def _move_added_pairs(self, old: _Holder, new: _Holder) -> None:
+        """Follow the project to the name that it was saved under, or to another client."""
         for direction in {direction for direction, _pair in self._added}:
             pairs = [pair for each, pair in self._added if each == direction]
-            users_memory().add(*direction, pairs, new_origin)
-            users_memory().remove(*direction, pairs, old_origin)
+            _move_pairs(direction, pairs, old, new)
+
+
+def _move_all_pairs(old: _Holder, new: _Holder) -> None:
+    memory = users_memory(old.client)
+    for count in memory.pair_counts():
+        if count.origin == old.origin:
+            _move_pairs(_Direction(*count.direction), memory.pairs(*count.direction, old.origin), old, new)
+
+
+def _move_pairs(direction: _Direction, pairs: list[Pair], old: _Holder, new: _Holder) -> None:
+    source, destination = users_memory(old.client), users_memory(new.client)
+    if (source.path, old.origin) != (destination.path, new.origin):  # a name may differ only in its capitals
+        destination.add(*direction, pairs, new.origin)
+        source.remove(*direction, pairs, old.origin)

@@ -8,6 +8,7 @@ from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
 from talkcue.editing.find_replace import TextMatch
 from talkcue.editing.history import Edit
+from talkcue.editing.source_lock import is_source_locked
 from talkcue.editing.typed_lines import TypedText, after_key
 from talkcue.editing.words import retype
 from talkcue.errors import TalkcueError
@@ -59,10 +60,10 @@ class Selection:
 
     @property
     def can_type(self) -> bool:
-        """Whether there is a cell, and typing in it would not add a source cue to a template."""
-        would_add_source_cue = self.is_in_source and not self.cue
-        is_locked = would_add_source_cue and self._session.document.settings.template
-        return self.cell is not None and not is_locked
+        """Whether there is a cell, and typing in it would neither change nor add to a locked template."""
+        document = self._session.document
+        is_locked = is_source_locked(document) if self.cue else document.settings.template
+        return self.cell is not None and not (self.is_in_source and is_locked)
 
     @property
     def selected_rows(self) -> range:

@@ -8,6 +8,7 @@ from talkcue.document.autosave import Autosave
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
 from talkcue.editing.history import Edit, History, UndoStep
+from talkcue.editing.source_lock import unless_source_locked
 from talkcue.errors import TalkcueError
 from talkcue.files.io import is_reachable_file
 from talkcue.i18n import _
@@ -101,9 +102,16 @@ class ProjectSession:
             self._announce()
 
     def edit(self, title: str, make: Edit, place: Place | None = None, gesture: Hashable = None) -> None:
-        """Make a person's edit. Undo returns to `place`. Edits with the same `gesture` are typing."""
+        """Make a person's edit. Undo returns to `place`. Edits with the same `gesture` are typing.
+
+        Raise TalkcueError if it would change a template's locked text.
+        """
+
+        def edit_within_lock(document: Document) -> Patch:
+            return unless_source_locked(document, make(document))
+
         try:
-            self.history.edit(title, make, place, gesture)
+            self.history.edit(title, edit_within_lock, place, gesture)
         finally:
             self._announce()
         if gesture is not None:
@@ -125,7 +133,7 @@ class ProjectSession:
 
     def receive_as_step(self, title: str, patch: Patch, place: Place | None = None) -> bool:
         """Do as `receive` with a patch that the person asked for, and so can undo."""
-        applied = self.history.receive_as_step(title, patch, place)
+        applied = self.history.receive_as_step(title, unless_source_locked(self.document, patch), place)
         self._announce()
         return applied
 

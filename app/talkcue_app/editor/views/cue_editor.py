@@ -40,6 +40,7 @@ class CueEditor(QTextEdit):
     key_typed = Signal()  # one that has text, before it takes effect
     clicked = Signal()  # in the text, with nothing selected
     escaped = Signal()
+    refused = Signal()  # a letter was typed where the text is locked
 
     def __init__(
         self, parent: QWidget, selection: Selection, marks: Marks, is_shortcut: Callable[[QKeySequence], bool]
@@ -128,8 +129,10 @@ class CueEditor(QTextEdit):
         if cells := self._cells_to_step(key, is_plain=is_plain):
             self._selection.step(cells)
         elif key in (_Key.Key_Return, _Key.Key_Enter):
-            if not (is_plain and self.on_enter()):
+            if not (is_plain and self.on_enter()) and not self.isReadOnly():
                 self.insertPlainText("\n")
+        elif self.isReadOnly() and event.text() and event.text().isprintable():
+            self.refused.emit()
         else:
             super().keyPressEvent(event)
 
@@ -248,7 +251,11 @@ class CueEditor(QTextEdit):
             self.setTextCursor(cursor)
 
     def _lock_or_unlock(self) -> None:
-        self.setReadOnly(not self._selection.can_type)
+        is_locked = not self._selection.can_type
+        if is_locked != self.isReadOnly():
+            self.setReadOnly(is_locked)
+            by_keyboard = Qt.TextInteractionFlag.TextSelectableByKeyboard  # so that locked text can be copied
+            self.setTextInteractionFlags(self.textInteractionFlags() | by_keyboard)
 
     def _name_cell(self) -> None:
         """Tell screen readers which cell this is."""

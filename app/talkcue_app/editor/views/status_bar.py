@@ -59,7 +59,7 @@ def _small_button(title: str, registry: Registry, command: str) -> QPushButton:
 
 
 def _summary(selection: Selection, background: BackgroundWork) -> str:
-    """Return which cue is current, which rules apply, and whether a template or a server is in use."""
+    """Return which cue is current, whose rules apply, and what translates or is locked."""
     document, cue = selection.grid.document, selection.cue
     count = len(document.cues(selection.language))
     if cue:
@@ -69,8 +69,12 @@ def _summary(selection: Selection, background: BackgroundWork) -> str:
     else:
         place = ngettext("{count} cue", "{count} cues", count).format(count=number(count))
     parts = [place, _("{profile} rules").format(profile=profile_title(document.settings.profile))]
+    if document.settings.client:
+        parts.append(document.settings.client)
     if document.settings.template:
         parts.append(_("Template locked"))
-    if background.server:
+    if selection.target and not document.settings.allows_machine_translation(selection.target):
+        parts.append(_("No machine translation"))
+    elif background.server:
         parts.append(background.server.title)
     return "   ·   ".join(parts)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from talkcue.document.authorship import belongs_to_person
 from talkcue.document.model import EVERY_LANGUAGE, Document, Settings, Translation
 from talkcue.document.patch import Patch
-from talkcue.editing.settings import change_constraints, change_settings
+from talkcue.editing.settings import add_language, change_constraints, change_settings
 from talkcue.editing.translation.status import FROM_MEMORY
 from talkcue.i18n import _, number
 from talkcue.languages import title
@@ -21,6 +21,14 @@ def with_machine_translation(settings: Settings, language: str, *, allowed: bool
         return replace(settings, without_machine_translation=(*banned, language))
     others = settings.targets if EVERY_LANGUAGE in banned else banned
     return replace(settings, without_machine_translation=tuple(each for each in others if each != language))
+
+
+def add_target(document: Document, language: str, *, machine_translation: bool) -> Patch:
+    """Add a language to translate into, which starts empty unless it is to have machine translation."""
+    settings = add_language(document, language).applied_to(document).settings
+    return change_settings(
+        document, with_machine_translation(settings, language, allowed=machine_translation)
+    )
 
 
 def allow_machine_translation(document: Document, language: str) -> Patch:

@@ -1,7 +1,8 @@
 """Which translations are stale, due, or confirmed by a person."""
 
 from talkcue.document.authorship import belongs_to_person, is_proofread, is_ticked
-from talkcue.document.model import Document, Sentence
+from talkcue.document.model import Cue, Document, Sentence, visible_words
+from talkcue.text.sentences import split_sentences
 from talkcue.writing_systems import is_chinese_or_japanese
 
 FROM_MEMORY = "memory"  # stands for the model's name in the record of an exact match
@@ -48,19 +49,30 @@ def _current_pair(document: Document, language: str, sentence: int) -> tuple[str
     translation = document.sentence_text(language, sentence)
     if not (source and translation) or is_stale(document, language, sentence):
         return None
-    return None if _is_half_done(document, language, sentence) else (source, translation)
+    return (source, translation) if _is_whole(document, language, sentence) else None
 
 
-def _is_half_done(document: Document, language: str, sentence: int) -> bool:
-    """Return whether the sentence is being translated cue by cue, and some of its cues are still to come."""
-    record = document.translation(language, sentence)
-    if record and record.model not in ("", FROM_MEMORY):
-        return False  # a model translates it whole
-    return not all(
-        any(cue.text for cue in document.cues_between(language, source.start_ms, source.end_ms))
-        for source in document.source_sentences[sentence].cues
-        if source.text and source.duration_ms
-    )
+def _is_whole(document: Document, language: str, sentence: int) -> bool:
+    """Return whether the translation is all of the sentence's, and nothing of another's.
+
+    A model's is. One that was made cue by cue may have cues still to come, or may join two sentences.
+    """
+    record, settings = document.translation(language, sentence), document.settings
+    model = record.model if record else ""
+    if model and not (model == FROM_MEMORY and settings.template):
+        return True
+    for source in document.source_sentences[sentence].cues:
+        cues = document.cues_between(language, source.start_ms, max(source.end_ms, source.start_ms + 1))
+        translated = {word.sentence for cue in cues for word in cue.words}
+        if not translated.issuperset(word.sentence for word in visible_words(source.words)):
+            return False
+    return all(map(_is_divided_at_sentence_ends, document.sentences(language)[sentence].cues))
+
+
+def _is_divided_at_sentence_ends(cue: Cue) -> bool:
+    """Return whether the cue's words pass to another sentence only where their punctuation ends one."""
+    runs = split_sentences(visible_words(cue.words), cue.language)
+    return all(len({word.sentence for word in run}) == 1 for run in runs)
 
 
 def _was_typed_ahead(document: Document, language: str, source: Sentence) -> bool:

@@ -6,7 +6,7 @@ Subtitling tools often save a unit for each cue. Such a unit may hold part of a 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from talkcue.document.authorship import belongs_to_person
+from talkcue.document.authorship import belongs_to_person, is_persons_word
 from talkcue.document.model import Cue, Document, Sentence, text_of, visible_words
 from talkcue.document.patch import words_by_sentence
 from talkcue.memory.store import TranslationMemory
@@ -45,7 +45,7 @@ def exact_matches(
     for passage in passages if known else ():
         pieces = _cue_pieces(document, language, passage, known)
         for sentence in passage:
-            if sentence.id not in wanted or belongs_to_person(document, language, sentence.id):
+            if sentence.id not in wanted or _is_persons(document, language, sentence):
                 continue
             cue_texts = tuple(pieces.get((cue.id, sentence.id), "") for cue in _cues_of([sentence]))
             if sentence.text in known:
@@ -54,6 +54,14 @@ def exact_matches(
                 text = join_words(list(filter(None, cue_texts)), language)
                 matches[sentence.id] = ExactMatch(text, cue_texts)
     return matches
+
+
+def _is_persons(document: Document, language: str, sentence: Sentence) -> bool:
+    """Return whether a person has worked on the sentence's translation, or on any cue that is to show it."""
+    if belongs_to_person(document, language, sentence.id):
+        return True
+    shown = (document.cues_between(language, cue.middle_ms, cue.middle_ms + 1) for cue in sentence.cues)
+    return any(is_persons_word(word) for cues in shown for cue in cues for word in cue.words)
 
 
 def _passages(document: Document) -> list[list[Sentence]]:
@@ -88,7 +96,7 @@ def _cue_pieces(
     """
     cues = _cues_of(passage)
     comes_from_cues = all(text_of(cue.words) in known for cue in cues) and not any(
-        sentence.text in known or belongs_to_person(document, language, sentence.id) for sentence in passage
+        sentence.text in known or _is_persons(document, language, sentence) for sentence in passage
     )
     pieces: dict[tuple[int, int], str] = {}
     for cue in cues:

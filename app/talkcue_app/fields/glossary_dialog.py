@@ -12,7 +12,7 @@ from talkcue.glossary.model import Glossary, GlossaryEntry
 from talkcue.glossary.reading import parse_glossary, read_glossary
 from talkcue.glossary.writing import write_glossary
 from talkcue.i18n import _
-from talkcue_app.editor.dialogs.glossary_model import KEEP_COLUMN, TERM_COLUMN, GlossaryModel, is_blank
+from talkcue_app.fields.glossary_table import KEEP_COLUMN, TERM_COLUMN, GlossaryModel, is_blank
 from talkcue_app.ui import choosers
 from talkcue_app.ui.editable_table import EditableTable
 from talkcue_app.ui.form import FormDialog
