@@ -135,9 +135,8 @@ class HeadlessEditor:
 
     def wait_for_work(self):
         project = self.project
-        self.loop.run_until(
-            lambda: not (project.background.busy or project.assistant.busy or project.terms.busy)
-        )
+        parts = (project.background, project.assistant, project.terms, project.memory_filler)
+        self.loop.run_until(lambda: not any(part.busy for part in parts))
 
     def close(self):
         if self.project:

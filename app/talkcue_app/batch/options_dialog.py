@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
 from talkcue.batch.discovery import FoundRecording, recordings_in
 from talkcue.batch.model import BatchOptions
 from talkcue.batch.outputs import refuse_unwritable
+from talkcue.clients.model import Client
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext
@@ -17,17 +18,18 @@ from talkcue.models.catalogue import recognised_languages
 from talkcue.pipeline import targets_of
 from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, PROJECT, offered_formats
 from talkcue_app import preferences
+from talkcue_app.fields.client import ClientField
 from talkcue_app.fields.context import ContextField
 from talkcue_app.fields.downloads import download_notice
 from talkcue_app.fields.formats import box_grid, format_boxes
 from talkcue_app.fields.glossary import GlossaryField
-from talkcue_app.fields.project import profile_box, quality_box
+from talkcue_app.fields.project import MachineTranslationBox, profile_box, quality_box
 from talkcue_app.ui.choosers import PathField
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import combo_box, configured, language_options, set_text_or_hide
+from talkcue_app.ui.widgets import choose, combo_box, configured, language_options, set_text_or_hide
 
 _CODE = Qt.ItemDataRole.UserRole
-_TARGETS_SHOWN = 6
+_TARGETS_SHOWN = 4
 
 
 class BatchOptionsDialog(FormDialog):
@@ -43,7 +45,9 @@ class BatchOptionsDialog(FormDialog):
         self.language = combo_box(_("Spoken in"), spoken, preferences.text("queue/language"))
         self.targets = configured(QListWidget(), accessibleName=_("Translate into"))
         self.profile = profile_box(_("Rules"), preferences.text("profile"))
-        self.glossary = GlossaryField(lambda: Settings(self.language.currentData(), self._checked_targets()))
+        self.machine_translation = MachineTranslationBox(is_allowed=True)
+        self.glossary = GlossaryField(self._basic_settings)
+        self.client = ClientField(self, self._basic_settings)
         self.context = ContextField()
         self.quality = quality_box()
         usual_formats = preferences.text("queue/formats", f"{PROJECT.name} {DEFAULT_FORMAT.name}").split()
@@ -58,11 +62,15 @@ class BatchOptionsDialog(FormDialog):
         self.targets.itemChanged.connect(self.glossary.refresh_soon)
         self.language.currentIndexChanged.connect(self.glossary.refresh_soon)
         self.quality.currentIndexChanged.connect(self._show_downloads)
+        self.machine_translation.toggled.connect(self._show_downloads)
+        self.client.chosen.connect(self._follow_client)
         self.commit = self._commit
 
     def _lay_out(self) -> None:
+        self.add(_("Cl&ient"), self.client.box, self.client.with_report)
         self.add(_("&Spoken in"), self.language)
         self.add(_("&Translate into"), self.targets)
+        self.add("", self.machine_translation)
         self.add(_("&Rules"), self.profile)
         self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
         self.add(_("Conte&xt"), self.context, self.context.with_button)
@@ -71,6 +79,22 @@ class BatchOptionsDialog(FormDialog):
         self.add(_("&Write to"), self.folder, self.folder.with_button)
         self.note(_("A file that somebody has edited is never replaced."))
         self.setMinimumWidth(600)  # for the hints in its fields
+
+    def _follow_client(self, client: Client | None) -> None:
+        """Show what the client usually asks for."""
+        self.machine_translation.follow_client(client)
+        if client:
+            choose(self.profile, client.profile)
+            self._offer_targets(client.targets or self._checked_targets())
+
+    def _basic_settings(self) -> Settings:
+        """Return settings with the chosen languages and rules."""
+        return Settings(
+            self.language.currentData(),
+            self._checked_targets(),
+            profile=self.profile.currentData(),
+            without_machine_translation=self.machine_translation.bans,
+        )
 
     def _offer_targets(self, chosen: Sequence[str]) -> None:
         """List the languages that the spoken one can be translated into, with the chosen ones first."""
@@ -91,7 +115,7 @@ class BatchOptionsDialog(FormDialog):
 
     def _show_downloads(self) -> None:
         source = self.language.currentData() or "en"
-        targets = [code for code in self._checked_targets() if code != source]
+        targets = [code for code in self._basic_settings().machine_targets if code != source]
         set_text_or_hide(self.downloads, download_notice(source, targets, self.quality.currentData()))
 
     def _commit(self) -> None:
@@ -101,9 +125,7 @@ class BatchOptionsDialog(FormDialog):
             raise TalkcueError(_("Choose at least one format."))
         if self.folder.path:
             refuse_unwritable(self.folder.path)
-        settings = Settings(
-            self.language.currentData(), self._checked_targets(), profile=self.profile.currentData()
-        )
+        settings = self.client.applied_to(self._basic_settings())
         settings = replace(settings, context=self.context.context, quality=self.quality.currentData())
         settings = self.glossary.applied_to(settings)
         self.recordings = recordings_in(self._paths, self.folder.path)

@@ -2,13 +2,11 @@
 
 import os
 from argparse import Namespace
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cache
-from typing import Any
 
 from talkcue import languages
 from talkcue.clients.store import load_client
-from talkcue.document.house_style import HouseStyle
 from talkcue.document.model import EVERY_LANGUAGE, Settings
 from talkcue.errors import TalkcueError
 from talkcue.glossary.reading import with_glossary
@@ -20,6 +18,7 @@ from talkcue.subtitles.rules import rules_for
 from talkcue.translate.backends.server.config import KEY_VARIABLE, Server
 from talkcue.translate.constraints.formality import supports_formality
 from talkcue.translate.with_memory import MemoryAdapter
+from talkcue_app.cli.style_options import house_style_of
 
 
 def with_translation_options(args: Namespace, settings: Settings, job: Job) -> Settings:
@@ -27,7 +26,8 @@ def with_translation_options(args: Namespace, settings: Settings, job: Job) -> S
     if args.client:
         settings = load_client(args.client).applied_to(settings)
     profile, address = args.profile or settings.profile, args.address or settings.address
-    settings = replace(settings, profile=profile, address=address, house_style=_house_style(args, settings))
+    style = house_style_of(args, settings.house_style)
+    settings = replace(settings, profile=profile, address=address, house_style=style)
     if args.no_machine_translation:
         settings = replace(settings, without_machine_translation=(EVERY_LANGUAGE,))
     rules_for(profile, settings.language or "en")  # refuses an unknown profile before any download
@@ -36,15 +36,6 @@ def with_translation_options(args: Namespace, settings: Settings, job: Job) -> S
             notice = _("Formal and informal address cannot be told apart in {language}.")
             job.notice(notice.format(language=languages.name(target)))
     return with_glossary(settings, args.glossary, job.notice, args.encoding)
-
-
-def _house_style(args: Namespace, settings: Settings) -> HouseStyle:
-    """Return the settings' style, which may be a client's, with what the options say."""
-    chosen = {field.name: getattr(args, field.name) for field in fields(HouseStyle)}
-    named: dict[str, Any] = {
-        name: "" if value == "either" else value for name, value in chosen.items() if value
-    }
-    return replace(settings.house_style, **named)
 
 
 def server_of(args: Namespace) -> Server | None:

@@ -24,6 +24,7 @@ class ClientField:
     def __init__(self, parent: QWidget, settings: Callable[[], Settings], chosen: str = "") -> None:
         """A new client starts from `settings`. `chosen` may name a client that is not on this computer."""
         self.chosen = Signal[Client | None]()  # the person has chosen or changed the client
+        self.has_imported = False  # into a client's memory
         self._parent, self._settings = parent, settings
         self.box = combo_box(_("Client"), ())
         self.new_button = button(_("&New…"), self._make)
@@ -84,6 +85,7 @@ class ClientField:
     def _run_dialog(self, client: Client) -> None:
         dialog = ClientDialog(self._parent, client)
         if dialog.run():
+            self.has_imported |= dialog.memory.path is not None
             self.offer(dialog.saved.name if dialog.saved else "")
             self.chosen.emit(dialog.saved)
             self.box.setFocus()

@@ -22,6 +22,7 @@ from talkcue_app.background.qt_dispatch import call_on_interface_thread
 from talkcue_app.background.worker import Task, Worker
 from talkcue_app.fields.glossary import GlossaryField
 from talkcue_app.fields.glossary_dialog import GlossaryDialog
+from talkcue_app.fields.house_style import HouseStyleFields
 from talkcue_app.fields.project import MachineTranslationBox, address_box, profile_box
 from talkcue_app.ui.choosers import PathField, file_filter, file_to_open
 from talkcue_app.ui.form import FormDialog
@@ -46,6 +47,7 @@ class ClientDialog(FormDialog):
         self.machine_translation = MachineTranslationBox(is_allowed=client.allows_machine_translation)
         self.profile = profile_box(_("Rules"), client.profile)
         self.address = address_box(client.address)
+        self.house_style = HouseStyleFields(client.house_style)
         self.glossary = GlossaryField(self._chosen_settings)
         self.glossary.setPlaceholderText(_("A file of terms to add: a list, CSV, XLSX or TBX"))
         self.memory = PathField(_("Memory"), self._choose_memory_file)
@@ -78,8 +80,9 @@ class ClientDialog(FormDialog):
         self.add(_("Form of &address"), self.address)
         self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
         self.add(_("Memor&y"), self.memory, self.memory.with_button)
+        self.house_style.add_to(self)
         role = QDialogButtonBox.ButtonRole.ResetRole
-        self.buttons.addButton(button(_("&Edit the terms…"), lambda: self.attempt(self._edit_terms)), role)
+        self.buttons.addButton(button(_("E&dit the terms…"), lambda: self.attempt(self._edit_terms)), role)
         if not self._is_new:
             self.buttons.addButton(button(_("Remove…"), lambda: self.attempt(self._remove)), role)
             self.first_field = self.language
@@ -95,6 +98,7 @@ class ClientDialog(FormDialog):
             without_machine_translation=self.machine_translation.bans,
             profile=self.profile.currentData(),
             address=self.address.currentData(),
+            house_style=self.house_style.style(),
         )
 
     def _show_contents(self) -> None:

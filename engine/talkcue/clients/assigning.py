@@ -27,8 +27,13 @@ def assign_client(document: Document, client: Client | None, former: Client | No
 
     records = [record for record in document.translations() if must_go(record.language, record.model)]
     patch = withdraw_translations(document, records)
-    has_new_brief = changes_hands or (before.renderings, before.address) != (after.renderings, after.address)
+    has_new_brief = changes_hands or _brief_of(before) != _brief_of(after)
     return patch.then(change_constraints(patch.applied_to(document), after, lambda record: has_new_brief))
+
+
+def _brief_of(settings: Settings) -> tuple[object, ...]:
+    """Return the settings that decide how a machine translation is worded."""
+    return settings.renderings, settings.address, settings.house_style
 
 
 def _without_terms_of(client: Client, settings: Settings) -> Settings:

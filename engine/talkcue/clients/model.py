@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
+from talkcue.document.house_style import DEFAULT_STYLE, HouseStyle
 from talkcue.document.model import EVERY_LANGUAGE, Formality, Rendering, Settings, SoundsLike, TermNote
 from talkcue.glossary.model import Glossary
 from talkcue.subtitles.rules import DEFAULT_PROFILE
@@ -20,6 +21,7 @@ class Client:
     targets: tuple[str, ...] = ()  # those that the client usually orders
     profile: str = DEFAULT_PROFILE
     address: Formality = ""
+    house_style: HouseStyle = DEFAULT_STYLE
     without_machine_translation: tuple[str, ...] = ()
     glossary: tuple[str, ...] = ()
     sounds: tuple[SoundsLike, ...] = ()

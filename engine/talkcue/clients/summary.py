@@ -2,6 +2,7 @@
 
 from talkcue import languages
 from talkcue.clients.model import Client
+from talkcue.document.house_style import DEFAULT_STYLE, HouseStyle
 from talkcue.glossary.model import Glossary
 from talkcue.i18n import _, ngettext, number
 from talkcue.memory.reading import direction_name
@@ -9,6 +10,14 @@ from talkcue.memory.store import users_memory
 from talkcue.text.normalise import capitalise
 
 _ADDRESS_TITLES = {"formal": _("Formal address"), "informal": _("Informal address")}
+_STYLE_TITLES = {
+    "american": _("American spelling"),
+    "british": _("British spelling"),
+    "words": _("small numbers in words"),
+    "digits": _("small numbers in digits"),
+    "sign": _("the percent sign"),
+    "word": _("“percent” as a word"),
+}
 
 
 def describe(client: Client) -> list[str]:
@@ -25,11 +34,20 @@ def describe_resources(client: Client) -> list[str]:
     """Return a line for each thing that shapes the client's translations."""
     lines = [
         _ADDRESS_TITLES.get(client.address, ""),
+        _style_summary(client.house_style),
         "" if client.allows_machine_translation else _("No machine translation"),
         _("Glossary: {summary}").format(summary=Glossary.of(client.settings).summary()),
         _("Memory: {summary}").format(summary=memory_summary(client.name)),
     ]
     return list(filter(None, lines))
+
+
+def _style_summary(style: HouseStyle) -> str:
+    """Return a line about the style, unless it is the usual one."""
+    if style == DEFAULT_STYLE:
+        return ""
+    titles = [_STYLE_TITLES[choice] for choice in (style.spelling, style.numbers, style.percent) if choice]
+    return _("House style: {summary}").format(summary=", ".join(titles) or _("as it comes"))
 
 
 def pair_count(name: str) -> int:

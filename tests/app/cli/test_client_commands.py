@@ -6,6 +6,7 @@ import pytest
 from memory_files import srt
 from talkcue.clients.store import client_names, load_client
 from talkcue.document import storage
+from talkcue.document.house_style import HouseStyle
 from talkcue.document.model import Document, Rendering, Settings
 from talkcue.memory.store import Pair, origin_of, users_memory
 from talkcue.memory.tmx import write_tmx
@@ -127,3 +128,23 @@ def test_what_was_confirmed_in_a_project_is_no_match_for_that_project(capsys):
     users_memory("Acme").add("en", "de", [Pair("Thank you.", "Danke.")], origin_of(Path("it's.talkcue")))
     assert talkcue("count it's.talkcue next.talkcue --json") == 0
     assert [each["matches"]["de"]["exact"] for each in json.loads(capsys.readouterr().out)] == [9, 13]
+
+
+def test_a_clients_house_style_is_kept_and_reaches_its_projects(capsys):
+    assert talkcue("client set Acme --spelling british --percent word") == 0
+    assert talkcue("client set Acme --percent either --numbers digits") == 0
+    assert "House style: British spelling, small numbers in digits\n" in capsys.readouterr().out
+    assert load_client("Acme").applied_to(Settings()).house_style == HouseStyle("british", "digits")
+
+
+def test_check_reports_a_translation_that_is_off_its_template(capsys):
+    Path("two.srt").write_text(srt((1, 3, "Yes."), (4, 6, "No.")))
+    Path("same.de.srt").write_text(srt((1, 3, "Ja."), (4, 6, "Nein.")))
+    Path("off.de.srt").write_text(srt((1, 3, "Ja.")))
+    assert talkcue("check same.de.srt two.srt --template two.srt") == 0
+    assert capsys.readouterr().out.count("The cues match the template.") == 2
+    assert talkcue("check off.de.srt --template two.srt") == 1
+    assert (
+        "they number 1, against 2. 1 of the template's has none with its times: cue 2."
+        in capsys.readouterr().out
+    )

@@ -23,4 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--video", type=Path, metavar="FILE", help="also check against this video's frames and shot changes"
     )
+    parser.add_argument(
+        "--template", type=Path, metavar="FILE", help="also check that the cues and times are this file's"
+    )
     shared.add_encoding_option(parser)

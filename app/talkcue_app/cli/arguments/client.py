@@ -42,6 +42,7 @@ def _add_settings(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--profile", metavar="NAME", help="its house rules (at first: ted)")
     parser.add_argument("--address", choices=["formal", "informal", "either"], help="its form of address")
+    shared.add_house_style_options(parser)
     parser.add_argument(
         "--machine-translation",
         action=BooleanOptionalAction,

@@ -135,7 +135,7 @@ def add_client_options(parser: ArgumentParser) -> None:
         "--client",
         default="",
         metavar="NAME",
-        help="use this client's rules, glossary, form of address and memory: see talkcue client",
+        help="use this client's rules, house style, glossary, form of address and memory: see talkcue client",
     )
     parser.add_argument(
         "--no-machine-translation",
@@ -169,6 +169,10 @@ def add_style_options(parser: ArgumentParser) -> None:
         default="",
         help="how the translation addresses people, such as vous or tu in French",
     )
+    add_house_style_options(parser)
+
+
+def add_house_style_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--spelling",
         choices=["american", "british", "either"],

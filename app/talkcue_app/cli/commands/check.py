@@ -14,8 +14,11 @@ from talkcue.subtitles.formats.registry import PROJECT
 from talkcue.subtitles.formats.timed_text import format_timestamp
 from talkcue.subtitles.reading import cues_of, read_subtitle_file
 from talkcue.subtitles.rules import Rules, project_rules, rules_for
+from talkcue.translate.placement.template_mismatch import template_mismatch
 from talkcue_app.cli.console import say
 from talkcue_app.cli.video_option import with_video
+
+_TEMPLATE_LANGUAGE = "und"  # undetermined: only its times matter, and it must differ from the file's
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,7 @@ class _Track:
     """One language of one file."""
 
     title: str
+    language: str
     cues: Sequence[Cue]
     profile: str
     rules: Rules
@@ -30,6 +34,7 @@ class _Track:
 
 def run(args: Namespace) -> int:
     status = 0
+    template = _read_template(args)
     for path in args.files:
         try:
             tracks = _read_tracks(path, args)
@@ -40,7 +45,15 @@ def run(args: Namespace) -> int:
         for track in tracks:
             if _print_breaches(track):
                 status = 1
+            if template and _print_mismatch(track, template):
+                status = 1
     return status
+
+
+def _read_template(args: Namespace) -> list[Cue]:
+    if not args.template:
+        return []
+    return list(cues_of(read_subtitle_file(args.template, args.encoding, say), _TEMPLATE_LANGUAGE))
 
 
 def _read_tracks(path: Path, args: Namespace) -> list[_Track]:
@@ -57,7 +70,13 @@ def _read_tracks(path: Path, args: Namespace) -> list[_Track]:
         document, titles = Document.of(settings, cues_of(subtitles, language)), {language: str(path)}
     document = _under_chosen_rules(document, args)
     return [
-        _Track(title, document.cues(language), document.settings.profile, project_rules(document, language))
+        _Track(
+            title,
+            language,
+            document.cues(language),
+            document.settings.profile,
+            project_rules(document, language),
+        )
         for language, title in titles.items()
     ]
 
@@ -68,6 +87,14 @@ def _under_chosen_rules(document: Document, args: Namespace) -> Document:
         rules_for(settings.profile, language)  # refuses an unknown profile
     document = document.updated({settings.id: settings})
     return with_video(document, args.video) if args.video else document
+
+
+def _print_mismatch(track: _Track, template: Sequence[Cue]) -> bool:
+    """Print how the cues differ from the template's, and return whether they do."""
+    settings = Settings(_TEMPLATE_LANGUAGE, (track.language,), template=True)
+    report = template_mismatch(Document.of(settings, [*template, *track.cues]), track.language)
+    print(f"{track.title}: {report or _('The cues match the template.')}")
+    return bool(report)
 
 
 def _print_breaches(track: _Track) -> int:

@@ -13,6 +13,7 @@ from talkcue.glossary.model import Glossary
 from talkcue.glossary.reading import with_glossary
 from talkcue.i18n import _
 from talkcue_app.cli.console import say
+from talkcue_app.cli.style_options import house_style_of
 
 
 def run(args: Namespace) -> int:
@@ -40,6 +41,7 @@ def _set(args: Namespace) -> None:
         language=args.source or client.language,
         targets=(args.target,) if args.target else client.targets,
         profile=args.profile or client.profile,
+        house_style=house_style_of(args, client.house_style),
     )
     if args.address:
         settings = replace(settings, address="" if args.address == "either" else args.address)

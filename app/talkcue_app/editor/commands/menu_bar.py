@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from talkcue.i18n import _
 from talkcue_app.editor.commands import (
+    client_job,
     cue,
     edit,
     feedback,
@@ -39,6 +40,7 @@ _IN_ORDER: tuple[Commands[Any], ...] = (
     review.commands,
     feedback.commands,
     translation.commands,
+    client_job.commands,
     translation.resource_commands,
     view.project_commands,
     view.commands,
@@ -116,6 +118,9 @@ class MenuBar:
         self._bind(
             translation.commands,
             translation.TranslationMenu(*basics, project.assistant, project.completer, engine_edits),
+        )
+        self._bind(
+            client_job.commands, client_job.ClientJobMenu(*basics, project.memory_filler, project.memory_sync)
         )
         self._bind(
             view.project_commands, view.ProjectViewMenu(bench.waveform, bench.marks, bench.full_screen)

@@ -179,6 +179,8 @@ class TranslationResourcesMenu:
             project.selection.edit(
                 _("Client"), lambda document: assign_client(document, dialog.client, former)
             )
+        if project and dialog.field.has_imported:
+            project.memory_filler.fill()
 
     @resource_commands.add("translation.memory", _("Memory…"))
     def show_memory(self) -> None:
@@ -192,6 +194,8 @@ class TranslationResourcesMenu:
         dialog = MemoryDialog(self.workspace, document, project.selection.target, document.settings.client)
         dialog.run()
         project.assistant.search_memory()
+        if dialog.has_imported:
+            project.memory_filler.fill()
 
     @resource_commands.add("translation.server", _("Server…"))
     def choose_server(self) -> None:

@@ -75,6 +75,7 @@ class ProjectViewMenu:
 
     _add_mark_command(TextMark.DOUBT, _("Mark doubtful words"))
     _add_mark_command(TextMark.SPELLING, _("Mark misspellings"))
+    _add_mark_command(TextMark.TERMS, _("Mark glossary terms"))
     _add_mark_command(TextMark.SPOKEN, _("Show what was said under each cue"))
 
 

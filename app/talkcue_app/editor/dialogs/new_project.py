@@ -35,7 +35,7 @@ _MACHINE_TRANSLATION = "machine translation"  # a preference
 
 
 class _NewProjectDialog(FormDialog):
-    """Asks for the client, the languages and the rules. Once it is confirmed, `settings` holds all the answers."""
+    """Asks for the client, languages and rules. Once it is confirmed, `settings` holds all the answers."""
 
     def __init__(
         self, parent: QWidget, title: str, verb: str, heading: str, language: QComboBox, *, recorded: bool
@@ -89,7 +89,7 @@ class _NewProjectDialog(FormDialog):
         )
 
     def _settings_with_terms(self) -> Settings:
-        """Return the basic settings with the client's and the glossary's. Raise TalkcueError if either fails."""
+        """Return the settings with the client's and the glossary's. Raise TalkcueError if either fails."""
         return self.glossary.applied_to(self.client.applied_to(self._basic_settings()))
 
     def _remember_basic_settings(self) -> None:

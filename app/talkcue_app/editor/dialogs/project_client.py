@@ -31,8 +31,8 @@ class ProjectClientDialog(FormDialog):
             self.buttons.addButton(self.terms_button, QDialogButtonBox.ButtonRole.ResetRole)
             self.note(
                 _(
-                    "The project takes the client's rules, glossary, form of address and memory. "
-                    "What you wrote or checked stays as it is."
+                    "The project takes the client's rules, house style, glossary, form of address and "
+                    "memory. What you wrote or checked stays as it is."
                 )
             )
             self.commit = self._commit
@@ -47,7 +47,9 @@ class ProjectClientDialog(FormDialog):
         self.terms_button.setEnabled(is_projects_own and bool(self._settings.glossary))
 
     def _show_memory(self) -> None:
-        MemoryDialog(self, None, None, self.field.name).run()
+        dialog = MemoryDialog(self, None, None, self.field.name)
+        dialog.run()
+        self.field.has_imported |= dialog.has_imported
         self.field.offer(self.field.name)
 
     def _add_terms(self) -> None:

@@ -12,6 +12,7 @@ from talkcue_app.editor.state.comparison import Comparison
 from talkcue_app.editor.state.completer import Completer
 from talkcue_app.editor.state.engine_edits import EngineEdits
 from talkcue_app.editor.state.event_loop import EventLoop
+from talkcue_app.editor.state.memory_filler import MemoryFiller
 from talkcue_app.editor.state.memory_sync import MemorySync
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.name_list import NameList
@@ -20,6 +21,7 @@ from talkcue_app.editor.state.reviewer import Reviewer
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.state.shot_finder import ShotFinder
+from talkcue_app.editor.state.source_terms import SourceTerms
 from talkcue_app.editor.state.spelling import SpellChecker
 from talkcue_app.editor.state.suggestion_client import SuggestionClient
 from talkcue_app.editor.state.term_suggestions import TermSuggestions
@@ -51,12 +53,14 @@ class OpenProject:
         self.session = session = ProjectSession(loop, document, path, autosave)
         self.selection = selection = Selection(session)
         self.spelling = SpellChecker(loop, session, selection)
+        self.source_terms = SourceTerms(session, selection)
         self.peaks = WaveformPeaks(loop, session, process, messages)
         self.shots = ShotFinder(loop, session, process, messages)
         self.background = BackgroundWork(loop, session, process, messages)
         self.engine_edits = EngineEdits(session, selection, self.background, process, messages)
         self.completer = Completer(session, selection, client, process)
         self.memory_sync = MemorySync(loop, session, messages)
+        self.memory_filler = MemoryFiller(loop, session, self.background, self.memory_sync, messages)
         self.assistant = TranslationAssistant(
             loop, session, selection, client, process, self.completer, self.memory_sync
         )
@@ -96,5 +100,5 @@ class OpenProject:
         for user in engine_users:
             user.cancel()
         self._process.release(self)  # before their threads are waited for, since they may be waiting for it
-        for part in (*engine_users, self.memory_sync, self.assistant, self.spelling):
+        for part in (*engine_users, self.memory_filler, self.memory_sync, self.assistant, self.spelling):
             part.close()

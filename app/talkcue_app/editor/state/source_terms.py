@@ -14,14 +14,13 @@ from talkcue_app.signals import Signal
 
 @dataclass(frozen=True, slots=True)
 class MarkedTerm:
-    """A term at `text[start:end]`. If it runs on from the cue before, it is explained there."""
+    """A term at `text[start:end]`, which is only part of it if it runs on into another cue."""
 
     start: int
     end: int
     term: str
     translation: str  # empty if the glossary has none into the language shown
     note: str
-    is_explained_here: bool = True
 
 
 class SourceTerms:
@@ -47,7 +46,7 @@ class SourceTerms:
             if end > 0 and start < len(text):
                 note = terms.notes.get(found.term, "")
                 span = max(start, 0), min(end, len(text))
-                marked.append(MarkedTerm(*span, found.term, found.translation, note, start >= 0))
+                marked.append(MarkedTerm(*span, found.term, found.translation, note))
         return marked
 
     def _text_beside(self, cue: Cue, step: int) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QWidget
 
 from talkcue.i18n import _
 from talkcue_app.editor.views.cell_painter import Badge, badge_icon
-from talkcue_app.editor.views.marks import doubt_format, misspelling_format
+from talkcue_app.editor.views.marks import doubt_format, misspelling_format, term_format
 from talkcue_app.ui import theme
 from talkcue_app.ui.typesetting import text_option, typeset
 from talkcue_app.ui.widgets import STRETCH, button, column, label, panel, row
@@ -43,6 +43,7 @@ def _marks_in_text() -> list[tuple[QWidget, str]]:
         (_Sample(word, doubt_format(is_grave=False)), _("Talkcue has some doubt about this word.")),
         (_Sample(word, doubt_format(is_grave=True)), _("This word may well be wrong. Check it first.")),
         (_Sample(word, misspelling_format()), _("This word is not in the dictionary.")),
+        (_Sample(word, term_format()), _("The glossary has a translation of this term, or a note on it.")),
         (_Sample(word, left_out), _("Small print shows what was said, but was left out or rewritten.")),
         (_Sample(" 47 ", too_high), _("The line is too long (len), or the cue is too fast to read (c/s).")),
     ]

@@ -1,4 +1,4 @@
-"""How doubt and misspelling show in a cue's text. Each has a kind of underline besides its colour."""
+"""How doubt, misspelling and terms show in a cue's text. Each has a kind of underline besides its colour."""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -11,6 +11,7 @@ from talkcue.doubts.priority import GRAVE_TRANSLATED_DOUBT, LEAST_PRIORITY, TRAN
 from talkcue.text.normalise import strip_punctuation
 from talkcue.text.words import locate_words
 from talkcue_app import preferences
+from talkcue_app.editor.state.source_terms import SourceTerms
 from talkcue_app.editor.state.spelling import SpellChecker
 from talkcue_app.signals import Signal
 from talkcue_app.ui import theme
@@ -25,17 +26,19 @@ class TextMark(StrEnum):
 
     DOUBT = "doubt"
     SPELLING = "spelling"
+    TERMS = "terms"
     SPOKEN = "spoken"  # small print of what was left out or rewritten
 
 
 class Marks:
     """Gives the formats for a cue's text, in the table and in the text field alike."""
 
-    def __init__(self, spelling: SpellChecker) -> None:
+    def __init__(self, spelling: SpellChecker, terms: SourceTerms) -> None:
         self.changed = Signal[()]()  # the same text would now be marked differently
-        self._spelling = spelling
+        self._spelling, self._terms = spelling, terms
         self._shown = {mark: preferences.is_on(f"show/{mark}", default=True) for mark in TextMark}
         spelling.changed.connect(self.changed.emit)
+        terms.changed.connect(self.changed.emit)
 
     def shows(self, mark: TextMark) -> bool:
         return self._shown[mark]
@@ -48,6 +51,9 @@ class Marks:
     def spans(self, cue: Cue, text: str) -> Iterator[FormatSpan]:
         """Yield formats for `text`, which is the cue's or is being typed into it. Later ones go on top."""
         yield from style_spans(cue, text)
+        if self.shows(TextMark.TERMS):
+            for term in self._terms.in_cue(cue, text):
+                yield term.start, term.end, term_format()
         if self.shows(TextMark.SPELLING):
             for start, end in self._spelling.misspelt(cue.language, text):
                 yield start, end, misspelling_format()
@@ -72,6 +78,12 @@ def _format_of(word: Word) -> QTextCharFormat | None:
 
 def misspelling_format() -> QTextCharFormat:
     return _underline(_Underline.WaveUnderline, theme.current().breach)
+
+
+def term_format() -> QTextCharFormat:
+    style = QTextCharFormat(_underline(_Underline.DashUnderline, theme.current().accent))
+    style.setForeground(QColor(theme.current().accent))
+    return style
 
 
 def doubt_format(*, is_grave: bool) -> QTextCharFormat:

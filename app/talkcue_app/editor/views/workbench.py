@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from talkcue.editing.source_lock import refuse_if_source_locked
 from talkcue.i18n import _
 from talkcue_app.editor.state.open_project import OpenProject
 from talkcue_app.editor.views.find_bar import FindBar
@@ -16,6 +17,7 @@ from talkcue_app.editor.views.offer_bar import OfferBar
 from talkcue_app.editor.views.player import Player
 from talkcue_app.editor.views.review_panel import ReviewPanel
 from talkcue_app.editor.views.table import CueTable
+from talkcue_app.editor.views.term_list import TermList
 from talkcue_app.editor.views.transport import Transport
 from talkcue_app.editor.views.video import VideoView
 from talkcue_app.editor.views.waveform import Waveform
@@ -34,7 +36,7 @@ class Workbench(QWidget):
         self._assistant, self._background = project.assistant, project.background
         self._player, self._registry = player, registry
         self._scrolls_with_playback = True  # until the person types
-        self.marks = Marks(project.spelling)
+        self.marks = Marks(project.spelling, project.source_terms)
         self.table = CueTable(session, selection, self.marks, registry.has_keys)
         self.editor = self.table.editor
         self.word_menu = WordMenu(self.editor, selection, reviewer, project.spelling, registry)
@@ -44,11 +46,14 @@ class Workbench(QWidget):
         self.review_panel = ReviewPanel(session, reviewer, project.assistant, registry, self.editor)
         self.names_panel = NamesPanel(session, selection, reviewer, project.names, player, registry)
         self.offer_bar = OfferBar(project.names, reviewer, self.names_panel, registry)
+        self.term_list = TermList(selection, project.source_terms, self.marks)
         self._lay_out()
+        self.term_list.refresh()
         self.setFocusProxy(self.table)
 
         self.editor.on_enter = self._end_correction
         self.editor.key_typed.connect(self._key_typed)
+        self.editor.refused.connect(self._explain_lock)
         self.editor.clicked.connect(self._word_clicked)
         self.editor.customContextMenuRequested.connect(self._show_context_menu)
         self.editor.escaped.connect(project.completer.dismiss)
@@ -71,7 +76,7 @@ class Workbench(QWidget):
 
     def _lay_out(self) -> None:
         self.transport = Transport(self._player, self._registry)
-        video_column = column(self.video, self.transport, self.review_panel, spacing=4)
+        video_column = column(self.video, self.transport, self.term_list, self.review_panel, spacing=4)
         video_column.setStretchFactor(self.review_panel, 1)
         self.full_screen = FullScreenPreview(self, self.video, video_column, self._registry)
         left = panel(video_column)
@@ -92,6 +97,9 @@ class Workbench(QWidget):
     def _key_typed(self) -> None:
         self._scrolls_with_playback = False
         self._reviewer.pause_listening()
+
+    def _explain_lock(self) -> None:
+        self._registry.perform(_("Typing"), partial(refuse_if_source_locked, self._session.document))
 
     def _word_clicked(self) -> None:
         self._registry.perform(_("Suggesting"), self._assistant.ask_for_words_quietly)
