@@ -1,6 +1,7 @@
 """Competing translations of a sentence, and those of them that can be had without asking a model."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from talkcue.document.patch import Patch
 from talkcue.editing.cues import break_lines
 from talkcue.editing.translation.rewording import choose_source_alternatives, reword_translation
 from talkcue.editing.words import retype
+from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.memory.store import FuzzyMatch, is_project, users_memory
 from talkcue.review.stops import open_flags
@@ -53,7 +55,9 @@ def take_cue_candidate(document: Document, cue: Cue, candidate: OfferedCandidate
     """Make the candidate the text of the cue, which need not be in the document yet."""
     patch = retype(document, cue, candidate.text)
     document = patch.applied_to(document)
-    return patch.then(break_lines(document, filter(None, [document.cue(cue.id)]), rules))
+    with suppress(TalkcueError):  # the lines may be the best already
+        patch = patch.then(break_lines(document, filter(None, [document.cue(cue.id)]), rules))
+    return patch
 
 
 def candidates_from_alternatives(document: Document, sentence: CellSentence) -> Iterator[OfferedCandidate]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from talkcue.document.model import Cue, Document, Item, Origin, Translation, Word, visible_words
 from talkcue.document.patch import Patch
-from talkcue.editing.words import source_of
+from talkcue.editing.consequences.styles import source_of
 from talkcue.text.sentences import split_sentences
 
 

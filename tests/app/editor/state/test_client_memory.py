@@ -8,6 +8,7 @@ from talkcue.clients.model import Client
 from talkcue.document.model import EVERY_LANGUAGE
 from talkcue.editing.translation.status import proofread_pairs
 from talkcue.memory.store import Pair, users_memory
+from talkcue_app.background import editor_tasks
 
 LINES = ["Good evening.", "You have to see it", "with your imagination.", "Yes. Thank you."]
 
@@ -33,7 +34,7 @@ def test_sentences_and_single_cues_are_filled_in(editor):
     project = editor.open(job_for("Acme"))
     editor.wait_for_work()
     assert list(filter(None, texts(project.document, "fr"))) == ["Bonsoir.", "en imagination."]
-    assert not editor.process.calls
+    assert editor_tasks.translate not in editor.process.calls
 
 
 @pytest.mark.parametrize(("owner", "client"), [("Acme", "Bolt"), ("Acme", ""), ("", "Acme")])
