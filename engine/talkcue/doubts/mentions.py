@@ -9,12 +9,12 @@ from talkcue.document.model import Sentence, Word, text_of, visible_words
 from talkcue.text.english_spelling import respellings
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import capitalise, split_punctuation, strip_punctuation, word_key
-from talkcue.text.word_frequencies import word_frequencies
+from talkcue.text.word_frequencies import familiar_english_names, word_frequencies
 
 _CAPITALISES_NOUNS = {"de"}
 # A word between what an apostrophe joins to it: "l'Europe", "Anna's". "O'Brien" is one word.
 _CLITICS = re.compile(r"((?:[cdjlmnst]|qu|[a-z]+ll)['’])?(.+?)(['’](?:s|d|ll|re|ve|m)|n['’]t)?", re.DOTALL)
-_FAMILIAR_SHARE = 4e-7  # of general text: "Europe" has this much
+_FAMILIAR_SHARE = 4e-7  # of general text, in a language that has no list of familiar names
 _WEIGHED = 0.005  # an alternative's probability
 _SURE = 0.7  # a spelling with this much confidence is no slip for another, without further evidence
 _CONTRACTED_STEMS = {"ca", "wo", "ai", "sha"}  # what is left of "can't" and the like
@@ -40,8 +40,7 @@ class Mention:
         """Return the text that the words would have in this spelling, with their ending and punctuation."""
         if self.opens_sentence and spelling.islower():
             spelling = capitalise(spelling)
-        has_its_own_s = spelling.endswith("s") and self.after.startswith("s")
-        return self.before + spelling + (self.after[1:] if has_its_own_s else self.after)
+        return self.before + with_ending(spelling, self.after)
 
     def spelling_in(self, text: str) -> str:
         """Return the spelling that a text for these words has, without their ending and punctuation."""
@@ -73,6 +72,12 @@ class Candidate:
     follows: int | None  # the id of the word before it, if only a space parts them within one cue
     is_doubted: bool
     rivals: frozenset[str]  # the keys of the spellings that the recogniser weighed against it
+
+
+def with_ending(spelling: str, rest: str) -> str:
+    """Join a spelling to the text after it. A plural's "s" or a full stop that it has is not doubled."""
+    is_doubled = spelling.endswith(("s", ".")) and rest.startswith(spelling[-1])
+    return spelling + (rest[1:] if is_doubled else rest)
 
 
 def candidates_in(sentence: Sentence, language: str) -> Iterator[Candidate]:
@@ -108,9 +113,12 @@ def is_rare(key: str, language: str) -> bool:
 
 def is_familiar(name: str, language: str) -> bool:
     """Return whether a name is an acronym, or so well known that the recogniser has learnt to spell it."""
-    share = word_frequencies(language).share
-    parts = _as_listed(word_key(name), language)
-    return name.isupper() or all(share(part) >= _FAMILIAR_SHARE for part in parts)
+    general, parts = word_frequencies(language), _as_listed(word_key(name), language)
+    if language == "en":
+        is_known = all(part in familiar_english_names() or general.is_ordinary(part) for part in parts)
+    else:
+        is_known = all(general.share(part) >= _FAMILIAR_SHARE for part in parts)
+    return is_known or name.isupper()
 
 
 def _as_listed(key: str, language: str) -> list[str]:

@@ -8,10 +8,11 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
-from talkcue.document.model import Document
-from talkcue.doubts.mentions import Candidate, Mention, candidates_in, is_rare
+from talkcue.doubts.mentions import Candidate, Mention, is_familiar, is_rare
+from talkcue.doubts.priority import doubt
 from talkcue.text.normalise import letters_and_digits
 from talkcue.text.phonetic import phonetic_key, similar_keys
+from talkcue.text.word_frequencies import word_frequencies
 
 MOST_WORDS = 3  # in one name
 _SAME_SOUND = 0.8  # similarity of phonetic keys
@@ -37,33 +38,49 @@ class Name:
 
     @cached_property
     def lead(self) -> Mention:
-        """The mention that shows the name best: in its commonest spelling, and within a sentence."""
-        return min(self.mentions, key=lambda each: (each.spelling != self.spellings[0], each.opens_sentence))
+        """The mention to show and play first, which may be the only one that a person hears.
+
+        It is the most doubtful of those that have the commonest spelling, no plural ending and no capital
+        from their sentence.
+        """
+
+        def order(mention: Mention) -> tuple[bool, bool, bool, float]:
+            is_variant, is_plural = mention.spelling != self.spellings[0], mention.after.startswith("s")
+            return is_variant, is_plural, mention.opens_sentence, -max(map(doubt, mention.words))
+
+        return min(self.mentions, key=order)
 
     def variants(self) -> list[tuple[str, int]]:
         """Return each form in which it is written and how often, the commonest first."""
         return Counter(each.written for each in self.mentions).most_common()
 
 
-def names_in(document: Document) -> list[Name]:
-    """Return the names and rare words of the spoken language, in the order in which they first come."""
-    language, sentences = document.settings.language, document.source_sentences.values()
-    return gather_names(
-        [each for sentence in sentences for each in candidates_in(sentence, language)], language
-    )
-
-
 def gather_names(candidates: Sequence[Candidate], language: str) -> list[Name]:
     """Return the names that a talk's candidates make, which are given in order of time."""
-    certain = {each.key for each in candidates if each.is_certain}
-    candidates = [each for each in candidates if each.key in certain]
+    candidates = _without_ordinary_openers(candidates, language)
     candidates = _with_split_names_joined(candidates, language)
-    candidates = _with_plurals_as_endings(candidates)
+    candidates = _with_plurals_as_endings(candidates, language)
     leaders = _leading_keys(candidates, language)
     groups: dict[str, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         groups[leaders[candidate.key]].append(candidate)
     return [Name(tuple(each.mention for each in group)) for group in _with_phrases_joined(groups.values())]
+
+
+def _without_ordinary_openers(candidates: Sequence[Candidate], language: str) -> list[Candidate]:
+    """Keep a sentence's first word only if it is a name elsewhere, and cannot be the word of "Mark my words".
+
+    An ending, or a name right after it, shows that it is not: "Mark's", "Mark Twain".
+    """
+    certain = {each.key for each in candidates if each.is_certain}
+    before_names = {each.follows for each in candidates}
+
+    def is_name(opener: Candidate) -> bool:
+        mention = opener.mention
+        is_shown = mention.after.startswith(("'s", "’s")) or mention.words[0].id in before_names
+        return is_shown or not word_frequencies(language).is_ordinary(opener.key)
+
+    return [each for each in candidates if each.is_certain or (each.key in certain and is_name(each))]
 
 
 def _joined(first: Candidate, second: Candidate) -> Candidate:
@@ -88,13 +105,18 @@ def _with_split_names_joined(candidates: Sequence[Candidate], language: str) -> 
     return joined
 
 
-def _with_plurals_as_endings(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Take "Takis" for "Taki" with an ending, if the talk has both."""
-    counts = Counter(each.key for each in candidates)
+def _with_plurals_as_endings(candidates: Sequence[Candidate], language: str) -> list[Candidate]:
+    """Take "Takis" for "Taki" with an ending, if the talk has both. "Thomas" is no plural of a "Thoma"."""
+    keys = {each.key for each in candidates}
+
+    def is_plural(key: str) -> bool:
+        if not (key.endswith("s") and key[:-1] in keys):
+            return False
+        return is_familiar(key[:-1], language) or not is_familiar(key, language)
 
     def singular(candidate: Candidate) -> Candidate:
         mention = candidate.mention
-        if not mention.spelling.endswith("s") or not counts[candidate.key[:-1]]:
+        if not (mention.spelling.endswith("s") and is_plural(candidate.key)):
             return candidate
         mention = replace(mention, spelling=mention.spelling[:-1], after="s" + mention.after)
         return replace(candidate, mention=mention, key=candidate.key[:-1])

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from talkcue.document.model import Alternative, Cue, Document, Origin, Sentence, Word, text_of, visible_words
 from talkcue.document.patch import Patch
-from talkcue.doubts.mentions import Mention, is_rare
+from talkcue.doubts.mentions import Mention, is_rare, with_ending
 from talkcue.editing.words import choose_alternative, mark_reviewed, with_typed_text, words_touching
 from talkcue.text.normalise import capitalise, word_key
 from talkcue.text.words import word_texts
@@ -116,8 +116,7 @@ def _renamed(text: str, found: re.Match[str], spelling: str) -> str:
     new = capitalise(spelling) if found[0][:1].isupper() and spelling.islower() else spelling
     if "\n" in found[0]:
         new = new.replace(" ", "\n", 1) if " " in new else new + "\n"
-    rest = text[found.end() :]
-    return text[: found.start()] + new + (rest.removeprefix("s") if new.endswith("s") else rest)
+    return text[: found.start()] + with_ending(new, text[found.end() :])
 
 
 def _carry_into_sentence(

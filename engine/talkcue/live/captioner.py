@@ -1,6 +1,7 @@
 """From live audio to words for the screen, and to cues for the project."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from talkcue.recognition.backends.protocol import DecodingRequest, Streaming, St
 from talkcue.recognition.cue_builder import CueBuilder
 from talkcue.recognition.hypothesis import WordHypothesis
 from talkcue.subtitles.rules import rules_for
+from talkcue.text.house_style import in_house_style
 from talkcue_resources import sample_talk
 
 _FINISHED_WORDS_KEPT = 3 * CONTEXT_WORDS  # some are hidden, and some may not be committed yet
@@ -34,6 +36,7 @@ class Captioner:
         self._noise_filter = NoiseFilter()
         rules = rules_for(settings.profile, settings.language)
         self._builder = CueBuilder(settings.language, rules, start_ms, verbatim=settings.verbatim)
+        self._in_house_style = partial(in_house_style, language=settings.language, settings=settings)
         self._committer = Committer(settings.language)
         self._finished: list[Word] = []  # the last words of the finished sentences
         self._draft: list[Word] = []  # the words after those
@@ -48,11 +51,12 @@ class Captioner:
         self._noise_filter.note_speech(decoder.speech, decoder.decoded_ms)
         settled, tentative = self._noise_filter.filter(settled, decoder.tentative)
         sentences = builder.format(settled, decoder.settled_ms, is_last=then_stop)
+        sentences = [self._in_house_style(words) for words in sentences]
 
         may_have_changed = bool(settled or sentences or self._committer.tentative)
         if may_have_changed or tentative != self._drafted:
             self._drafted = tentative
-            self._draft = builder.draft(tentative, decoder.decoded_ms)
+            self._draft = self._in_house_style(builder.draft(tentative, decoder.decoded_ms))
         finished = [*self._finished, *(word for sentence in sentences for word in sentence)]
         self._finished = finished[-_FINISHED_WORDS_KEPT:]
         committed = self._committer.commit(

@@ -93,8 +93,8 @@ def _on_cues(document: Document, language: str, speller: Speller | None) -> Iter
         if not text:
             yield ExportRemark.on(cue, ExportCheck.EMPTY, _("The cue has no text."))
         elif speller:
-            misspelt = [text[start:end] for start, end in speller.find_misspellings(text, terms)]
-            if misspelt:
+            spans = speller.find_misspellings(text, terms, settings.house_style.spelling)
+            if misspelt := [text[start:end] for start, end in spans]:
                 yield ExportRemark.on(cue, ExportCheck.MISSPELT, ", ".join(misspelt))
 
 

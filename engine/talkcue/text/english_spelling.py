@@ -1,5 +1,6 @@
 """The words that British and American English spell differently."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -27,6 +28,12 @@ def respellings(spelling: Spelling) -> Mapping[str, str]:
 def variant_words() -> frozenset[str]:
     """Return the words of both spellings."""
     return frozenset(word for british, _sign, american in _pairs() for word in (british, american))
+
+
+def is_british(text: str) -> bool:
+    """Return whether the text has more words that only Britain spells so than words that only America does."""
+    words = set(re.findall(r"\w+", text))
+    return len(words & respellings("american").keys()) > len(words & respellings("british").keys())
 
 
 def _pairs() -> list[list[str]]:

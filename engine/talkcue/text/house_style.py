@@ -105,6 +105,8 @@ class _Sentence:
     def _respelt(self, at: int, spelling: Spelling) -> str:
         """A capital is a name's, unless it opens the sentence and the word has an ending that names lack."""
         opening, letters, closing = self._parts[at]
+        if spelling == "british" and letters in ("meter", "meters") and self._is_number(at - 1):
+            return opening + letters.replace("er", "re") + closing  # the unit, and not the instrument
         is_ordinary_opener = at == 0 and letters.istitle() and _NO_NAME_ENDS_SO.fullmatch(letters)
         if is_ordinary_opener and self._letters(1).islower():
             return opening + capitalise(respelt(letters.lower(), spelling)) + closing
@@ -144,7 +146,10 @@ class _Sentence:
 
     def _has_number_near(self, at: int, after: int = _NUMBER_REACH) -> bool:
         others = (other for other in range(at - _NUMBER_REACH, at + after + 1) if other != at)
-        parts = (part for other in others for part in self._letters(other).lower().split("-"))
+        return any(map(self._is_number, others))
+
+    def _is_number(self, at: int) -> bool:
+        parts = self._letters(at).lower().split("-")
         return any(any(map(str.isdigit, part)) or part in _NUMBER_WORDS for part in parts)
 
 

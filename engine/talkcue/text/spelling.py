@@ -83,11 +83,7 @@ class Speller:
             return True
         if self._is_english and stem.lower() in variant_words():
             return stem not in respellings(spelling)  # one with a capital may be a name
-        if (
-            self._is_english
-            and "-" in word
-            and any(part in respellings(spelling) for part in stem.split("-"))
-        ):
+        if self._is_english and any(part in respellings(spelling) for part in stem.split("-")):
             return False
         if len(word) <= _LONGEST_WORD and self._is_in_dictionary(word):
             return True

@@ -4,14 +4,14 @@ import pytest
 
 from editor_talk import rules_of, talk
 from named_talk import named_talk
-from talkcue.doubts.names import names_in
 from talkcue.review.queue import ReviewQueue
 from talkcue.subtitles.export import render
 
 
 def variants_in(lines, doubted=()):
     document = named_talk([(line, "Ja.") for line in lines], dict.fromkeys(doubted, 0.4))
-    return [sorted(text for text, _count in name.variants()) for name in names_in(document)]
+    names = ReviewQueue.of(document, rules_of(document)).names
+    return [sorted(text for text, _count in name.variants()) for name in names]
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,9 @@ def variants_in(lines, doubted=()):
             ["Persia", "Volski."],
             [["Persia Volski", "Perzivolsky"]],
         ),
+        (["Ask Mark.", "Mark my words.", "Mark's here."], [], [["Mark", "Mark's"]]),
+        (["Ask Thomas.", "Ask Thoma."], [], [["Thomas"], ["Thoma"]]),
+        (["An American met two Americans."], [], [["American", "Americans"]]),
         (["Well, I'm sure it can't honour a well-known colour.", "Rivers don't."], [], []),
     ],
 )
@@ -37,6 +40,20 @@ def test_a_name_that_was_heard_with_confidence_still_has_a_stop():
     document = named_talk([("So said Vygotski.", "Ja.")] * 5)
     [stop] = ReviewQueue.of(document, rules_of(document)).stops
     assert (stop.place_count, stop.is_worthwhile) == (5, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "has_stop"), [("Angelo", True), ("Sarah", True), ("Africa", False), ("English", False)]
+)
+def test_a_well_heard_name_has_no_stop_if_it_is_familiar_and_has_one_spelling(name, has_stop):
+    document = named_talk([(f"So said {name} then.", "Ja.")] * 30)
+    assert bool(ReviewQueue.of(document, rules_of(document)).stops) == has_stop
+
+
+def test_a_names_stop_plays_its_most_doubtful_mention_first():
+    document = named_talk([("We like Kalla.", "Ja."), ("We met Kalla, once.", "Ja.")], {"Kalla,": 0.5})
+    [stop] = ReviewQueue.of(document, rules_of(document)).stops
+    assert (stop.cue, stop.place_count) == (document.cues("en")[1].id, 2)
 
 
 @pytest.mark.parametrize("document", [named_talk(), talk(gap=True)])

@@ -1,14 +1,15 @@
-"""Live captions when the GPU fails, with a toy back end."""
+"""Live captions with a toy back end: their spelling, and a GPU that fails."""
 
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from heard_words import heard
 from talkcue.acoustic.device import CPU, Device
 from talkcue.document.model import Settings
 from talkcue.job import Job
-from talkcue.live.captioner import LiveRecogniser
+from talkcue.live.captioner import Captioner, LiveRecogniser
 
 AUDIO = np.zeros(8000, np.float32)
 
@@ -61,3 +62,12 @@ def test_a_gpu_that_fails_in_a_stream_ends_it_and_the_next_is_on_the_cpu(backend
     assert backend.device.name == CPU
     recogniser.begin(Settings(), 1000, Job())
     assert recogniser.recognise(AUDIO, Job(), then_stop=False).cued_ms == 1000
+
+
+def test_the_screen_and_the_project_get_the_house_spelling():
+    words = heard("We honoured the colour of it.")
+    decoder = SimpleNamespace(
+        accept=lambda samples: words, flush=list, tentative=[], speech=[(0, 2400)], decoded_ms=3000, settled_ms=3000
+    )
+    step = Captioner(decoder, Settings(), 0).recognise(AUDIO, then_stop=True)
+    assert " ".join(word.text for word in step.committed) == step.cues[0].text == "We honored the color of it."

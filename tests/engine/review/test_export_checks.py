@@ -83,3 +83,8 @@ def test_a_templates_cue_that_a_translation_lacks_is_listed():
     unlocked = document.updated({0: replace(document.settings, template=False)})
     document = cues.delete(unlocked, document.cues("fr")[1:]).applied_to(document)
     assert listed(document, ExportCheck.EMPTY) == ["Not translated: to the river."]
+
+
+def test_english_is_held_to_the_projects_spelling_as_in_the_editor():
+    document = translated({"The colour of the center.": "La couleur."})
+    assert listed(document, ExportCheck.MISSPELT, {"en": open_speller("en")}) == ["colour"]

@@ -85,3 +85,10 @@ def test_a_longer_spelling_is_not_written_twice():
     document = settle_name(document, first_stop(document).name, "Lev Vygotski").applied_to(document)
     assert texts(document, "de") == ["So sagte Lev Vygotski."] * 2
     assert stale(document) == [False, False]
+
+
+def test_a_full_stop_that_the_spelling_has_is_not_doubled():
+    document = named_talk([("We met Akme.", "Wir trafen Akme."), ("So Akme...", "Also Akme...")])
+    document = settle_name(document, first_stop(document).name, "Acme Inc.").applied_to(document)
+    assert texts(document) == ["We met Acme Inc.", "So Acme Inc..."]
+    assert texts(document, "de")[0] == "Wir trafen Acme Inc."

@@ -6,7 +6,7 @@ import pytest
 from editor_talk import recognised_cue
 from talkcue.document.house_style import HouseStyle
 from talkcue.document.model import Origin, Settings, text_of
-from talkcue.text.english_spelling import respellings
+from talkcue.text.english_spelling import is_british, respellings
 from talkcue.text.house_style import in_house_style, text_in_house_style
 
 BRITISH, AMERICAN = HouseStyle("british", "digits", "word"), HouseStyle("american", "words", "sign")
@@ -21,6 +21,7 @@ def styled(text, style, **settings):
     [
         ("We honoured the traveller's colour-coded centre.", "We honored the traveler's color-coded center."),
         ("Travelling is fun.", "Traveling is fun."),
+        ("It is 300 metres or so, says the meter.", "It is 300 meters or so, says the meter."),
         ("It took 4 days.", "It took four days."),
         ("It fell by 2.5 per cent, he said.", "It fell by 2.5%, he said."),
     ],
@@ -72,3 +73,9 @@ def test_styling_again_changes_nothing_and_words_keep_their_order_in_time(style)
         assert in_house_style(once, "en", settings) == once
         starts = [word.start_ms for word in once if not word.hidden]
         assert starts == sorted(starts) and len({word.id for word in once}) == len(once)
+
+
+def test_a_text_is_british_if_more_of_its_telling_words_are():
+    assert is_british("The colour of the centre is gray at Pearl Harbor.")
+    assert not is_british("The Labour Party's Centre has a color.")
+    assert not is_british("Nothing tells.")

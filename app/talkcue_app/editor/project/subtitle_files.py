@@ -1,5 +1,6 @@
 """Brings a subtitle file in, as a new project or as one language of the open project."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from talkcue.editing.source_lock import is_source_locked
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles.reading import cues_of, header_of, read_subtitle_file
+from talkcue.text.english_spelling import is_british
 from talkcue.text.file_language import language_of_file
 from talkcue.translate.placement.template_mismatch import template_mismatch
 from talkcue_app import preferences
@@ -67,6 +69,8 @@ class SubtitleOpener:
     def _start_project(self, settings: Settings, file: DecodedSubtitles, text: str) -> None:
         path, language = file.path, file.language
         header, cues = header_of(file.subtitles, language, path), cues_of(file.subtitles, language)
+        if language == "en" and not settings.client and is_british(text):  # or the speller would object to it
+            settings = replace(settings, house_style=replace(settings.house_style, spelling="british"))
         document = Document.of(settings, [header, *cues, Recognised(finished=True)])
         project = self._workspace.start_project(document, None)
         session = project.session

@@ -65,7 +65,7 @@ class NamesPanel(QFrame):
         self.names = _list(_("Names"), [_("Name"), _("Places"), _("Written as")])
         self.places = _list(_("Places"), [_("Time"), _("Place")])
         self.spelling = configured(QLineEdit(), accessibleName=_("Spelling"))
-        self.as_term = QCheckBox(_("Add to the glossary"))
+        self.as_term = QCheckBox(_("Add to the &glossary"))
         self._lay_out()
         self.hide()
         self.names.currentItemChanged.connect(self._name_chosen)

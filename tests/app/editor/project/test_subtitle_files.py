@@ -47,3 +47,9 @@ def test_a_file_opens_in_the_language_of_its_text(person, tmp_path, name):
     person.in_dialogs(lambda: person.window.files.drop([tmp_path / name]), lambda _: person.press("Return"))
     assert person.document.settings.language == "de"
     assert person.session.name == "film"
+
+
+def test_a_british_file_is_held_to_its_own_spelling(person, tmp_path):
+    (tmp_path / "talk.en.srt").write_text(SRT.replace("The end", "The colour"), "utf-8")
+    person.in_dialogs(lambda: person.drop(tmp_path / "talk.en.srt"), person.entering())
+    assert person.document.settings.house_style.spelling == "british"

@@ -52,3 +52,13 @@ def test_the_filter_narrows_the_walk_to_one_kind(person):
     person.reviewer.go_to_next()
     assert person.reviewer.stop.reason is StopReason.WORDS
     assert "filtered" in person.bench.review_panel.stops_left.text()
+
+
+def test_a_first_word_that_may_be_no_name_is_offered_and_not_corrected(person):
+    lines = ["We met Mark today.", "Mark my words."]
+    person.open(named_talk([(line, "Ja.") for line in lines], {"Mark": 0.95}, target="lo"))
+    person.press("F8")
+    person.type("Marc")
+    person.press("Return")
+    assert texts(person.document) == ["We met Marc today.", "Mark my words."]
+    person.until(person.bench.offer_bar.isVisible)
