@@ -14,7 +14,7 @@ from talkcue.text.word_frequencies import familiar_english_names, word_frequenci
 _CAPITALISES_NOUNS = {"de"}
 # A word between what an apostrophe joins to it: "l'Europe", "Anna's". "O'Brien" is one word.
 _CLITICS = re.compile(r"((?:[cdjlmnst]|qu|[a-z]+ll)['’])?(.+?)(['’](?:s|d|ll|re|ve|m)|n['’]t)?", re.DOTALL)
-_FAMILIAR_SHARE = 4e-7  # of general text, in a language that has no list of familiar names
+_FAMILIAR_SHARE = 4e-7  # of general text: "Europe" has this much
 _WEIGHED = 0.005  # an alternative's probability
 _SURE = 0.7  # a spelling with this much confidence is no slip for another, without further evidence
 _CONTRACTED_STEMS = {"ca", "wo", "ai", "sha"}  # what is left of "can't" and the like
@@ -112,13 +112,11 @@ def is_rare(key: str, language: str) -> bool:
 
 
 def is_familiar(name: str, language: str) -> bool:
-    """Return whether a name is an acronym, or so well known that the recogniser has learnt to spell it."""
-    general, parts = word_frequencies(language), _as_listed(word_key(name), language)
-    if language == "en":
-        is_known = all(part in familiar_english_names() or general.is_ordinary(part) for part in parts)
-    else:
-        is_known = all(general.share(part) >= _FAMILIAR_SHARE for part in parts)
-    return is_known or name.isupper()
+    """Return whether a name is so well known that the recogniser has learnt to spell it."""
+    share = word_frequencies(language).share
+    listed = familiar_english_names() if language == "en" else frozenset()
+    parts = _as_listed(word_key(name), language)
+    return all(part in listed or share(part) >= _FAMILIAR_SHARE for part in parts)
 
 
 def _as_listed(key: str, language: str) -> list[str]:

@@ -16,6 +16,8 @@ from talkcue.text.word_frequencies import word_frequencies
 
 MOST_WORDS = 3  # in one name
 _SAME_SOUND = 0.8  # similarity of phonetic keys
+_HOMOPHONE = 0.9  # Steven and Stephen have more, and Austria and Australia less
+_WEIGHED_SERIOUSLY = 0.02  # an alternative's probability
 _SAME_LETTERS = 0.55
 _SHORTEST_VARIANT = 4  # letters; shorter words sound alike by chance
 
@@ -35,6 +37,22 @@ class Name:
             is_capitalised = opener not in inner and opener.lower() in inner
             spellings[opener.lower() if is_capitalised else opener] += 1
         return [spelling for spelling, _count in spellings.most_common()]
+
+    @property
+    def varies(self) -> bool:
+        """Whether its spellings differ in more than their capitals."""
+        return len({spelling.lower() for spelling in self.spellings}) > 1
+
+    @property
+    def has_homophone(self) -> bool:
+        """Whether the recogniser weighed another name that sounds the same, as Rowland does for Roland."""
+        return any(
+            probability >= _WEIGHED_SERIOUSLY
+            and other.istitle()
+            and Indel.normalized_similarity(phonetic_key(other), phonetic_key(mention.spelling)) >= _HOMOPHONE
+            for mention in self.mentions
+            for other, probability in mention.other_spellings()
+        )
 
     @cached_property
     def lead(self) -> Mention:

@@ -66,33 +66,49 @@ def spoken_doubts(document: Document) -> list[Doubt]:
     sentences = [SentenceDoubts.of(sentence, language) for sentence in document.source_sentences.values()]
     names = gather_names([each for sentence in sentences for each in sentence.candidates], language)
     doubts = [run for sentence in sentences for run in sentence.runs]
-    doubts += filter(None, (name_doubt(document, name) for name in names))
+    doubts += (each for name in names for each in name_doubts(document, name))
     return sorted(doubts, key=lambda each: rank(each.priority, *each.replay_span))
 
 
-def name_doubt(document: Document, name: Name) -> Doubt | None:
-    """Return the doubt about a name's unchecked mentions, if they are likely enough to be wrong."""
-    name = Name(tuple(filter(is_open, name.mentions)))
-    if not name.mentions:
-        return None
-    errors = expected_errors(name, document.settings.language)
-    priority, cue = errors * STAKE_WEIGHTS[Stake.NAME], document.cue(name.lead.cue)
-    if cue is None or priority < _LEAST_NAME_PRIORITY:
-        return None
-    return Doubt(cue, name.lead.words, errors, priority, name=name)
+def name_doubts(document: Document, name: Name) -> list[Doubt]:
+    """Return the doubt about a name's unchecked mentions, if they are likely enough to be wrong.
+
+    A name whose spelling is beyond doubt can only have been misheard, which says nothing of its other places:
+    one "Europe" may be "euro". So each doubtful mention of it is a doubt of its own.
+    """
+    language = document.settings.language
+    unchecked = tuple(filter(is_open, name.mentions))
+    if not unchecked:
+        return []
+    if _is_spelling_in_doubt(name, language):
+        parts = [Name(unchecked)]
+    else:
+        parts = [Name((each,)) for each in unchecked if max(map(doubt, each.words)) >= LEAST_PRIORITY]
+    doubts = []
+    for part in parts:
+        errors = expected_errors(part, language)
+        priority, cue = errors * STAKE_WEIGHTS[Stake.NAME], document.cue(part.lead.cue)
+        if cue and priority >= _LEAST_NAME_PRIORITY:
+            doubts.append(Doubt(cue, part.lead.words, errors, priority, name=part))
+    return doubts
 
 
 def expected_errors(name: Name, language: str) -> float:
     """Return how many of the name's words are likely to be wrong."""
     lead = name.lead
-    if len({spelling.lower() for spelling in name.spellings}) > 1:
+    is_acronym = lead.spelling.removesuffix("s").isupper()
+    if name.varies:
         misspelt = _MISSPELT_IF_VARYING
-    elif has_capital_of_name(lead, language) and not is_familiar(lead.spelling, language):
+    elif has_capital_of_name(lead, language) and not is_acronym and _is_spelling_in_doubt(name, language):
         misspelt = _MISSPELT_IF_UNFAMILIAR
     else:
         misspelt = 0.0
     heard_wrongly = ([doubt(word) for word in mention.words] for mention in name.mentions)
     return sum(sum(doubts) + misspelt * (1 - max(doubts)) for doubts in heard_wrongly)
+
+
+def _is_spelling_in_doubt(name: Name, language: str) -> bool:
+    return name.varies or not is_familiar(name.lead.spelling, language) or name.has_homophone
 
 
 def is_open(mention: Mention) -> bool:

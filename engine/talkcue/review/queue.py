@@ -10,7 +10,7 @@ from talkcue.document.model import Document, Sentence, visible_words
 from talkcue.doubts.mentions import Candidate
 from talkcue.doubts.names import Name, gather_names
 from talkcue.doubts.priority import Rank, doubt, rank
-from talkcue.doubts.spoken import SentenceDoubts, name_doubt
+from talkcue.doubts.spoken import SentenceDoubts, name_doubts
 from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stop
 from talkcue.subtitles.rules import Rules
 
@@ -145,10 +145,9 @@ def _name_subjects(document: Document, names: Iterable[Name]) -> Iterator[_Subje
 
 def _examine_name(document: Document, name: Name) -> _Findings:
     """The doubt about each word is counted with its sentence, so a name adds only that about its spelling."""
-    about = name_doubt(document, name)
-    if about is None:
-        return _Findings()
-    return _Findings((doubt_stop(about),), about.errors - sum(map(doubt, chain(*about.places))))
+    doubts = name_doubts(document, name)
+    misspelt = sum(each.errors - sum(map(doubt, chain(*each.places))) for each in doubts)
+    return _Findings(tuple(map(doubt_stop, doubts)), misspelt)
 
 
 def _examine(find_stop: Callable[..., ReviewStop | None], *arguments: object) -> _Findings:

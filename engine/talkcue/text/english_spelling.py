@@ -31,7 +31,7 @@ def variant_words() -> frozenset[str]:
 
 
 def is_british(text: str) -> bool:
-    """Return whether the text has more words that only Britain spells so than words that only America does."""
+    """Return whether the text has more British spellings than American ones."""
     words = set(re.findall(r"\w+", text))
     return len(words & respellings("american").keys()) > len(words & respellings("british").keys())
 

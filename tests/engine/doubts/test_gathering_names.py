@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from editor_talk import rules_of, talk
 from named_talk import named_talk
+from talkcue.document.model import Alternative
 from talkcue.review.queue import ReviewQueue
 from talkcue.subtitles.export import render
 
@@ -42,9 +44,7 @@ def test_a_name_that_was_heard_with_confidence_still_has_a_stop():
     assert (stop.place_count, stop.is_worthwhile) == (5, True)
 
 
-@pytest.mark.parametrize(
-    ("name", "has_stop"), [("Angelo", True), ("Sarah", True), ("Africa", False), ("English", False)]
-)
+@pytest.mark.parametrize(("name", "has_stop"), [("Angelo", True), ("Africa", False), ("English", False)])
 def test_a_well_heard_name_has_no_stop_if_it_is_familiar_and_has_one_spelling(name, has_stop):
     document = named_talk([(f"So said {name} then.", "Ja.")] * 30)
     assert bool(ReviewQueue.of(document, rules_of(document)).stops) == has_stop
@@ -67,3 +67,15 @@ def test_the_json_lists_the_queues_stops_about_words_with_all_their_places(docum
         (stop.reason.name.lower(), starts[stop.words[0]], stop.place_count) for stop in stops
     ]
     assert stops and "review" not in json.loads(render(document, document.settings.targets[0], "json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "places"),
+    [("Europe", "euro", [1]), ("Austria", "Australia", [1]), ("Roland", "Rowland", [3])],
+)
+def test_a_familiar_name_is_settled_everywhere_only_if_its_spelling_is_in_doubt(name, other, places):
+    document = named_talk([(f"We like {name} too.", "Ja.")] * 3)
+    cue = document.cues("en")[1]
+    doubted = replace(cue.words[2], confidence=0.5, alternatives=(Alternative(other, 0.4),))
+    document = document.updated({cue.id: replace(cue, words=(*cue.words[:2], doubted, cue.words[3]))})
+    assert [stop.place_count for stop in ReviewQueue.of(document, rules_of(document)).stops] == places

@@ -67,7 +67,14 @@ def test_a_gpu_that_fails_in_a_stream_ends_it_and_the_next_is_on_the_cpu(backend
 def test_the_screen_and_the_project_get_the_house_spelling():
     words = heard("We honoured the colour of it.")
     decoder = SimpleNamespace(
-        accept=lambda samples: words, flush=list, tentative=[], speech=[(0, 2400)], decoded_ms=3000, settled_ms=3000
+        accept=lambda samples: words,
+        flush=list,
+        tentative=[],
+        speech=[1.0] * 90,
+        decoded_ms=3000,
+        settled_ms=3000,
     )
     step = Captioner(decoder, Settings(), 0).recognise(AUDIO, then_stop=True)
-    assert " ".join(word.text for word in step.committed) == step.cues[0].text == "We honored the color of it."
+    assert (
+        " ".join(word.text for word in step.committed) == step.cues[0].text == "We honored the color of it."
+    )

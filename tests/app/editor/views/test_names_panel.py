@@ -56,9 +56,9 @@ def test_the_filter_narrows_the_walk_to_one_kind(person):
 
 def test_a_first_word_that_may_be_no_name_is_offered_and_not_corrected(person):
     lines = ["We met Mark today.", "Mark my words."]
-    person.open(named_talk([(line, "Ja.") for line in lines], {"Mark": 0.95}, target="lo"))
-    person.press("F8")
+    person.open(named_talk([(line, "Ja.") for line in lines], {}, target="lo"))
+    person.press("Ctrl+Shift+E")
     person.type("Marc")
     person.press("Return")
     assert texts(person.document) == ["We met Marc today.", "Mark my words."]
-    person.until(person.bench.offer_bar.isVisible)
+    assert [offer.spelling for offer in person.project.names.notable_offers] == ["Marc"]

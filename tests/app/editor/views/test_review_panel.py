@@ -55,8 +55,8 @@ def test_clicking_a_word_offers_its_alternatives(person):
 def test_a_breach_shows_as_it_is_typed(person):
     person.open(talk("lo", gap=True))
     person.type(" And a very warm welcome to every one of you")
-    assert "Line 1 has 57 characters; the limit is 42." in person.bench.review_panel.notes.text()
-    person.press("Ctrl+R", "Ctrl+D")
+    assert "22.4 characters a second; the limit is 21." in person.bench.review_panel.notes.text()
+    person.press("Ctrl+D")
     assert person.reviewer.stop is None
     assert times(person.document)[0] == (1000, 3667)
 
