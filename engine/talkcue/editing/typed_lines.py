@@ -1,15 +1,17 @@
 """Breaks a cue's lines while a person types, unless they have broken them by hand.
 
 Lines stay as they are for as long as they are good, so that the text does not jump about under the caret.
+Only while a line is being written is its start chosen again, after each word, as the cue takes shape.
 """
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-from talkcue.document.model import Cue, Document
+from talkcue.document.model import Cue, Document, Origin
 from talkcue.editing.words import with_typed_text
 from talkcue.subtitles.breaches import BreachKind
 from talkcue.subtitles.line_breaks import rebreak
@@ -55,7 +57,9 @@ def after_key(document: Document, cue: Cue, former_text: str, typed: TypedText, 
         return replace(typed, broken_by_hand=not (has_lost_last_break or starts_afresh))
     if added_lines < 0:
         typed = _without_outer_breaks(typed, cue.language)
-    if not _needs_new_lines(cue, _lines(typed.text), rules):
+    if _keeps_its_lines(cue, _lines(typed.text)):
+        return typed
+    if not (_are_faulty(cue, _lines(typed.text), rules) or _ends_word_of_new_line(document, cue, typed)):
         return typed
     broken = _with_best_lines(document, cue, typed, rules)
     lines = _lines(broken.text)
@@ -75,11 +79,23 @@ def _is_dialogue(lines: list[str]) -> bool:
     return any(map(TURN_DASH.match, lines[1:]))
 
 
-def _needs_new_lines(cue: Cue, lines: list[str], rules: Rules) -> bool:
-    """Return whether a line is too long, or the typing has made the lines uneven or needlessly many."""
+def _keeps_its_lines(cue: Cue, lines: list[str]) -> bool:
     is_typeset_sign = cue.sign and "\n" in cue.text
-    if is_typeset_sign or _is_dialogue(lines) or BreachKind.LINE_LENGTH in cue.accepted:
+    return is_typeset_sign or _is_dialogue(lines) or BreachKind.LINE_LENGTH in cue.accepted
+
+
+def _ends_word_of_new_line(document: Document, cue: Cue, typed: TypedText) -> bool:
+    """Return whether the text ends at the caret with a whole word, on a line that came of typing."""
+    last = typed.text[-1:]
+    is_after_word = last == " " or (last != "" and unicodedata.category(last).startswith("P"))
+    if not (is_after_word and typed.caret == len(typed.text) and len(_lines(typed.text)) > 1):
         return False
+    line_starts = [word for word in with_typed_text(document, cue, typed.text).words if word.spacing == "\n"]
+    return "\n" not in cue.text or all(word.origin is Origin.TYPED for word in line_starts)
+
+
+def _are_faulty(cue: Cue, lines: list[str], rules: Rules) -> bool:
+    """Return whether a line is too long, or the typing has made the lines uneven or needlessly many."""
     return not _all_fit(lines, rules) or (
         _are_awkward(lines, rules) and not _are_awkward(_lines(cue.text), rules)
     )

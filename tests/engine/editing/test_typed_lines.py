@@ -35,6 +35,16 @@ def test_good_lines_stay_where_they_are():
     assert typing(" now", "Go home|\nand sleep.") == "Go home now|\nand sleep."
 
 
+def test_the_break_of_a_cue_that_is_being_written_follows_its_whole_text():
+    typed = typing("Dies ist ein sehr langer Satz, den wir hier von Hand tippen.", language="de")
+    assert typed == "Dies ist ein sehr langer Satz,\nden wir hier von Hand tippen.|"
+
+
+def test_adding_to_the_end_of_a_received_cue_keeps_its_lines():
+    shown = "We built a hotel for the\nriver, and they like it|"
+    assert typing(" a lot.", shown) == shown.replace("|", " a lot.|")
+
+
 def test_a_persons_break_stays_however_long_the_lines_grow():
     assert typing("Yes.\n" + LONG) == f"Yes.\n{LONG}|"
 
