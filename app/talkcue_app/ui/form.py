@@ -99,6 +99,8 @@ class FormDialog(QDialog):
     def show_problem(self, message: str) -> None:
         self.problem.setText(message)
         self.problem.show()
+        # Qt makes no room for text that wraps, and would squeeze the fields.
+        self.resize(self.width(), max(self.height(), self.body.totalHeightForWidth(self.width())))
 
     def accept(self) -> None:
         if self.attempt(self.commit):
