@@ -82,7 +82,7 @@ def parse(text: str, on_remark: OnRemark) -> SubtitleFile:
         if end_ms is None:
             later = bisect.bisect_right(begins, paragraph.begin_ms)
             end_ms = begins[later] if later < len(begins) else paragraph.begin_ms + _LAST_CUE_MS
-        times = round(paragraph.begin_ms - zero_ms), round(end_ms - zero_ms)
+        times = walker.clock.whole_ms(paragraph.begin_ms - zero_ms), walker.clock.whole_ms(end_ms - zero_ms)
         markup = None if len(paragraph.runs) == 1 else msgspec.json.encode(paragraph.runs).decode()
         attributes = Attributes("ttml", number, style_name=paragraph.region, markup=markup)
         entries.append(SubtitleEntry(*times, paragraph.runs, paragraph.place, attributes))

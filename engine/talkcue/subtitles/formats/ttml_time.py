@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 from talkcue.frame_rate import COMMON_RATES, FrameRate
 
@@ -33,7 +34,7 @@ class Clock:
         # Timecodes that are labels on the frames do not count from the start of their parent.
         self.has_labels = self.is_timecode and root.get("markerMode") == "discontinuous"
 
-    @property
+    @cached_property
     def timecode_rate(self) -> FrameRate | None:
         """The rate of the document's time codes, if it has them and the rate is a common one."""
         for rate in COMMON_RATES:
@@ -47,6 +48,11 @@ class Clock:
         if time.startswith("-"):  # not valid, but tools that shift a file write it
             return -self._unsigned_ms(time[1:])
         return self._unsigned_ms(time)
+
+    def whole_ms(self, ms: float) -> int:
+        """Round a time. A time code's becomes its frame's, since one rounded up would show a frame late."""
+        rate, rounded = self.timecode_rate, round(ms)
+        return rate.snap(rounded) if rate and abs(rate.snap(rounded) - rounded) <= 1 else rounded
 
     def _unsigned_ms(self, time: str) -> float:
         if offset := _OFFSET.fullmatch(time):

@@ -82,6 +82,12 @@ def test_frames_are_counted_as_the_time_base_says(tmp_path, root, time, ms):
     assert entry.start_ms == pytest.approx(ms, abs=1)
 
 
+def test_a_time_code_is_not_rounded_up_into_the_next_frame(tmp_path):
+    body = '<p begin="00:00:00:02" end="00:00:01:02">Hi</p>'  # at 66.7 ms and 1067.7 ms
+    (entry,) = read(tmp_path, document(body, f"{TIMECODE} {NTSC}")).entries
+    assert (entry.start_ms, entry.end_ms) == (66, 1067)
+
+
 @pytest.mark.parametrize(
     ("head", "hour", "start_ms"),
     [
