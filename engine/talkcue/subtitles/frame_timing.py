@@ -52,7 +52,7 @@ def snap_to_frames(document: Document, applied: Patch) -> Patch:
     rate = binding_rate(document.settings)
     if rate is None:
         return Patch()
-    strays = [cue for cue in _retimed_cues(document, applied) if not _is_on_frames(cue, rate)]
+    strays = [cue for cue in _retimed_cues(document, applied) if not is_on_frames(cue, rate)]
     moved: list[Cue] = []
     decided: dict[int, int] = {}  # where the cues so far have put each time
     for language in document.languages:
@@ -84,7 +84,7 @@ def _times_of(item: object) -> tuple[int, int] | None:
     return (item.start_ms, item.end_ms) if isinstance(item, Cue) else None
 
 
-def _is_on_frames(cue: Cue, rate: FrameRate) -> bool:
+def is_on_frames(cue: Cue, rate: FrameRate) -> bool:
     return rate.snap(cue.start_ms) == cue.start_ms and rate.snap(cue.end_ms) == cue.end_ms
 
 

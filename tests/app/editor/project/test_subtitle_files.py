@@ -2,7 +2,9 @@
 
 import pytest
 
-from editor_talk import texts
+from editor_talk import talk, texts
+from talkcue.frame_rate import FrameRate
+from talkcue.subtitles.export import render
 
 SRT = """1
 00:00:01,000 --> 00:00:03,000
@@ -53,3 +55,11 @@ def test_a_british_file_is_held_to_its_own_spelling(person, tmp_path):
     (tmp_path / "talk.en.srt").write_text(SRT.replace("The end", "The colour"), "utf-8")
     person.in_dialogs(lambda: person.drop(tmp_path / "talk.en.srt"), person.entering())
     assert person.document.settings.house_style.spelling == "british"
+
+
+def test_a_file_in_time_codes_opens_timed_in_its_frames(person, tmp_path):
+    path = tmp_path / "film.en.stl"
+    path.write_bytes(render(talk(None), "en", "stl", frame_rate=FrameRate(25)))
+    person.in_dialogs(lambda: person.window.files.drop([path]), lambda _: person.press("Return"))
+    assert person.document.settings.frame_rate == FrameRate(25)
+    assert person.bench.transport.time.text() == "00:00:01:00"
