@@ -22,6 +22,7 @@ from talkcue.live.events import Event, FinishedEvent
 from talkcue.live.playback import FilePlayback
 from talkcue.live.session import LiveSession
 from talkcue.media import audio
+from talkcue.subtitles.time_notation import clock_time
 from talkcue_app import preferences
 from talkcue_app.background.live_backend import RemoteBackend
 from talkcue_app.live.audience import Audience
@@ -34,17 +35,7 @@ from talkcue_app.live.views import CaptionView
 from talkcue_app.ui import theme
 from talkcue_app.ui.icons import application_icon
 from talkcue_app.ui.registry import Commands, Registry
-from talkcue_app.ui.widgets import (
-    STRETCH,
-    button,
-    clock_time,
-    column,
-    configured,
-    icon_button,
-    label,
-    panel,
-    row,
-)
+from talkcue_app.ui.widgets import STRETCH, button, column, configured, icon_button, label, panel, row
 
 _POLL_MS = 80
 _MOST_NOTICES = 3

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from talkcue import languages
 from talkcue.i18n import _, number
 from talkcue.review.export_checks import ExportCheck, ExportRemark
-from talkcue_app.ui.widgets import clock_time, configured
+from talkcue.subtitles.time_notation import clock_time
+from talkcue_app.ui.widgets import configured
 
 _HEADINGS = {
     ExportCheck.STALE: _("Stale: {count}"),

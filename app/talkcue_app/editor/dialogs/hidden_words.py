@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from talkcue.editing.recognition.hidden_words import HiddenRun
 from talkcue.i18n import _
+from talkcue.subtitles.time_notation import clock_time
 from talkcue_app.ui.tick_list import TickListDialog, TickRow
-from talkcue_app.ui.widgets import clock_time
 
 _LINE_CHARS = 90  # an unsaid passage may be a whole paragraph, and the list does not wrap text
 

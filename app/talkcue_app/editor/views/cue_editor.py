@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from talkcue.i18n import _
 from talkcue.languages import is_right_to_left, name
+from talkcue.subtitles.time_notation import clock_time
 from talkcue.writing_systems import has_han_or_kana
 from talkcue_app.editor.state.caret import Caret
 from talkcue_app.editor.state.selection import Selection
@@ -28,7 +29,7 @@ from talkcue_app.editor.views.key_caps import CAP_SCALE, draw_cap
 from talkcue_app.editor.views.marks import Marks
 from talkcue_app.ui import theme
 from talkcue_app.ui.typesetting import FormatSpan, from_utf16, style_spans, text_option, to_utf16, typeset
-from talkcue_app.ui.widgets import clock_time, scaled_font
+from talkcue_app.ui.widgets import scaled_font
 
 _Key = Qt.Key
 _CELLS_IN_A_PAGE = 8

@@ -22,6 +22,7 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _, number
 from talkcue.review.name_list import NameEntry, NamePlace, in_context
 from talkcue.review.stops import describe_variants
+from talkcue.subtitles.time_notation import clock_time
 from talkcue.text.normalise import strip_punctuation
 from talkcue_app.editor.state.name_list import NameList
 from talkcue_app.editor.state.playback import PlaybackControl
@@ -30,16 +31,7 @@ from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.signals import Signal
 from talkcue_app.ui.registry import Registry
-from talkcue_app.ui.widgets import (
-    button,
-    clock_time,
-    column,
-    configured,
-    icon_button,
-    label,
-    row,
-    without_keyboard,
-)
+from talkcue_app.ui.widgets import button, column, configured, icon_button, label, row, without_keyboard
 
 _LINES = 7  # of each list, which leaves the cues most of a small screen
 _Key, _Check = Qt.Key, Qt.CheckState

@@ -11,11 +11,12 @@ from talkcue.document.model import Cue, Document, visible_words
 from talkcue.doubts.priority import LEAST_PRIORITY, doubt
 from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.shot_rules import shot_changes_between
+from talkcue.subtitles.time_notation import clock_time
 from talkcue.writing_systems import one_line
 from talkcue_app.background.editor_tasks import PEAKS_A_SECOND, amplitude
 from talkcue_app.ui import theme
 from talkcue_app.ui.typesetting import text_option
-from talkcue_app.ui.widgets import clock_time, scaled_font
+from talkcue_app.ui.widgets import scaled_font
 
 RULER_HEIGHT = 18
 WORDS_HEIGHT = 18
