@@ -20,6 +20,8 @@ from talkcue.translate.number_checks import number_fault
 
 _LOOP = re.compile(r"(?<!\w)(\w.{0,60}?)(?:[\s,]+\1(?!\w)){2,}|(\D{2,30}?)\2{4,}", re.IGNORECASE)
 _MIN_COPIED_SHARE = 0.75  # of a sentence's words in lower case
+# Where text is missing or was never translated, these flags would only say so again.
+_LOSSES = frozenset({FlagKind.NUMBER_MISSING, FlagKind.NEGATION_LOST, FlagKind.OMISSION})
 
 # By how much each fault counts against a candidate, when one faulty translation is preferred to another.
 # Letters and symbols that the model lacks do not count, since every candidate would lack them.
@@ -64,12 +66,10 @@ def check_passage(passage: Passage, usual_length_ratio: float, likeness: Likenes
     `usual_length_ratio` is that of the whole translation to its source. Without the sentence encoder's
     `likeness`, unrelated text goes unnoticed, and so do some omissions and names.
     """
-    # Text that is missing or untranslated would fail the other checks too, and one flag is enough.
-    if flags := [*untranslated.missing_cues(passage), *untranslated.copied_text(passage)]:
-        return flags
+    undone = [*untranslated.missing_cues(passage), *untranslated.copied_text(passage)]
     if not passage.translation.parts:
-        return []
-    return [
+        return undone
+    faults = [
         *numbers.changed_numbers(passage),
         *negations.changed_negation(passage),
         *names.changed_names(passage, likeness),
@@ -78,6 +78,7 @@ def check_passage(passage: Passage, usual_length_ratio: float, likeness: Likenes
             or meaning.omission(passage, usual_length_ratio, likeness)
         ),
     ]
+    return [*undone, *(flag for flag in faults if not (undone and flag.kind in _LOSSES))]
 
 
 def penalty_of(fault: Flag) -> int:

@@ -51,8 +51,9 @@ def test_what_t5_gets_wrong_is_mended(french, source, expected):
 def test_pivoting_keeps_the_first_models_flags():
     into_english = Scripted({None: ["I have 54 cats."]}, "de", "en")
     result = translate("Ich habe 45 Katzen.", into_english, Scripted({"I have 54 cats.": ["J'ai 54 chats."]}))
-    assert result == TranslationResult("J'ai 54 chats.", (Flag.of(FlagKind.NUMBER_MISSING, numbers="45"),))
-    assert result.flags == ("Check the numbers: the translation lacks 45.",)
+    flag = Flag.of(FlagKind.NUMBER_CHANGED, numbers="45", others="54")
+    assert result == TranslationResult("J'ai 54 chats.", (flag,))
+    assert result.flags == ("Check the numbers: the source has 45, and the translation 54.",)
 
 
 @pytest.mark.models

@@ -31,7 +31,7 @@ def missing_cues(passage: Passage) -> Iterator[Flag]:
 
 
 def copied_text(passage: Passage) -> Iterator[Flag]:
-    """Yield a flag for the first words of the source that the translation repeats, unless they are a name."""
+    """Yield a flag for each translated cue that repeats words of the source, unless they are a name."""
     source, target = passage.source.language, passage.translation.language
     if languages.alike(source, target):
         return
@@ -41,7 +41,7 @@ def copied_text(passage: Passage) -> Iterator[Flag]:
             run = part.words[block.new]
             if _is_untranslated(run, part, source, target):
                 yield Flag.of(FlagKind.UNTRANSLATED, words=text_of(run)).marking(word.id for word in run)
-                return
+                break
 
 
 def _is_untranslated(run: Sequence[Word], part: CuePart, source: str, target: str) -> bool:

@@ -96,6 +96,15 @@ def test_a_cue_that_was_left_in_another_script_is_found(source, text):
     assert [kind for kind, _words in found(text, text, "fr", source)] == ["untranslated"]
 
 
+def test_untranslated_cues_are_each_flagged_and_hide_no_other_fault():
+    source = "In 1990|we did not go|to the river."
+    assert found(source, "Im Jahr 1909|we did not go|to the river.") == [
+        ("untranslated", "we did not go"),
+        ("untranslated", "to the river."),
+        ("number-changed", "1909 1990"),
+    ]
+
+
 def test_chinese_characters_may_stand_in_japanese():
     assert found("国立公园。", "国立公园。", "ja", "zh") == []
 
