@@ -26,6 +26,7 @@ class ContentChecks:
         self._session, self._process = session, process
         self._checker, self._fetcher = new_worker(), new_worker()
         self._checked: Document | None = None  # the revision that needs no check
+        self._awaited = 0  # how many of that revision's languages are unchecked, as after `halt`
         self._fetched_for: set[str] = set()
         self._is_cancelled = False
 
@@ -36,7 +37,7 @@ class ContentChecks:
     @property
     def is_complete(self) -> bool:
         """Whether the flags are those of the document as it is now."""
-        return not self.is_running and (self._session.document is self._checked or not self._languages())
+        return (self._session.document is self._checked and not self._awaited) or not self._languages()
 
     @property
     def progress(self) -> Progress | None:
@@ -50,7 +51,7 @@ class ContentChecks:
         languages = self._languages()
         if self._is_cancelled or self.is_running or document is self._checked or not languages:
             return
-        self._checked = document
+        self._checked, self._awaited = document, len(languages)
         work = self._process.work(Priority.PROJECT, check_tasks.check_translations, document, languages)
         self._checker.start(
             Task(_("Checking the translation"), work, self._receive, on_interrupted=self._forget)
@@ -81,6 +82,7 @@ class ContentChecks:
 
     def _receive(self, patch: Patch) -> None:
         """Apply the flags. If they are stale, the document has changed, and so is checked again."""
+        self._awaited -= 1
         is_current = self._session.document is self._checked
         if patch and self._session.receive(patch) and is_current:
             self._checked = self._session.document

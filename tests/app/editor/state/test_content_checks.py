@@ -38,3 +38,11 @@ def test_a_document_is_checked_once_and_the_encoder_is_asked_for_once(editor, pr
     notes(editor)
     assert len(editor.process.calls[check_tasks.check_translations]) == 1
     assert editor.process.calls[check_tasks.fetch_encoder] == [("en", "de")]
+
+
+def test_a_check_that_was_cancelled_is_not_complete(editor, project):
+    checks = project.background.checks
+    checks.start_if_needed()
+    checks.halt()
+    editor.wait_for_work()
+    assert not checks.is_complete
