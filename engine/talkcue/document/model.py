@@ -201,7 +201,7 @@ class Translation:
     proofread: bool = False  # a person typed in it, imported it or accepted it
     outdated: bool = False  # stale whatever its source says, as after a change of glossary
     revision: int = 0  # new each time a model writes it, so that undo can tell that one has
-    flagged_text: str = ""  # a digest of the texts that a check flagged; an acceptance lasts while it fits
+    raised: tuple[str, ...] = ()  # digests of what the last check found; those not in `flags` were accepted
 
 
 class GapKind(StrEnum):

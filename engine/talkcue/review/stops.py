@@ -207,7 +207,7 @@ def translation_stop(document: Document, language: str, sentence: int) -> Review
         notes = (*_why_stale(record, source), *notes)
     elif flags:
         reason = StopReason.FLAGGED
-        priority = max(_LESSER_FLAG_PRIORITY.get(flag.kind, _FLAG_PRIORITY) for flag in flags)
+        priority = max(map(_priority_of, flags))
         if len(record.flags) == 1 and flags[0].is_about_alternatives and disputed_words(record, source):
             probability = max(alternative.probability for alternative in record.rivals)
             priority = min(_ALTERNATIVE_PRIORITY * probability, priority)
@@ -221,15 +221,27 @@ def translation_stop(document: Document, language: str, sentence: int) -> Review
     stop = ReviewStop(
         reason, record.id, priority, start_ms, end_ms, language, sentence, cue, notes=notes, flags=flags
     )
-    return _at_marked_words(document, stop)
+    return _at_marked_words(document, stop) if reason is StopReason.FLAGGED else stop
+
+
+def _priority_of(flag: Flag) -> float:
+    return _LESSER_FLAG_PRIORITY.get(flag.kind, _FLAG_PRIORITY)
 
 
 def _at_marked_words(document: Document, stop: ReviewStop) -> ReviewStop:
-    """Move a stop about a whole sentence to the words that one of its flags marks, if any does."""
-    for flag in stop.flags:
+    """Narrow a sentence's stop to its gravest flag that marks words, so that accepting it hides no other."""
+    for flag in sorted(stop.flags, key=_priority_of, reverse=True):
         if place := place_of(document, stop.language, [stop.sentence], flag):
-            cue = place.cue.id if place.cue else None
-            return replace(stop, start_ms=place.start_ms, end_ms=place.end_ms, cue=cue, words=place.words)
+            return replace(
+                stop,
+                subject=flag.words[0],
+                start_ms=place.start_ms,
+                end_ms=place.end_ms,
+                cue=place.cue.id if place.cue else None,
+                words=place.words,
+                notes=(flag.message,),
+                flags=(flag,),
+            )
     return stop
 
 

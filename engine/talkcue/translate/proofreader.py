@@ -26,7 +26,6 @@ from talkcue.translate.content.likeness import Likeness, TextEncoder
 from talkcue.translate.content.punctuation import typography_flags
 from talkcue.translate.number_checks import NUMBER_FAULTS
 
-_TERM_KINDS = (FlagKind.TERM_MISSING, FlagKind.TERM_TRANSLATED)
 # The flags that a check takes the place of. The others tell of how a model made the translation.
 _CHECKED_KINDS = frozenset(
     {
@@ -35,13 +34,15 @@ _CHECKED_KINDS = frozenset(
         FlagKind.NEGATION_LOST,
         FlagKind.NEGATION_ADDED,
         FlagKind.NAME_CHANGED,
-        *_TERM_KINDS,
+        FlagKind.TERM_MISSING,
+        FlagKind.TERM_TRANSLATED,
         FlagKind.UNTRANSLATED,
         FlagKind.MISSING,
         FlagKind.OMISSION,
         FlagKind.UNRELATED,
     }
 )
+_ENCODER_KINDS = frozenset({FlagKind.UNRELATED, FlagKind.OMISSION, FlagKind.NAME_CHANGED})
 # A finding adds nothing to a flag of the model's that says the same.
 _SAID_ALREADY = {
     FlagKind.UNTRANSLATED: {FlagKind.COPIED, FlagKind.EMPTY},
@@ -102,8 +103,9 @@ class Proofreader:
 def accepted_flags(document: Document, passage: Passage, flags: Sequence[Flag]) -> list[Flag]:
     """Return those of a passage's flags that a person has accepted for its present text."""
     records = _records_of(document, passage)
-    stamp = _stamp(passage, flags)
-    return [flag for flag in flags if records and _is_accepted(_holder(flag, passage, records), stamp)]
+    return [
+        flag for flag in flags if records and _is_accepted(flag, passage, _holder(flag, passage, records))
+    ]
 
 
 def _missing_terms(passage: Passage, terms: TermIndex) -> Iterator[Flag]:
@@ -119,25 +121,25 @@ def _updated_records(
 ) -> Iterator[Translation]:
     """Yield those of the passage's records whose flags change. A stale one is a stop or is due already."""
     records = _records_of(document, passage)
-    stamp = _stamp(passage, flags)
     for record in records:
-        may_know_less = record.flagged_text == stamp and not has_encoder  # than the check that flagged it
-        if (
-            may_know_less
-            or _is_accepted(record, stamp)
-            or is_stale(document, record.language, record.sentence)
-        ):
-            continue
-        kept = [flag for flag in record.flags if flag.kind not in _CHECKED_KINDS]
-        said = {flag.kind for flag in kept}
-        own = [
-            flag
-            for flag in flags
-            if _holder(flag, passage, records) is record and said.isdisjoint(_SAID_ALREADY.get(flag.kind, ()))
-        ]
-        updated = replace(record, flags=(*kept, *own), flagged_text=stamp if own else "")
-        if updated != record:
+        own = [flag for flag in flags if _holder(flag, passage, records) is record]
+        if not has_encoder:  # what was found with one stays, for as long as the text does
+            kinds = _ENCODER_KINDS - {flag.kind for flag in own}
+            own += [
+                flag for flag in record.flags if flag.kind in kinds and _was_raised(flag, passage, record)
+            ]
+        updated = _with_findings(record, passage, own)
+        if updated != record and not is_stale(document, record.language, record.sentence):
             yield updated
+
+
+def _with_findings(record: Translation, passage: Passage, findings: Sequence[Flag]) -> Translation:
+    kept = [flag for flag in record.flags if flag.kind not in _CHECKED_KINDS]
+    said = {flag.kind for flag in kept}
+    raised = [flag for flag in findings if said.isdisjoint(_SAID_ALREADY.get(flag.kind, ()))]
+    still_open = [flag for flag in raised if not _is_accepted(flag, passage, record)]
+    digests = tuple(_digest(flag, passage) for flag in raised)
+    return replace(record, flags=(*kept, *still_open), raised=digests)
 
 
 def _records_of(document: Document, passage: Passage) -> list[Translation]:
@@ -152,13 +154,17 @@ def _holder(flag: Flag, passage: Passage, records: Sequence[Translation]) -> Tra
     return next((record for record in records if record.sentence == sentence), records[0])
 
 
-def _stamp(passage: Passage, flags: Sequence[Flag]) -> str:
-    """Return a digest of what an acceptance is for: both texts, and the glossary's terms that they lack."""
-    terms = sorted(flag.arguments for flag in flags if flag.kind in _TERM_KINDS)
-    content = json.dumps([passage.source.text, passage.translation.text, len(passage.unshown), terms])
+def _is_accepted(flag: Flag, passage: Passage, record: Translation) -> bool:
+    """Return whether the flag was raised on this very text and has gone, which only a person can cause."""
+    is_open = any((each.kind, each.arguments) == (flag.kind, flag.arguments) for each in record.flags)
+    return not is_open and _was_raised(flag, passage, record)
+
+
+def _was_raised(flag: Flag, passage: Passage, record: Translation) -> bool:
+    return _digest(flag, passage) in record.raised
+
+
+def _digest(flag: Flag, passage: Passage) -> str:
+    """Return what an acceptance is for: this finding, about both of these texts."""
+    content = json.dumps([flag.kind, flag.arguments, passage.source.text, passage.translation.text])
     return hashlib.blake2s(content.encode(), digest_size=8).hexdigest()
-
-
-def _is_accepted(record: Translation, stamp: str) -> bool:
-    """Return whether this very text was flagged, and the flags have gone, which only a person can cause."""
-    return record.flagged_text == stamp and all(flag.kind not in _CHECKED_KINDS for flag in record.flags)

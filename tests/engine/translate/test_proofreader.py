@@ -67,11 +67,23 @@ def test_an_acceptance_lasts_until_the_text_changes_even_in_a_saved_project(wron
     assert len(stops(retyped(document, 0, "Wir gingen an den Fluss,"))) == 1
 
 
+def test_each_fault_of_a_sentence_is_a_stop_and_is_accepted_by_itself():
+    document = checked(imported(["In 1990", "we did not go."], ["Im Jahr 1909", "gingen wir ,"]))
+    seen = []
+    for _fault in range(3):
+        [stop] = stops(document)
+        seen.append((stop.key, [str(flag.kind) for flag in stop.flags]))
+        document = accepted(document)
+    assert [kinds for _key, kinds in seen] == [["number-changed"], ["negation-lost"], ["space-extra"]]
+    assert len({key for key, _kinds in seen}) == 3
+    assert stops(document) == []
+
+
 def test_a_new_term_is_checked_in_a_sentence_that_was_accepted(wrong_year):
     document = accepted(wrong_year)
     settings = replace(document.settings, renderings=(Rendering("river", "Strom", "de"),))
     [stop] = stops(checked(document.updated({settings.id: settings})))
-    assert "The glossary translates “river” as “Strom”." in stop.notes
+    assert stop.notes == ("The glossary translates “river” as “Strom”.",)
 
 
 def test_a_sound_translation_is_not_touched_and_a_models_own_flags_stay():

@@ -95,7 +95,7 @@ def _record_after_rewrite(edited: _EditedTranslation, *, is_whole: bool) -> Tran
             for flag in record.flags
             if _shows_cause(flag, source_text, edited.text) or _word_remains(flag, edited)
         )
-        record = replace(record, flags=flags, flagged_text="")
+        record = replace(record, flags=flags, raised=())
     return record
 
 
