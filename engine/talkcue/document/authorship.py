@@ -35,3 +35,8 @@ def is_ticked(document: Document, language: str, sentence: int) -> bool:
     translated = document.sentences(language).get(sentence)
     shown = visible_words(translated.words) if translated else []
     return bool(shown) and all(word.reviewed for word in shown)
+
+
+def has_persons_text(document: Document, language: str) -> bool:
+    """Return whether a person wrote, edited or imported any of the translation into the language."""
+    return any(record.edited for record in document.translations(language))

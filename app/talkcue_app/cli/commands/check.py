@@ -1,52 +1,58 @@
 """Runs `talkcue check`."""
 
+import json
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from talkcue import languages
+from talkcue.clients.store import load_client
 from talkcue.document.model import Cue, Document, Settings
+from talkcue.document.storage import load
+from talkcue.editing.importing import import_cues
 from talkcue.errors import TalkcueError
+from talkcue.glossary.reading import with_glossary
 from talkcue.i18n import _
-from talkcue.subtitles.breaches import unaccepted_breaches
+from talkcue.job import Job
+from talkcue.pipeline import Engine
+from talkcue.subtitles.formats.model import SubtitleFile
 from talkcue.subtitles.formats.registry import PROJECT
 from talkcue.subtitles.formats.timed_text import format_timestamp
 from talkcue.subtitles.reading import cues_of, read_subtitle_file
-from talkcue.subtitles.rules import Rules, project_rules, rules_for
+from talkcue.subtitles.rules import rules_for
+from talkcue.text.file_language import language_of_file
 from talkcue.translate.placement.template_mismatch import template_mismatch
-from talkcue_app.cli.console import say
+from talkcue_app.cli.check_findings import Finding, Track, findings_in
+from talkcue_app.cli.console import clear_progress, console_job, say
 from talkcue_app.cli.video_option import with_video
 
 _TEMPLATE_LANGUAGE = "und"  # undetermined: only its times matter, and it must differ from the file's
 
 
-@dataclass(frozen=True, slots=True)
-class _Track:
-    """One language of one file."""
-
-    title: str
-    language: str
-    cues: Sequence[Cue]
-    profile: str
-    rules: Rules
-
-
 def run(args: Namespace) -> int:
-    status = 0
+    if args.json and len(args.files) > 1:
+        raise TalkcueError(_("--json reports on one file at a time."))
+    engine, job, status = Engine(), console_job(), 0
     template = _read_template(args)
     for path in args.files:
         try:
-            tracks = _read_tracks(path, args)
+            tracks = _read_tracks(path, args, job)
         except TalkcueError as error:  # the other files are still worth checking
             say(str(error))
             status = 1
             continue
         for track in tracks:
-            if _print_breaches(track):
+            findings = findings_in(track, engine, job, spells=args.spell or args.json)
+            clear_progress()
+            (_print_json if args.json else _print_lines)(track, findings)
+            if any(finding.check != "spelling" for finding in findings):  # no dictionary has every name
                 status = 1
-            if template and _print_mismatch(track, template):
-                status = 1
+            if template:
+                mismatch = _mismatch(track, template)
+                report = f"{track.title}: {mismatch or _('The cues match the template.')}"
+                (say if args.json else print)(report)
+                status = 1 if mismatch else status
     return status
 
 
@@ -56,55 +62,87 @@ def _read_template(args: Namespace) -> list[Cue]:
     return list(cues_of(read_subtitle_file(args.template, args.encoding, say), _TEMPLATE_LANGUAGE))
 
 
-def _read_tracks(path: Path, args: Namespace) -> list[_Track]:
-    chosen = [languages.parse(args.language)] if args.language else []
-    if path.suffix.lower() == PROJECT.suffix:
-        from talkcue.document.storage import load  # checking a subtitle file starts sooner without it
-
-        document = load(path)
-        titles = {language: f"{path} ({language})" for language in chosen or document.languages}
-    else:
-        language = chosen[0] if chosen else languages.of_file(path.name) or "en"
-        subtitles = read_subtitle_file(path, args.encoding, say, languages=chosen)
-        settings = Settings(language, frame_rate=subtitles.frame_rate)
-        document, titles = Document.of(settings, cues_of(subtitles, language)), {language: str(path)}
-    document = _under_chosen_rules(document, args)
-    return [
-        _Track(
-            title,
-            language,
-            document.cues(language),
-            document.settings.profile,
-            project_rules(document, language),
-        )
-        for language, title in titles.items()
-    ]
+def _read_tracks(path: Path, args: Namespace, job: Job) -> list[Track]:
+    is_project = path.suffix.lower() == PROJECT.suffix
+    tracks = _read_project(path, args) if is_project else [_read_file(path, args)]
+    document = _with_options(tracks[0].document, args, job)
+    return [replace(track, document=document) for track in tracks]
 
 
-def _under_chosen_rules(document: Document, args: Namespace) -> Document:
-    settings = replace(document.settings, profile=args.profile or document.settings.profile)
+def _read_project(path: Path, args: Namespace) -> list[Track]:
+    if args.source:
+        raise TalkcueError(_("{path} has its own source, so leave out --source.").format(path=path))
+    document = load(path)
+    chosen = [languages.parse(args.language)] if args.language else document.languages
+    if args.json and len(chosen) > 1:
+        raise TalkcueError(_("--json reports on one language at a time: choose it with --language."))
+    return [Track(f"{path} ({language})", document, language) for language in chosen]
+
+
+def _read_file(path: Path, args: Namespace) -> Track:
+    subtitles, language = _read_subtitles(path, args.language, args.encoding)
+    cues = cues_of(subtitles, language)
+    texts = (entry.text for entry in subtitles.entries)
+    written = dict(zip(sorted(cue.id for cue in cues), texts, strict=True))
+    settings = Settings(language, frame_rate=subtitles.frame_rate)
+    if not args.source:
+        return Track(str(path), Document.of(settings, cues), language, written)
+    source, source_language = _read_subtitles(args.source, args.source_language, args.encoding)
+    if source_language == language:
+        message = _("{path} and its source are both in {language}: name theirs with --language and --from.")
+        raise TalkcueError(message.format(path=path, language=languages.name(language)))
+    if not cues:
+        raise TalkcueError(_("{path} has no subtitles.").format(path=path))
+    document = Document.of(replace(settings, language=source_language), cues_of(source, source_language))
+    return Track(str(path), import_cues(document, language, cues).applied_to(document), language, written)
+
+
+def _read_subtitles(path: Path, named: str | None, encoding: str | None) -> tuple[SubtitleFile, str]:
+    """Read a file, and take its language from the option, or else from its name, or else from its text."""
+    chosen = [languages.parse(named)] if named else []
+    subtitles = read_subtitle_file(path, encoding, say, languages=chosen)
+    stated = chosen[0] if chosen else languages.of_file(path.name)
+    return subtitles, stated or language_of_file(path, subtitles.plain_text, say)
+
+
+def _with_options(document: Document, args: Namespace, job: Job) -> Document:
+    """Return the document with the client, the rules, the glossary and the video that the options name."""
+    settings = document.settings
+    if args.client:
+        settings = load_client(args.client).applied_to(settings)
+    settings = with_glossary(settings, args.glossary, job.notice, args.encoding)
+    settings = replace(settings, profile=args.profile or settings.profile)
     for language in document.languages:
         rules_for(settings.profile, language)  # refuses an unknown profile
     document = document.updated({settings.id: settings})
     return with_video(document, args.video) if args.video else document
 
 
-def _print_mismatch(track: _Track, template: Sequence[Cue]) -> bool:
-    """Print how the cues differ from the template's, and return whether they do."""
+def _mismatch(track: Track, template: Sequence[Cue]) -> str:
+    """Return how the cues differ from the template's, or an empty string."""
     settings = Settings(_TEMPLATE_LANGUAGE, (track.language,), template=True)
-    report = template_mismatch(Document.of(settings, [*template, *track.cues]), track.language)
-    print(f"{track.title}: {report or _('The cues match the template.')}")
-    return bool(report)
+    return template_mismatch(Document.of(settings, [*template, *track.cues]), track.language)
 
 
-def _print_breaches(track: _Track) -> int:
-    """Print each breach and a summary, and return how many cues have one."""
-    found = unaccepted_breaches(track.cues, track.rules)
-    for index, breaches in found.items():
-        time = format_timestamp(track.cues[index].start_ms)
-        for breach in breaches:
-            line = _("{title}: cue {number} at {time}: {breach}")
-            print(line.format(title=track.title, number=index + 1, time=time, breach=breach.message))
+def _print_json(track: Track, findings: Sequence[Finding]) -> None:
+    numbers = track.numbers()
+    rows = [
+        {"cue": numbers[each.cue.id], "check": each.check, "kind": each.kind, "message": each.message}
+        for each in findings
+    ]
+    print(json.dumps(rows, ensure_ascii=False, indent=2))
+
+
+def _print_lines(track: Track, findings: Sequence[Finding]) -> None:
+    numbers, line = track.numbers(), _("{title}: cue {number} at {time}: {breach}")
+    for each in findings:
+        time = format_timestamp(each.cue.start_ms)
+        print(line.format(title=track.title, number=numbers[each.cue.id], time=time, breach=each.message))
+    if track.is_translation:
+        doubtful = len({each.cue.id for each in findings if each.check == "content"})
+        summary = _("{title}: {doubtful} of {count} cues may not say what the source says.")
+        print(summary.format(title=track.title, doubtful=doubtful, count=len(track.cues)))
+    faulty = len({each.cue.id for each in findings if each.check == "rule"})
     summary = _("{title}: {faulty} of {count} cues break the {profile} rules.")
-    print(summary.format(title=track.title, faulty=len(found), count=len(track.cues), profile=track.profile))
-    return len(found)
+    profile = track.document.settings.profile
+    print(summary.format(title=track.title, faulty=faulty, count=len(track.cues), profile=profile))
