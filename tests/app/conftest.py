@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from talkcue.document.storage import save
 from talkcue_app import preferences
-from talkcue_app.editor.state import messages, session
+from talkcue_app.editor.state import content_checks, messages, session
 from talkcue_app.launcher import Windows
 from talkcue_app.ui.application import application
 from waiting import PATIENCE_S
@@ -129,8 +129,13 @@ class Person:
 
 
 @pytest.fixture
-def person(qapp, qtbot, home, tmp_path, monkeypatch):
-    """A person at a new editor window. However slow the machine, no typing or warning ends by itself."""
+def person(qapp, qtbot, home, tmp_path, monkeypatch, request):
+    """A person at a new editor window. However slow the machine, no typing or warning ends by itself.
+
+    Translations are checked only in tests that are marked `models`, since that loads the sentence encoder.
+    """
+    if not request.node.get_closest_marker("models"):
+        monkeypatch.setattr(content_checks, "languages_to_check", lambda document: [])
     monkeypatch.setattr(session, "_TYPING_PAUSE_MS", _NEVER_MS)
     monkeypatch.setattr(messages, "BRIEF_MS", _NEVER_MS)
     application()

@@ -38,7 +38,8 @@ class ExportDialog(FormDialog):
         self._session = session
         document = session.document
         self._remarks = export_checklist(document, session.current_queue().stops, spellers)
-        self._languages_with_speller = set(spellers)
+        self._spellers = spellers
+        self._are_checks_complete = True
         self._opened_formats = {header.format for header in document.headers.values()}
         self._usual_formats = set(preferences.text("export/formats").split())
         self._videos = _video_choices(document.languages) if has_video else {}
@@ -68,6 +69,16 @@ class ExportDialog(FormDialog):
         if self.attempt(self._make_plan) and may_replace(self, self.plan.paths):
             self._remember_choices()
             super().accept()
+
+    def follow_checks(self, *, are_complete: bool) -> None:
+        """Give no all-clear while the translations are unchecked, and list what is found when they are."""
+        if are_complete == self._are_checks_complete:
+            return
+        self._are_checks_complete = are_complete
+        if are_complete:
+            stops = self._session.current_queue().stops
+            self._remarks = export_checklist(self._session.document, stops, self._spellers)
+        self._show_remarks(self._forecast.obstacles(self._planner().plan()))
 
     def _format_boxes(self) -> dict[str, QCheckBox]:
         """Return a box for each format on offer. The usual ones are ticked, and the project's own."""
@@ -193,11 +204,13 @@ class ExportDialog(FormDialog):
     def _summary_sentences(self, codes: Sequence[str], *, has_remarks: bool) -> Iterator[str]:
         if not self._session.document.recognised.finished:
             yield _("Recognition has not reached the end.")
+        if not self._are_checks_complete:
+            yield _("The check of the translations has not finished.")
         if has_remarks:
             yield _("Some cues may need you first. Double-click one to go to it, or export as it is.")
-        else:
+        elif self._are_checks_complete:
             yield _("No cue is stale, empty or against the rules, and no stop or translation is unreviewed.")
-        unchecked = [languages.name(code) for code in codes if code not in self._languages_with_speller]
+        unchecked = [languages.name(code) for code in codes if code not in self._spellers]
         if unchecked:
             yield _("There is no spelling dictionary for {languages}.").format(languages=", ".join(unchecked))
 

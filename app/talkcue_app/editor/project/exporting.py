@@ -42,7 +42,15 @@ class Exporter:
         if not self._ensure_language(session, background):
             return
         dialog = ExportDialog(self._workspace, session, spelling.all_spellers(), has_video=playback.has_video)
-        if dialog.run():
+
+        def follow_checks() -> None:
+            dialog.follow_checks(are_complete=background.checks.is_complete)
+
+        follow_checks()
+        background.changed.connect(follow_checks)
+        is_confirmed = dialog.run()
+        background.changed.disconnect(follow_checks)
+        if is_confirmed:
             self._write(dialog.plan, session, background)
         elif remark := dialog.chosen_remark:
             _edit_at(project.selection, Place(remark.language, remark.at_ms, remark.cue))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from talkcue.document.authorship import has_persons_text
 from talkcue.document.model import Document
 from talkcue.document.patch import Patch
 from talkcue.i18n import _
@@ -11,6 +12,11 @@ from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Task, Worker
 from talkcue_app.editor.state.session import ProjectSession
+
+
+def languages_to_check(document: Document) -> list[str]:
+    """Return the translations that have any cues."""
+    return [language for language in document.settings.targets if document.cues(language)]
 
 
 class ContentChecks:
@@ -37,7 +43,8 @@ class ContentChecks:
     @property
     def is_complete(self) -> bool:
         """Whether the flags are those of the document as it is now."""
-        return (self._session.document is self._checked and not self._awaited) or not self._languages()
+        document = self._session.document
+        return (document is self._checked and not self._awaited) or not languages_to_check(document)
 
     @property
     def progress(self) -> Progress | None:
@@ -48,7 +55,7 @@ class ContentChecks:
     def start_if_needed(self) -> None:
         """Check the document as it is now, unless that has been done or a check is running."""
         document = self._session.document
-        languages = self._languages()
+        languages = languages_to_check(document)
         if self._is_cancelled or self.is_running or document is self._checked or not languages:
             return
         self._checked, self._awaited = document, len(languages)
@@ -57,9 +64,7 @@ class ContentChecks:
             Task(_("Checking the translation"), work, self._receive, on_interrupted=self._forget)
         )
         for language in languages:
-            if language not in self._fetched_for and any(
-                each.edited for each in document.translations(language)
-            ):
+            if language not in self._fetched_for and has_persons_text(document, language):
                 self._fetch_encoder(document.settings.language, language)
 
     def halt(self) -> None:
@@ -76,15 +81,11 @@ class ContentChecks:
         self._checker.close()
         self._fetcher.close()
 
-    def _languages(self) -> list[str]:
-        document = self._session.document
-        return [language for language in document.settings.targets if document.cues(language)]
-
     def _receive(self, patch: Patch) -> None:
         """Apply the flags. If they are stale, the document has changed, and so is checked again."""
         self._awaited -= 1
         is_current = self._session.document is self._checked
-        if patch and self._session.receive(patch) and is_current:
+        if patch and self._session.receive(patch, needs_saving=False) and is_current:
             self._checked = self._session.document
 
     def _fetch_encoder(self, source: str, target: str) -> None:

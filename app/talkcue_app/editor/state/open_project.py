@@ -87,11 +87,12 @@ class OpenProject:
 
     def status(self) -> Progress | None:
         """Return how far the foremost work has come. The search for shot changes comes after all other."""
-        return self.background.status() or self.shots.status()
+        return self.background.status() or self.background.checks.progress or self.shots.status()
 
     def halt(self) -> None:
         """Cancel the work that `status` tells of."""
-        (self.background if self.background.status() else self.shots).halt()
+        is_foremost = self.background.status() or self.background.checks.progress
+        (self.background if is_foremost else self.shots).halt()
 
     def close(self) -> None:
         """Stop all the project's work. The engine's process ends too, unless the batch needs it."""

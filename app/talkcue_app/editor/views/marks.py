@@ -6,11 +6,12 @@ from functools import cache
 
 from PySide6.QtGui import QColor, QTextCharFormat
 
-from talkcue.document.model import Cue, Origin, Word
+from talkcue.document.model import Cue, Document, Origin, Word
 from talkcue.doubts.priority import GRAVE_TRANSLATED_DOUBT, LEAST_PRIORITY, TRANSLATED_DOUBT, doubt
 from talkcue.text.normalise import strip_punctuation
 from talkcue.text.words import locate_words
 from talkcue_app import preferences
+from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.state.source_terms import SourceTerms
 from talkcue_app.editor.state.spelling import SpellChecker
 from talkcue_app.signals import Signal
@@ -33,12 +34,14 @@ class TextMark(StrEnum):
 class Marks:
     """Gives the formats for a cue's text, in the table and in the text field alike."""
 
-    def __init__(self, spelling: SpellChecker, terms: SourceTerms) -> None:
+    def __init__(self, session: ProjectSession, spelling: SpellChecker, terms: SourceTerms) -> None:
         self.changed = Signal[()]()  # the same text would now be marked differently
-        self._spelling, self._terms = spelling, terms
+        self._session, self._spelling, self._terms = session, spelling, terms
         self._shown = {mark: preferences.is_on(f"show/{mark}", default=True) for mark in TextMark}
+        self._flagged = _flagged_words(session.document)
         spelling.changed.connect(self.changed.emit)
         terms.changed.connect(self.changed.emit)
+        session.settled.connect(self._follow_flags)
 
     def shows(self, mark: TextMark) -> bool:
         return self._shown[mark]
@@ -59,10 +62,21 @@ class Marks:
                 yield start, end, misspelling_format()
         if self.shows(TextMark.DOUBT):
             for start, _end, word in locate_words(cue.words, text):
-                if style := _format_of(word):
+                if style := doubt_format(is_grave=True) if word.id in self._flagged else _format_of(word):
                     letters = strip_punctuation(word.text) or word.text
                     start += word.text.index(letters)
                     yield start, start + len(letters), style
+
+    def _follow_flags(self) -> None:
+        flagged = _flagged_words(self._session.document)
+        if flagged != self._flagged:
+            self._flagged = flagged
+            self.changed.emit()
+
+
+def _flagged_words(document: Document) -> set[int]:
+    """Return the ids of the words that the translations' flags are about, in the source too."""
+    return {word for record in document.translations() for flag in record.flags for word in flag.words}
 
 
 def _format_of(word: Word) -> QTextCharFormat | None:

@@ -36,7 +36,7 @@ class Workbench(QWidget):
         self._assistant, self._background = project.assistant, project.background
         self._player, self._registry = player, registry
         self._scrolls_with_playback = True  # until the person types
-        self.marks = Marks(project.spelling, project.source_terms)
+        self.marks = Marks(session, project.spelling, project.source_terms)
         self.table = CueTable(session, selection, self.marks, registry.has_keys)
         self.editor = self.table.editor
         self.word_menu = WordMenu(self.editor, selection, reviewer, project.spelling, registry)

@@ -6,6 +6,7 @@ from editor_talk import talk
 from other_readers import read_with_ttconv
 from talkcue.subtitles.formats import registry
 from toy_format import TOY
+from translated_talk import imported
 
 
 @pytest.mark.slow
@@ -94,3 +95,18 @@ def test_a_cue_that_a_format_cannot_hold_stops_the_export_until_it_is_mended(per
         (1000, 2000, "Well..."),
         (3000, 4000, "It is 5"),
     ]
+
+
+@pytest.mark.models
+def test_export_gives_no_all_clear_before_the_translation_has_been_checked(person):
+    def look(dialog):
+        assert dialog.summary.text().startswith("The check of the translations has not finished.")
+        person.wait_for_engine()
+        assert dialog.checklist.topLevelItem(0).text(0) == "Translations that seem wrong: 1"
+        assert dialog.summary.text().startswith("Some cues may need you first.")
+        person.press("Escape")
+
+    person.open(imported(["It was 1990."], ["Es war 1990."]))
+    person.selection.go_to_cue(person.document.cues("de")[0])
+    person.selection.type_text("Es war 1909.", 12, 12)
+    person.in_dialogs("Ctrl+E", look)
