@@ -5,13 +5,13 @@ first shows a cue on the frame that starts at or after the cue does. Rounding up
 """
 
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
 
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
+from talkcue.writing_systems import with_ascii_digits
 
 MAX_RATE = 240  # frames a second
 _NTSC_DENOMINATOR = 1001
@@ -177,7 +177,7 @@ def skipped_numbers(minute: int, nominal: int) -> int:
 
 def parse_frame_rate(text: str) -> FrameRate:
     """Read a rate as people type it: 25, 23,976, 24000/1001, 50p or 29.97 DF. Raises TalkcueError."""
-    compact = re.sub(r"[\s_()-]+", "", unicodedata.normalize("NFKC", text)).lower()
+    compact = re.sub(r"[\s_()-]+", "", with_ascii_digits(text)).lower()
     match = _RATE.fullmatch(compact)
     if match is None or text.lstrip().startswith("-"):
         message = _("“{text}” is not a frame rate: write one such as 25, 23.976, 24000/1001 or 29.97df.")

@@ -9,6 +9,7 @@ Ask `is_chinese_or_japanese` or `has_han_or_kana` about splitting, joining and p
 """
 
 import re
+import unicodedata
 
 # Ranges for a regular expression's character class.
 HAN_AND_KANA = (
@@ -47,3 +48,9 @@ def one_line(text: str) -> str:
     if not text.isascii():
         text = _FULL_WIDTH_BREAK.sub("", text)
     return text.replace("\n", " ")
+
+
+def with_ascii_digits(text: str) -> str:
+    """Return a typed figure in ASCII, whether it came in full width or in another script's digits."""
+    plain = unicodedata.normalize("NFKC", text).replace("\N{ARABIC DECIMAL SEPARATOR}", ".")
+    return "".join(str(unicodedata.decimal(character, character)) for character in plain)

@@ -29,6 +29,7 @@ DROP = FrameRate(30000, 1001, drop_frame=True)
         ("29.97df", DROP),
         ("29,97 fps (Drop Frame)", DROP),
         ("30 DF", DROP),
+        ("٢٩٫٩٧", NTSC),
     ],
 )
 def test_a_rate_is_read_as_people_type_it(text, rate):

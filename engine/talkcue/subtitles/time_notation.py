@@ -8,6 +8,7 @@ from decimal import Decimal
 from talkcue.errors import TalkcueError
 from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
+from talkcue.writing_systems import with_ascii_digits
 
 LATEST_MS = 100 * 3_600_000 - 1
 
@@ -68,7 +69,7 @@ def parse_offset(text: str, rate: FrameRate | None) -> int:
 
 
 def _normalised(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    plain = with_ascii_digits(text).replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
     shown = "".join(character for character in plain if unicodedata.category(character) != "Cf")
     return " ".join(shown.lower().replace(",", ".").split())
 

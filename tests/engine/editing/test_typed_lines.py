@@ -79,6 +79,7 @@ def test_a_sign_keeps_the_lines_that_it_was_set_in():
     [
         ("en", LONG),
         ("fr", "Il a dit « oui », mais pourquoi donc ? Je ne le sais pas !"),
+        ("ar", "هذه جملة طويلة جدا نكتبها الآن، لكي نرى أين ينكسر السطر هنا."),
         ("zh", "我们在河上建了一座旅馆，客人们都很喜欢在那里钓鱼。"),
     ],
 )

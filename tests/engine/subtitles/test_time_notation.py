@@ -19,7 +19,18 @@ DROP = FrameRate(30000, 1001, drop_frame=True)
 
 @pytest.mark.parametrize(
     "text",
-    ["62.5", "62,5 s", "1:02.5", " 00:01:02,500\n", "0:1:2.50", "62500 ms", "１：０２．５", "\u200e1:02.500"],
+    [
+        "62.5",
+        "62,5 s",
+        "1:02.5",
+        " 00:01:02,500\n",
+        "0:1:2.50",
+        "62500 ms",
+        "１：０２．５",
+        "١:٠٢٫٥",
+        "६२.५",
+        "\u200e1:02.500",
+    ],
 )
 def test_a_time_is_read_as_people_type_it(text):
     assert parse_time(text, None) == parse_time(text, PAL) == 62_500
