@@ -655,6 +655,14 @@ def _sentence_order(sentence: Sentence) -> tuple[int, int, int]:
     return cue.start_ms, cue.id, next(at for at, word in enumerate(cue.words) if word is first)
 
 
+def _are_in_order(sentences: Mapping[int, Sentence], moved: list[Sentence]) -> bool:
+    """Return whether each moved sentence is in order with those on either side of it."""
+    keys = list(sentences) if moved else []
+    places = (keys.index(sentence.id) for sentence in moved)
+    around = ([_sentence_order(sentences[key]) for key in keys[max(at - 1, 0) : at + 2]] for at in places)
+    return all(orders == sorted(orders) for orders in around)
+
+
 def _updated_sentences(
     sentences: Mapping[int, Sentence], removed: list[Cue], added: list[Cue]
 ) -> Mapping[int, Sentence]:
@@ -669,12 +677,10 @@ def _updated_sentences(
         del result[key]
     changed = [sentence for key, sentence in derived.items() if key in touched and key in result]
     new = [sentence for key, sentence in derived.items() if key in touched and key not in result]
-    needs_sorting = any(_sentence_order(result[each.id]) != _sentence_order(each) for each in changed)
-    if new and result:  # a worker adds at the end, again and again, which needs no sorting
-        last = result[next(reversed(result))]
-        needs_sorting = needs_sorting or _sentence_order(new[0]) < _sentence_order(last)
+    retimed = [each for each in changed if _sentence_order(result[each.id]) != _sentence_order(each)]
     result.update((sentence.id, sentence) for sentence in (*changed, *new))
-    if needs_sorting:
+    # A nudged cue seldom passes another, and a worker adds at the end. Neither needs sorting.
+    if not _are_in_order(result, [*retimed, *new[:1]]):
         result = {sentence.id: sentence for sentence in sorted(result.values(), key=_sentence_order)}
     return MappingProxyType(result)
 

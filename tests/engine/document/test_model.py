@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,18 @@ def test_the_changes_between_any_two_revisions_make_one_of_the_other():
             changes = new.changes_since(old)
             assert old.updated(changes) == new
             assert all(old.items.get(i) is not item for i, item in changes.items())
+
+
+def test_sentences_stay_in_order_as_cues_move_come_and_go():
+    draw, document = random.Random(0), Document.of(Settings("en"))
+    for _step in range(500):
+        changes = {}
+        for cue_id in draw.sample(range(2, 14), draw.randint(1, 3)):
+            start_ms = 100 * cue_id + draw.randrange(-150, 150)
+            words = (Word("One", sentence=cue_id + draw.randrange(2)),)
+            changes[cue_id] = Cue("en", start_ms, 2000, words, id=cue_id) if draw.random() < 0.9 else None
+        document = document.updated(changes)
+        assert list(document.sentences("en")) == list(Document(dict(document.items)).sentences("en"))
 
 
 def test_another_thread_may_derive_sentences_while_a_document_is_updated(monkeypatch):
