@@ -15,7 +15,7 @@ from talkcue.glossary.model import Glossary
 from talkcue.i18n import _
 from talkcue_app.fields.client_dialog import ClientDialog
 from talkcue_app.signals import Signal
-from talkcue_app.ui.widgets import button, column, combo_box, label, row, set_options, set_text_or_hide
+from talkcue_app.ui.widgets import button, column, combo_box, label, row, set_options, show_report
 
 
 class ClientField:
@@ -30,6 +30,7 @@ class ClientField:
         self.new_button = button(_("&New…"), self._make)
         self.edit_button = button(_("&Edit…"), self._edit)
         self.report = label(tone="muted", wrap=True)
+        self.report.setParent(parent)  # or it would be shown as a window until it is laid out
         controls = row(self.box, self.new_button, self.edit_button)
         controls.setStretch(0, 1)
         self.with_report = column(controls, self.report)
@@ -65,7 +66,7 @@ class ClientField:
             report = " · ".join(describe_resources(client)) if client else ""
         except TalkcueError as error:
             report = str(error)
-        set_text_or_hide(self.report, report)
+        show_report(self.report, report)
         self.edit_button.setEnabled(bool(self.name))
         return client
 

@@ -9,7 +9,7 @@ from talkcue.errors import TalkcueError
 from talkcue.glossary.reading import with_glossary
 from talkcue.i18n import _
 from talkcue_app.ui.choosers import GLOSSARIES, PathField, file_to_open
-from talkcue_app.ui.widgets import column, label, set_text_or_hide
+from talkcue_app.ui.widgets import column, label, show_report
 
 _TYPING_PAUSE_MS = 400
 
@@ -53,10 +53,8 @@ class GlossaryField(PathField):
             self.show_report(str(error))
 
     def show_report(self, text: str) -> None:
-        """Show text under the field, and make the window tall enough for it."""
-        set_text_or_hide(self.report, text)
-        window = self.window()
-        window.resize(window.width(), max(window.height(), window.heightForWidth(window.width())))
+        """Show text under the field."""
+        show_report(self.report, text)
 
     def _changed(self) -> None:
         if self.isModified():  # by typing

@@ -41,6 +41,13 @@ def set_text_or_hide(line: QLabel, text: str) -> None:
     line.setVisible(bool(text))
 
 
+def show_report(line: QLabel, text: str) -> None:
+    """Do as `set_text_or_hide`, and make the window tall enough for text that wraps."""
+    set_text_or_hide(line, text)
+    window = line.window()
+    window.resize(window.width(), max(window.height(), window.heightForWidth(window.width())))
+
+
 def configured(widget: _Widget, **properties: object) -> _Widget:
     """Set Qt properties on the widget, and return it.
 

@@ -1,11 +1,11 @@
 """Counts cues, words and characters, and how much of a source the translation memory covers."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from talkcue.document.model import Cue, Document, Sentence, Word, visible_words
+from talkcue.document.model import Cue, Document, Sentence, Word, text_of, visible_words
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.memory.shapes import match_key
@@ -66,6 +66,11 @@ def count_matches(
     sentences = untranslated.source_sentences
     exact = exact_matches(untranslated, language, sentences, memory)
     has_pairs = bool(memory.count(source, language))
+
+    def is_close(text: str) -> bool:
+        closest = memory.fuzzy_matches(source, language, text, limit=1)
+        return any(match.similarity >= _LEAST_CLOSE_SIMILARITY for match in closest)
+
     words: Counter[MatchBand] = Counter()
     seen: set[str] = set()
     for sentence in sentences.values():
@@ -76,9 +81,9 @@ def count_matches(
         if key in seen:
             words[MatchBand.REPEATED] += total - matched
         elif matched < total:
-            closest = memory.fuzzy_matches(source, language, sentence.text, limit=1) if has_pairs else []
-            is_close = any(match.similarity >= _LEAST_CLOSE_SIMILARITY for match in closest)
-            words[MatchBand.CLOSE if is_close else MatchBand.NEW] += total - matched
+            close = _close_word_count(sentence, exact.get(sentence.id), is_close) if has_pairs else 0
+            words[MatchBand.CLOSE] += close
+            words[MatchBand.NEW] += total - matched - close
         seen.add(key)
     return {band: words[band] for band in MatchBand}
 
@@ -93,6 +98,18 @@ def _matched_word_count(sentence: Sentence, match: ExactMatch) -> int:
         return _word_count(sentence.words)
     parts = zip(cue_parts(sentence), match.cue_texts, strict=True)
     return sum(_word_count(part.words) for part, text in parts if text)
+
+
+def _close_word_count(sentence: Sentence, match: ExactMatch | None, is_close: Callable[[str], bool]) -> int:
+    """Count the words that have no exact match, but whose sentence or cue has a close one."""
+    parts = cue_parts(sentence)
+    if match:
+        parts = [part for part, text in zip(parts, match.cue_texts, strict=True) if not text]
+    if not is_close(sentence.text):
+        cue_texts = [text_of(part.cue.words) for part in parts]
+        pairs = zip(parts, cue_texts, strict=True)
+        parts = [part for part, text in pairs if text != sentence.text and is_close(text)]
+    return sum(_word_count(part.words) for part in parts)
 
 
 def _word_count(words: Iterable[Word]) -> int:

@@ -24,7 +24,7 @@ def test_plainer_forms_are_named_with_their_cues():
         "stl", *(entry(1000 * at, 1000 * at + 960, each) for at, each in enumerate(texts))
     )
     assert [each.text for each in subtitles.entries] == [
-        '"Ja“ - so...',
+        '"Ja" - so...',
         "Gut...",
         "Nun...",
         "Café",

@@ -66,6 +66,9 @@ class TranslationMenu:
     def _has_target(self) -> bool:
         return self.selection.target is not None
 
+    def _may_use_model(self) -> bool:
+        return self._has_target() and self.settings.allows_machine_translation(self._target)
+
     @commands.add("translation.add", _("Add a language…"), "Ctrl+Shift+L", icon="language")
     def add_language(self) -> None:
         box = combo_box(_("Language"), ())
@@ -104,17 +107,17 @@ class TranslationMenu:
         "translation.again",
         _("Translate this sentence again"),
         "Ctrl+T",
-        enabled=_has_target,
+        enabled=_may_use_model,
         starts_group=True,
     )
     def translate_again(self) -> None:
         self.engine_edits.translate_again(self._target)
 
-    @commands.add("translation.others", _("Other translations"), "F9", enabled=_has_target)
+    @commands.add("translation.others", _("Other translations"), "F9", enabled=_may_use_model)
     def ask_for_translations(self) -> None:
         self.assistant.ask_for_translations()
 
-    @commands.add("translation.words", _("Other words at the caret"), "Shift+F9", enabled=_has_target)
+    @commands.add("translation.words", _("Other words at the caret"), "Shift+F9", enabled=_may_use_model)
     def ask_for_words(self) -> None:
         self.assistant.ask_for_words()
 

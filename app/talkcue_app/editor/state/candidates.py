@@ -95,9 +95,8 @@ def candidates_from_memory(
         for match in matches:
             # A sentence that is nearly all in this cue is no match for the cue too.
             if not (is_for_cue and match.similarity < 1 and match.source in found_sources):
-                heading = _heading_of(match, settings.client)
                 yield OfferedCandidate(
-                    _("{heading}, for this cue").format(heading=heading) if is_for_cue else heading,
+                    _("Memory, for this cue") if is_for_cue else _heading_of(match, settings.client),
                     sentence,
                     match.target,
                     source_diff=tuple(sentence_diff(match.source, text)),

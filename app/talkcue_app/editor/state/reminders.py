@@ -21,7 +21,7 @@ class ConstraintReminders:
     def about(self, document: Document, sentence: CellSentence) -> list[str]:
         """Return a message for each departure that the sentence is not flagged for already."""
         settings = document.settings
-        if not (settings.renderings or settings.address):
+        if not (sentence.translation and (settings.renderings or settings.address)):
             return []
         record = document.translation(sentence.language, sentence.id)
         if record and not belongs_to_person(document, sentence.language, sentence.id):

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from talkcue.document.model import Cue, Settings, text_of
+from talkcue.errors import TalkcueError
 from talkcue.glossary.model import Glossary
+from talkcue.i18n import _
+from talkcue.text.words import spacing_between
 from talkcue.translate.constraints.term_match import TermIndex, find_terms, index_terms, terms_for
 from talkcue.writing_systems import is_chinese_or_japanese
+from talkcue_app.editor.state.grid import SOURCE_COLUMN
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.signals import Signal
@@ -48,6 +52,27 @@ class SourceTerms:
                 span = max(start, 0), min(end, len(text))
                 marked.append(MarkedTerm(*span, found.term, found.translation, note))
         return marked
+
+    def in_current_row(self) -> list[MarkedTerm]:
+        """Return the terms in the source cue of the row that has the caret."""
+        selection = self._selection
+        cue = selection.grid.cue(selection.row, SOURCE_COLUMN) if selection.cell else None
+        return self.in_cue(cue, cue.text) if cue else []
+
+    def type_next_translation(self) -> None:
+        """Type, at the caret, the first of the row's terms that its translation lacks."""
+        selection, caret = self._selection, self._selection.caret
+        translations = [term.translation for term in self.in_current_row() if term.translation]
+        if selection.is_in_source or not translations:
+            raise TalkcueError(_("Put the caret in the translation of a cue that has a glossary term."))
+        typed = " ".join(caret.text.split()).casefold()
+        term = next((each for each in translations if each.casefold() not in typed), translations[0])
+        before, after = caret.text[: caret.start], caret.text[caret.end :]
+        if before[-1:].isalnum():
+            before += spacing_between(before[-1], term[0], selection.language)
+        text, offset = before + term + after, len(before + term)
+        caret.show_text(text, offset)
+        selection.type_text(text, offset, offset)
 
     def _text_beside(self, cue: Cue, step: int) -> str:
         """Return the words of the cue's sentences that the cue before or after it has."""

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from talkcue.i18n import _
-from talkcue_app.editor.state.grid import SOURCE_COLUMN
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.source_terms import MarkedTerm, SourceTerms
 from talkcue_app.editor.views.marks import Marks, TextMark
@@ -21,7 +20,7 @@ class TermList(QFrame):
 
     def __init__(self, selection: Selection, terms: SourceTerms, marks: Marks) -> None:
         super().__init__()
-        self._selection, self._terms, self._marks = selection, terms, marks
+        self._terms, self._marks = terms, marks
         self.text = label(wrap=True)
         self.text.setTextFormat(Qt.TextFormat.RichText)
         self.setLayout(column(self.text, margin=8))
@@ -31,10 +30,8 @@ class TermList(QFrame):
             signal.connect(self.refresh)
 
     def refresh(self) -> None:
-        selection = self._selection
-        is_wanted = selection.cell and self._marks.shows(TextMark.TERMS)
-        cue = selection.grid.cue(selection.row, SOURCE_COLUMN) if is_wanted else None
-        lines = list(dict.fromkeys(map(_line_for, self._terms.in_cue(cue, cue.text) if cue else ())))
+        terms = self._terms.in_current_row() if self._marks.shows(TextMark.TERMS) else []
+        lines = list(dict.fromkeys(map(_line_for, terms)))
         self.text.setText("<br>".join(lines[:_MOST_TERMS]) + (" …" if lines[_MOST_TERMS:] else ""))
         self.setVisible(bool(lines))
 

@@ -35,6 +35,7 @@ _PLAINER_FORMS = {
     }.items()
     for character in characters
 }
+_CLOSING_MARKS = {"„": "“”", "‚": "‘"}  # which follow their opening mark into its plainer form
 
 
 def fit_to_xml(subtitles: SubtitleFile, report: FitReport) -> SubtitleFile:
@@ -50,12 +51,21 @@ def fit_characters(entry: SubtitleEntry, repertoire: Repertoire, report: FitRepo
 
     The marks around right-to-left lines are for players of other formats, and are no part of the text.
     """
+    unpaired = "".join(
+        closing
+        for opening, closing in _CLOSING_MARKS.items()
+        if opening in entry.text and not repertoire(opening)
+    )
+
+    def is_usable(character: str) -> bool:
+        return repertoire(character) and character not in unpaired
+
     runs = []
     lacking = []
     for run in entry.runs:
         pieces = []
         for character in unicodedata.normalize("NFC", without_direction_marks(run.text)):
-            form = form_in(repertoire, character)
+            form = form_in(is_usable, character)
             if form is None:
                 lacking.append(character)
             elif form != character:

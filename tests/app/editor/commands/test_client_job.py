@@ -95,6 +95,20 @@ def test_a_term_is_marked_across_cues_and_its_note_stays_text(person):
     assert listed.isHidden()
 
 
+def test_a_key_types_the_rows_terms_in_turn(person):
+    renderings = (Rendering("boat", "péniche", "fr"), Rendering("river", "fleuve", "fr"))
+    person.open(
+        subtitles(["A boat on a river."], glossary=("boat", "river"), renderings=renderings, **BANNED)
+    )
+    person.press("Tab")
+    person.type("Une")
+    person.press("Ctrl+Shift+I")
+    person.type(" sur un ")
+    person.press("Ctrl+Shift+I")
+    person.type(".")
+    assert texts(person.document, "fr") == ["Une péniche sur un fleuve."]
+
+
 def test_importing_a_memory_fills_it_in(person, tmp_path):
     write_tmx(tmp_path / "late.tmx", {("en", "fr"): [Pair("Good evening.", "Salut.")]})
     person.open(talk(client="Acme"))
@@ -110,13 +124,14 @@ def test_importing_a_memory_fills_it_in(person, tmp_path):
 
 
 def test_counts_give_the_memorys_share(person):
-    users_memory().add("en", "fr", [Pair("Good evening.", "Bonsoir.")], "sent.tmx")
-    person.open(subtitles(["Good evening.", "We built a boat in May."], **BANNED))
+    pairs = [Pair("Good evening.", "Bonsoir."), Pair("We built a raft", "Nous avons fait un radeau")]
+    users_memory().add("en", "fr", pairs, "sent.tmx")
+    person.open(subtitles(["Good evening.", "We built a boat", "in May."], **BANNED))
 
     def read(dialog):
         person.until(lambda: len(dialog.tables) == 2)
-        assert dialog.tables[0][1] == ("English", "2", "8", "36", "30")
-        assert dialog.tables[1][1][:2] == ("Exact matches", "2")
+        assert dialog.tables[0][1] == ("English", "3", "8", "35", "30")
+        assert [words for _band, words, _share in dialog.tables[1][1:]] == ["2", "0", "4", "2"]
         dialog.reject()
 
     person.in_dialogs(lambda: trigger(person, "translation.counts"), read)

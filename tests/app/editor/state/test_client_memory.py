@@ -52,7 +52,7 @@ def test_a_close_match_for_one_cue_is_offered_and_goes_into_that_cue(editor):
     project = editor.open(job_for("Acme"))
     go_to_translation(editor, 1)
     headings = [candidate.heading for candidate in project.assistant.candidates]
-    project.reviewer.pick(headings.index("In the memory of Acme, for this cue"))
+    project.reviewer.pick(headings.index("Memory, for this cue"))
     assert [(cue.start_ms, cue.text) for cue in project.document.cues("fr")] == [(4000, "Il faut le voir")]
 
 
