@@ -18,7 +18,6 @@ from talkcue_app.editor.state.memory_sync import MemorySync
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
-from talkcue_app.editor.state.source_terms import SourceTerms
 from talkcue_app.ui.registry import Commands
 from talkcue_app.ui.widgets import confirm
 
@@ -33,7 +32,6 @@ class ClientJobMenu:
     selection: Selection
     memory_filler: MemoryFiller
     memory_sync: MemorySync
-    source_terms: SourceTerms
 
     @property
     def document(self) -> Document:
@@ -97,10 +95,6 @@ class ClientJobMenu:
     @commands.add(FILL_COMMAND, _("Fill in from the memory"), enabled=_has_target)
     def fill_from_memory(self) -> None:
         self.memory_filler.fill()
-
-    @commands.add("translation.term", _("Type the glossary's term"), "Ctrl+Shift+I", enabled=_has_target)
-    def type_term(self) -> None:
-        self.source_terms.type_next_translation()
 
     @commands.add("translation.counts", _("Counts…"))
     def show_counts(self) -> None:

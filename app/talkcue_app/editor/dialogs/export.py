@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from talkcue import languages
+from talkcue.document.model import Document, Origin
+from talkcue.editing.source_lock import is_source_locked
 from talkcue.errors import TalkcueError
 from talkcue.frame_rate import COMMON_RATES
 from talkcue.i18n import _, pgettext
@@ -47,7 +49,10 @@ class ExportDialog(FormDialog):
 
         self.summary = label(bold=True, wrap=True)
         self.checklist = ExportChecklist()
-        self.languages = {code: _tick_box(languages.title(code), ticked=True) for code in document.languages}
+        usual = _usual_languages(document)
+        self.languages = {
+            code: _tick_box(languages.title(code), ticked=code in usual) for code in document.languages
+        }
         self.formats = self._format_boxes()
         self.frame_rate = combo_box(_("Frame rate"), ())  # which is filled when a format needs it
         self.losses = _forecast_box()
@@ -232,6 +237,13 @@ def _forecast_box() -> QPlainTextEdit:
     box = configured(QPlainTextEdit(), readOnly=True, tabChangesFocus=True, accessibleName=_("What changes"))
     box.setFixedHeight((_MOST_FORECAST_LINES + 1) * box.fontMetrics().lineSpacing())
     return box
+
+
+def _usual_languages(document: Document) -> Sequence[str]:
+    """Return the languages to deliver. A client has their own template already, unless it was corrected."""
+    words = (word for cue in document.cues(document.settings.language) for word in cue.words)
+    is_as_sent = is_source_locked(document) and not any(word.origin is Origin.TYPED for word in words)
+    return document.settings.targets if is_as_sent else document.languages
 
 
 def _tick_box(title: str, *, ticked: bool) -> QCheckBox:

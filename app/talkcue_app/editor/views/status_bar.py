@@ -68,6 +68,10 @@ def _summary(selection: Selection, background: BackgroundWork) -> str:
         )
     else:
         place = ngettext("{count} cue", "{count} cues", count).format(count=number(count))
+    source_count = len(document.cues(document.settings.language))
+    if document.settings.template and count < source_count:
+        progress = _("{count} of the template's {total} cues translated")
+        place = progress.format(count=number(count), total=number(source_count))
     parts = [place, _("{profile} rules").format(profile=profile_title(document.settings.profile))]
     if document.settings.client:
         parts.append(document.settings.client)

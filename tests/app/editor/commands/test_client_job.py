@@ -48,6 +48,12 @@ def test_a_template_starts_with_a_new_clients_glossary_and_memory(person, tmp_pa
     assert settings.house_style == load_client("Acme").house_style == HouseStyle("british")
     assert person.selection.language == "de"
 
+    def export(dialog):
+        assert [code for code, box in dialog.languages.items() if box.isChecked()] == ["de"]
+        dialog.reject()
+
+    person.in_dialogs("Ctrl+E", export)
+
 
 def test_typing_in_the_template_is_explained_until_it_is_unlocked(person):
     person.open(subtitles(["A boat."], template=True, **BANNED))

@@ -97,6 +97,7 @@ def test_the_originals_are_spared_after_the_project_has_moved_with_them(person, 
         path.rename(moved / path.name)
     person.window.workspace.show_welcome()
     person.window.files.open(moved / "client.talkcue")
+    person.window.registry["translation.lock"].trigger()
     person.type(" Sorry.")
     export(person, person.entering())
     assert [(moved / f"client.{code}.vtt").read_text("utf-8") for code in ("en", "yi")] == [VTT, VTT]

@@ -29,6 +29,7 @@ def test_a_dropped_template_keeps_its_italics_and_is_locked_until_unlocked(perso
     def everything(dialog):
         for box in (*map(dialog.formats.get, ("srt", "vtt", "ass", "txt")), dialog.bilingual, dialog.bom):
             box.setChecked(True)
+        dialog.languages["en"].setChecked(True)
         dialog.name.setText("done")
         person.press("Return")
 
