@@ -151,6 +151,15 @@ class Engine:
         found = self._recogniser_for(settings).recognise_span(settings, start_ms, end_ms, job)
         return add_recognised_passage(document, start_ms, end_ms, found)
 
+    def find_sounds(self, document: Document, job: Job) -> Patch:
+        """Find applause and the like between subtitles that were imported. Recognition finds its own."""
+        from talkcue.media.audio import AudioSource
+        from talkcue.recognition.sounds import LevelTrack, find_sounds
+
+        document.settings.require_media()
+        levels = LevelTrack(AudioSource.of(document.settings)).levels(job)
+        return Patch.of(document, find_sounds(document, levels)).based_on(document)
+
     def suggest(
         self, document: Document, terms: Sequence[LearnedTerm] | None, job: Job
     ) -> list[WordSuggestion]:

@@ -128,6 +128,10 @@ def recognise_span(
     yield engine.recognise_span(document, start_ms, end_ms, job)
 
 
+def find_sounds(engine: Engine, job: Job, document: Document) -> Iterator[Patch]:
+    yield engine.find_sounds(document, job)
+
+
 def suggest_terms(
     engine: Engine, job: Job, document: Document, lessons: Sequence[LearnedTerm] | None
 ) -> Iterator[list[WordSuggestion]]:

@@ -61,5 +61,7 @@ def _message_for(kind: GapKind) -> str:
             return _("{path} has speech in {language} at {times}, which was not subtitled.")
         case GapKind.RECUT:
             return _("{path} has changed at {times}: check the cues there.")
+        case GapKind.SOUND:
+            return _("{path} has sound without speech at {times}, which may need a label such as (Applause).")
         case _:
             return _("{path} may have speech that was not recognised at {times}.")

@@ -212,6 +212,7 @@ class GapKind(StrEnum):
     FOREIGN = "foreign"  # speech in another language, which has its words
     UNWRITTEN = "unwritten"  # speech in another language, which has no words
     RECUT = "recut"  # a new cut of the video differs from the old
+    SOUND = "sound"  # loud audio without speech, such as applause, which may need a label
 
 
 @dataclass(frozen=True, slots=True)
@@ -228,7 +229,7 @@ class Gap:
     @property
     def is_blank(self) -> bool:
         """Whether words are missing here."""
-        return self.kind in (GapKind.UNRECOGNISED, GapKind.DAMAGED, GapKind.UNWRITTEN)
+        return self.kind not in (GapKind.FOREIGN, GapKind.RECUT)
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ from talkcue.recognition.backends.protocol import DecodingRequest, ForcedScorer
 from talkcue.recognition.decoding.windowed import decode_window
 from talkcue.recognition.hypothesis import WordHypothesis
 from talkcue.recognition.language_id.detect import detect_language
+from talkcue.recognition.sounds import LevelTrack, find_sounds
 from talkcue.recognition.speakers.finder import find_speakers
 from talkcue.recognition.speakers.track import VoiceTrack
 from talkcue.recognition.terms.context_files import with_context_text
@@ -47,12 +48,15 @@ class Recogniser:
         fingerprint = recording.fingerprint(settings)
         wants_speakers = settings.speakers not in ("off", 1)
         on_voices = self._voice_track(settings).record if wants_speakers else None
+        levels = LevelTrack(AudioSource.of(settings))
         for cues, gaps, reached in stages.recognise(
-            self._models, settings, document.recognised.until_ms, None, job, on_voices
+            self._models, settings, document.recognised.until_ms, None, job, on_voices, levels
         ):
             if reached.finished:
                 reached = replace(reached, awaits_speakers=wants_speakers)
                 gaps = [*gaps, *recording.damage_gaps(document, job)]
+                whole = Patch.of(document, [*cues, *gaps]).applied_to(document)
+                gaps = [*gaps, *find_sounds(whole, levels.levels(job))]
                 if not (cues or document.cues(settings.language)):
                     recording.mention_other_tracks(settings, job)
             patch = Patch.of(document, [*cues, *gaps, replace(reached, recording=fingerprint)])

@@ -39,6 +39,7 @@ from talkcue.recognition.decoding.windowed import decode_audio, decode_window
 from talkcue.recognition.ensemble.run import decode_with_ensemble
 from talkcue.recognition.hypothesis import RecognisedChunk, WordHypothesis
 from talkcue.recognition.language_id.code_switch import CodeSwitchChecker
+from talkcue.recognition.sounds import LevelTrack
 from talkcue.recognition.terms.context_files import with_context_text
 from talkcue.recognition.terms.expected import expected_terms
 from talkcue.recognition.terms.respelling import Respeller
@@ -68,6 +69,7 @@ class DecodingPlan:
     ensemble: Ensemble | None = None
     scorer: ForcedScorer | None = None  # is shown the windows as they are encoded
     on_voices: VoicesCallback | None = None
+    levels: LevelTrack | None = None  # is shown the audio as it is read
 
 
 def recognise(
@@ -77,6 +79,7 @@ def recognise(
     end_ms: int | None,
     job: Job,
     on_voices: VoicesCallback | None = None,
+    levels: LevelTrack | None = None,
 ) -> Iterator[RecognitionStep]:
     """Recognise the recording from `start_ms` to `end_ms`, or to its end. The last step is `finished`."""
     settings = with_context_text(settings, job)
@@ -91,7 +94,7 @@ def recognise(
     source = AudioSource.of(settings)
     with ExitStack() as stack:
         scorer = stack.enter_context(_open_scorer(backend, source, job, keeps_windows=bool(terms)))
-        plan = replace(_plan(backend, settings, scorer, job), on_voices=on_voices)
+        plan = replace(_plan(backend, settings, scorer, job), on_voices=on_voices, levels=levels)
         checker = stack.enter_context(_open_code_switch_checker(models, backend, plan, job))
         chunks = stack.enter_context(closing(decode_recording(backend, plan, start_ms, end_ms, job)))
         waiting_gaps: list[Gap] = []
@@ -149,7 +152,7 @@ def _decode_passes(
 ) -> Generator[RecognisedChunk]:
     """Find the topic in a first pass, if that is planned, and then yield the words of the last pass."""
     first_step = -(-start_ms // STEP_MS)
-    decode = partial(_decode_span, plan.source, first_step, end_ms, job)
+    decode = partial(_decode_span, plan, first_step, end_ms, job)
     on_encoded = plan.scorer.record if plan.scorer else None
     request = replace(plan.request, on_encoded=on_encoded, on_voices=plan.on_voices)
     if plan.find_topic:
@@ -163,7 +166,7 @@ def _decode_passes(
 
 
 def _decode_span(
-    source: AudioSource,
+    plan: DecodingPlan,
     first_step: int,
     end_ms: int | None,
     job: Job,
@@ -171,7 +174,9 @@ def _decode_span(
     is_wanted: Callable[[Window], bool] = lambda window: True,
 ) -> Generator[RecognisedChunk]:
     end_sample = None if end_ms is None else end_ms // STEP_MS * STEP
-    audio = read_audio(source, first_step * STEP, end_sample, job)
+    audio = read_audio(plan.source, first_step * STEP, end_sample, job)
+    if plan.levels:
+        audio = plan.levels.noting(audio, first_step)
     return decode_audio(decoder, audio, first_step, job, is_wanted)
 
 

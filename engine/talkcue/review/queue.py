@@ -6,11 +6,12 @@ from functools import partial
 from itertools import chain
 from operator import is_, itemgetter
 
-from talkcue.document.model import Document, Sentence, visible_words
+from talkcue.document.model import Document, GapKind, Sentence, visible_words
 from talkcue.doubts.mentions import Candidate
 from talkcue.doubts.names import Name, gather_names
 from talkcue.doubts.priority import Rank, doubt, rank
 from talkcue.doubts.spoken import SentenceDoubts, name_doubts
+from talkcue.review.sound_stops import sound_stop
 from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stop
 from talkcue.subtitles.rules import Rules
 
@@ -120,7 +121,16 @@ def _subjects(document: Document, rules: Mapping[str, Rules]) -> Iterator[_Subje
     for sentence in sources.values():
         yield sentence.id, (sentence, spoken), partial(_examine_sentence, sentence, spoken)
     for gap in document.gaps:
-        if not gap.reviewed:
+        if gap.reviewed:
+            continue
+        if gap.kind is GapKind.SOUND:
+            around = (
+                document.settings,
+                rules[spoken],
+                *document.cues_between(spoken, gap.start_ms, gap.end_ms),
+            )
+            yield ("gap", gap.id), (gap, *around), partial(_examine, sound_stop, document, gap, rules[spoken])
+        else:
             yield ("gap", gap.id), (gap,), partial(_examine, gap_stop, gap, spoken)
     for language in document.settings.targets:
         translated = document.sentences(language)

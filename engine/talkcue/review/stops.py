@@ -53,6 +53,7 @@ class StopReason(Enum):
     NAME = auto()
     WORDS = auto()
     GAP = auto()
+    SOUND = auto()
     DAMAGED = auto()
     FOREIGN = auto()
     UNWRITTEN = auto()
@@ -67,6 +68,7 @@ _TITLES = {
     StopReason.NAME: _("Name or rare word"),
     StopReason.WORDS: _("Doubtful words"),
     StopReason.GAP: _("Sound with no words"),
+    StopReason.SOUND: _("Sound to label"),
     StopReason.DAMAGED: _("Damaged or missing sound"),
     StopReason.FOREIGN: _("Another language"),
     StopReason.UNWRITTEN: _("Another language, not written"),
@@ -165,7 +167,7 @@ def describe_variants(name: Name) -> str:
 
 
 def gap_stop(gap: Gap, language: str) -> ReviewStop:
-    """Return the stop for a gap in a project whose spoken language is `language`."""
+    """Return the stop for a gap in a project whose spoken language is `language`. A sound has its own."""
     seconds = (gap.end_ms - gap.start_ms) / 1000
     words = _WORDS_A_SECOND * min(seconds, _LONGEST_GAP_S)
     match gap.kind:

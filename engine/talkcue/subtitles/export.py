@@ -26,6 +26,7 @@ from talkcue.subtitles.formats.registry import allows_bom, writer_for
 from talkcue.subtitles.original_markup import without_stale_markup
 from talkcue.subtitles.rules import rules_or_default
 from talkcue.subtitles.speaker_marks import SpeakerMarks
+from talkcue.subtitles.without_labels import project_without_labels
 
 
 def render(
@@ -35,13 +36,18 @@ def render(
     *,
     second_language: str | None = None,
     frame_rate: FrameRate | None = None,
+    labels: bool = True,
     on_notice: Callable[[str], None] = lambda notice: None,
 ) -> FileContent:
     """Return one language of a project as a file in the named format: its text, or bytes if it is binary.
 
     `second_language` goes under it, on its times. Frames are counted at `frame_rate`, or else at the
-    project's or its video's. Notices and errors are those of `render_subtitle_file`.
+    project's or its video's. Without `labels`, sound labels and speakers' names are left out, and a notice
+    lists them. The other notices, and the errors, are those of `render_subtitle_file`.
     """
+    if not labels:
+        document, omissions = project_without_labels(document)
+        on_notice(omissions.describe())
     writer = writer_for(format)
     if writer.write_project:
         if writer.fit:

@@ -14,6 +14,7 @@ from talkcue.files.text import read_text
 from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.system.paths import config_dir
+from talkcue.text.sound_labels import LABEL_EXAMPLE
 from talkcue_resources import read_toml
 
 DEFAULT_PROFILE = "ted"
@@ -47,6 +48,7 @@ class Rules:
     shot_ms: int = 0  # a cue's edge lies on a shot change, or at least this far from it
     speaker_marks: SpeakerMarking = "dashes"
     dialogue_dash: str = "- "  # opens each speaker's line in a cue that has several
+    sound_label: str = "(Sound)"  # an example of the brackets and the case of a sound's label
 
     # The video that the rules are applied to. These are no part of a profile.
     frame_rate: FrameRate | None = None  # if cues are timed in frames
@@ -67,6 +69,9 @@ class Rules:
             raise TalkcueError(message.format(marks=self.speaker_marks, known=known))
         if not isinstance(self.dialogue_dash, str):
             raise TalkcueError(_("The dash of a dialogue must be text, such as “- ”."))
+        if not LABEL_EXAMPLE.fullmatch(self.sound_label):
+            message = _("“{label}” does not show how to label a sound: write (Sound), [sound] or the like.")
+            raise TalkcueError(message.format(label=self.sound_label))
 
     def for_video(self, frame_rate: FrameRate | None, shot_changes_ms: tuple[int, ...]) -> Self:
         """Return the rules for cues that are timed at this rate, if at any, and to these shot changes."""

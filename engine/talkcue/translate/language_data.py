@@ -30,7 +30,6 @@ class LanguageData:
     swaps: Sequence[str] = ()
     verbs: str = ""
     turns: Sequence[str] = ()
-    labels: str = ""
     shorter: Sequence[str] = ()
 
 
@@ -49,16 +48,6 @@ class Gist:
 def language_data(language: str) -> LanguageData:
     """Return the language's entry, which is empty if it has none."""
     return _all_languages().get(language, LanguageData())
-
-
-def usual_label(label: str, source: str, target: str) -> str | None:
-    """Return the listed translation of a sound label such as "Applause", in the label's case, or None."""
-    text = _labels(target).get(label.lower()) if source == "en" else None
-    if not text:
-        return None
-    if label.isupper():
-        return text.upper()
-    return capitalise(text) if label[0].isupper() else text
 
 
 def phrase_pattern(phrase: str) -> re.Pattern[str]:
@@ -98,9 +87,3 @@ def replace_phrase(text: str, start: int, end: int, new: str) -> str:
 @cache
 def _all_languages() -> dict[str, LanguageData]:
     return {language: LanguageData(**fields) for language, fields in read_toml("wording.toml").items()}
-
-
-@cache
-def _labels(language: str) -> dict[str, str]:
-    entries = (entry.strip().partition(">") for entry in language_data(language).labels.split(";"))
-    return {english: translation for english, _sign, translation in entries}

@@ -13,9 +13,9 @@ from talkcue.subtitles.break_costs import break_cost
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import decapitalise, lookup_form
 from talkcue.text.sentences import ends_with_stop, split_sentences
+from talkcue.text.sound_labels import usual_label
 from talkcue.text.turns import speaker_label
 from talkcue.text.words import TURN_DASH, words_from
-from talkcue.translate.language_data import usual_label
 from talkcue.translate.typography import Conventions, typeset
 from talkcue.writing_systems import has_han_or_kana, is_chinese_or_japanese
 

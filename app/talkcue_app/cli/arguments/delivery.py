@@ -16,6 +16,12 @@ def add_options(parser: ArgumentParser) -> None:
         "(default: the input's, or else 25)",
     )
     parser.add_argument(
+        "--no-labels",
+        dest="labels",
+        action="store_false",
+        help="leave out sound labels such as (Applause), and speakers' names",
+    )
+    parser.add_argument(
         "--track",
         type=int,
         metavar="N",

@@ -14,6 +14,7 @@ from talkcue.subtitles.formats.model import SubtitleFile
 from talkcue.subtitles.formats.registry import PROJECT, writer_for
 from talkcue.subtitles.losses import report_losses
 from talkcue.subtitles.reading import read_subtitle_file
+from talkcue.subtitles.without_labels import project_without_labels
 from talkcue.text.file_language import language_of_file
 from talkcue_app.cli.console import say
 from talkcue_app.cli.delivery_options import Delivery
@@ -62,7 +63,7 @@ def _convert_subtitle_file(args: Namespace, delivery: Delivery) -> FileContent:
 
         language = chosen[0] if chosen else _language_of(subtitles, args.input, args.output)
         subtitles = edited_file(subtitles, language or "en", args)
-    if writer_for(delivery.format).states_language:
+    if writer_for(delivery.format).states_language or not delivery.labels:
         language = chosen[0] if chosen else _language_of(subtitles, args.input, args.output)
         subtitles = replace(subtitles, language=language)
     return delivery.render(subtitles)
@@ -93,6 +94,9 @@ def _convert_project(args: Namespace, delivery: Delivery) -> FileContent:
         from talkcue_app.cli.edits import edited_project  # as above
 
         document = edited_project(document, [first, second] if second else [first], args)
+    if not delivery.labels:
+        document, omissions = project_without_labels(document)
+        say(omissions.describe())
     format, rate = delivery.format, delivery.frame_rate
     content = render(document, first, format, second_language=second, frame_rate=rate, on_notice=say)
     report_losses(subtitle_file_of(document, first, format), format, say)

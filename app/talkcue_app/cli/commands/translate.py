@@ -84,6 +84,8 @@ def _read_untimed_text(args: Namespace, format: str, known_languages: Sequence[s
     if format != TXT.name:
         message = _("{path} has no times, so its translation must end in .txt too.")
         raise TalkcueError(message.format(path=args.input))
+    if not args.labels:
+        raise TalkcueError(_("{path} is plain text: --no-labels is for subtitles.").format(path=args.input))
     text = read_text(args.input, args.encoding, job.notice, known_languages)
     if not text.strip():
         raise TalkcueError(_("{path} is empty.").format(path=args.input))

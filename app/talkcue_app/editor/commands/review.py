@@ -6,9 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from talkcue.editing import timing
+from talkcue.editing.cues import NEW_CUE_MS
+from talkcue.editing.sound_labels import write_label
 from talkcue.editing.words import mark_reviewed
 from talkcue.i18n import _
 from talkcue.review.remedies import MOST_REMEDIES
+from talkcue.text.sound_labels import Sound
 from talkcue_app.editor.state.engine_edits import EngineEdits
 from talkcue_app.editor.state.memory_sync import MemorySync
 from talkcue_app.editor.state.messages import Messages
@@ -34,6 +37,21 @@ def _add_pick_commands() -> None:
         commands.add(f"review.pick{digit}", title, f"Alt+{digit}", submenu=_("Pick"))(partial(pick, index))
 
 
+def _add_label_commands() -> None:
+    """Add a submenu with a command for each sound, for those at which the queue has no stop."""
+
+    def label(sound: Sound, menu: "ReviewMenu") -> None:
+        at_ms = menu.playback.position_ms
+        span = at_ms, at_ms + NEW_CUE_MS
+        menu.selection.edit(_("Label sound"), lambda document: write_label(document, sound, span))
+
+    titles = {Sound.APPLAUSE: _("Applause"), Sound.LAUGHTER: _("Laughter"), Sound.MUSIC: _("Music")}
+    for sound, title in titles.items():
+        commands.add(f"review.{sound}", title, submenu=_("Label a sound at the playhead"))(
+            partial(label, sound)
+        )
+
+
 @dataclass(frozen=True)
 class ReviewMenu:
     parent: QWidget
@@ -49,6 +67,10 @@ class ReviewMenu:
 
     def _can_play(self) -> bool:
         return self.playback.has_media
+
+    def _can_find_sounds(self) -> bool:
+        """While recognition has yet to reach it, speech would be taken for a sound."""
+        return self.playback.has_media and self.session.document.recognised.finished
 
     @commands.add("review.next", _("Next stop"), "F8", icon="review")
     def go_to_next_stop(self) -> None:
@@ -86,6 +108,13 @@ class ReviewMenu:
             start_ms, end_ms = timing.silence_around(document, playback.position_ms, playback.duration_ms)
         timing.refuse_if_locked(document)
         self.engine_edits.recognise_span(start_ms, end_ms)
+
+    _add_label_commands()
+
+    @commands.add("review.sounds", _("Find sounds between the cues"), enabled=_can_find_sounds)
+    def find_sounds(self) -> None:
+        timing.refuse_if_locked(self.session.document)
+        self.engine_edits.find_sounds()
 
     @commands.add("review.check", _("Mark checked and go to the next"), "Ctrl+Return", starts_group=True)
     def check_row(self) -> None:

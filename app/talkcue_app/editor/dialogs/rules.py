@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 from talkcue import languages
 from talkcue.i18n import _
 from talkcue.subtitles.rules import Rules, is_built_in, rules_for, save_profile
+from talkcue.text.sound_labels import Sound, label_of
 from talkcue_app.fields.project import profile_box, profile_title
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import combo_box
+from talkcue_app.ui.widgets import combo_box, set_options
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,15 @@ _SPEAKER_MARKS = (
     (_("Colours"), "colours"),
     (_("Voice tags only"), "voices"),
 )
+_SOUND_LABELS = (
+    "(Sound)",
+    "(sound)",
+    "(SOUND)",
+    "[Sound]",
+    "[sound]",
+    "[SOUND]",
+    "（Sound）",
+)  # untranslated
 
 
 class RulesDialog(FormDialog):
@@ -63,12 +73,14 @@ class RulesDialog(FormDialog):
         self.numbers = {name: field.spin_box() for name, field in _NUMBER_FIELDS.items()}
         self.sentences_apart = QCheckBox(_("Keep one sentence's end &apart from the next one's start"))
         self.speaker_marks = combo_box(_("Speakers"), _SPEAKER_MARKS)
+        self.sound_label = combo_box(_("Sound labels"), ())  # which is filled for each profile
         self.own_name = QLineEdit()
 
         self.add(_("&Profile"), self.profiles)
         for name, box in self.numbers.items():
             self.add(_NUMBER_FIELDS[name].title, box)
         self.add(_("Spea&kers"), self.speaker_marks)
+        self.add(_("Sound la&bels"), self.sound_label)
         self.add("", self.sentences_apart)
         self.add(_("Save as"), self.own_name)
         self.note(_("The profile holds for the whole project. Cues that exist are checked, not cut again."))
@@ -79,6 +91,7 @@ class RulesDialog(FormDialog):
             box.valueChanged.connect(self._enable_name)
         self.sentences_apart.toggled.connect(self._enable_name)
         self.speaker_marks.currentIndexChanged.connect(self._enable_name)
+        self.sound_label.activated.connect(self._enable_name)
         self.commit = self._commit
 
     def _show_profile(self) -> None:
@@ -89,6 +102,9 @@ class RulesDialog(FormDialog):
             box.setValue(self._profile_values[name])
         self.sentences_apart.setChecked(rules.sentences_apart)
         self.speaker_marks.setCurrentIndex(self.speaker_marks.findData(rules.speaker_marks))
+        examples = dict.fromkeys((*_SOUND_LABELS, rules.sound_label))
+        titles = (label_of(Sound.APPLAUSE, self._language, each) or each for each in examples)
+        set_options(self.sound_label, zip(titles, examples, strict=True), rules.sound_label)
         if is_built_in(profile):
             self.own_name.setText(_("My {profile}").format(profile=profile_title(profile)))
         else:
@@ -102,6 +118,7 @@ class RulesDialog(FormDialog):
         }
         values["sentences_apart"] = self.sentences_apart.isChecked()
         values["speaker_marks"] = self.speaker_marks.currentData()
+        values["sound_label"] = self.sound_label.currentData()
         return {name: value for name, value in values.items() if value != self._profile_values[name]}
 
     def _enable_name(self) -> None:

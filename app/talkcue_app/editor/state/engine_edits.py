@@ -80,6 +80,15 @@ class EngineEdits:
         work = self._process.work(Priority.PROJECT, editor_tasks.punctuate, self._session.document)
         self._background.start(Lane.RECOGNITION, Task(title, work, receive))
 
+    def find_sounds(self) -> None:
+        title = _("Find sounds")
+
+        def receive(patch: Patch) -> None:
+            self._apply(title, patch, _sounds_report(len(patch.changes)))
+
+        work = self._process.work(Priority.PROJECT, editor_tasks.find_sounds, self._session.document)
+        self._background.start(Lane.RECOGNITION, Task(title, work, receive))
+
     def check_can_align(self) -> None:
         """Raise TalkcueError unless there is a recording and the cues' times may change."""
         if self._session.media is None:
@@ -155,6 +164,13 @@ def _punctuation_report(cues: int) -> str:
     if not cues:
         return _("The subtitles are punctuated already.")
     return ngettext("Punctuated {count} cue.", "Punctuated {count} cues.", cues).format(count=cues)
+
+
+def _sounds_report(count: int) -> str:
+    if not count:
+        return _("No new sounds were found between the cues.")
+    report = ngettext("Found {count} sound to review.", "Found {count} sounds to review.", count)
+    return report.format(count=count)
 
 
 def _alignment_report(unsaid: int, unwritten: int, *, of_script: bool) -> str:

@@ -5,18 +5,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from operator import is_
 
-from talkcue.document.model import Cue, Document, Gap, Word
+from talkcue.document.model import Cue, Document, Gap, GapKind, Word
 from talkcue.document.patch import Patch
 from talkcue.doubts.priority import LEAST_PRIORITY, doubt
 from talkcue.doubts.spoken import replay_span
 from talkcue.editing import cues
 from talkcue.editing.history import Edit
 from talkcue.editing.names import current_words
+from talkcue.editing.sound_labels import room_for_label
 from talkcue.editing.words import mark_reviewed, word_offsets
 from talkcue.i18n import _, ngettext, number
 from talkcue.review.breach_remedies import BreachRemedy, breach_remedies
 from talkcue.review.filters import StopFilter
 from talkcue.review.remedies import Remedy, accept_correction, accept_stop, apply_remedy, remedies_for
+from talkcue.review.sound_stops import label_gap, sounds_for
 from talkcue.review.stops import (
     ReviewStop,
     StopReason,
@@ -25,6 +27,7 @@ from talkcue.review.stops import (
     translation_stop,
 )
 from talkcue.text.normalise import strip_punctuation
+from talkcue.text.sound_labels import Sound
 from talkcue_app.editor.state.assistant import TranslationAssistant
 from talkcue_app.editor.state.grid import Place
 from talkcue_app.editor.state.listening import HeardStretch, first_unchecked_ms
@@ -98,6 +101,10 @@ class Reviewer:
         if not (self._tried[0] and all(map(is_, self._tried[0], inputs))):
             self._tried = inputs, breach_remedies(document, cue, rules)
         return self._tried[1]
+
+    def sounds(self) -> tuple[Sound, ...]:
+        """Return the sounds whose labels would settle the stop."""
+        return sounds_for(self._session.document, self.stop) if self.stop else ()
 
     def set_filter(self, chosen: StopFilter) -> None:
         """Narrow the queue, or widen it. A walk goes on at a stop that passes."""
@@ -189,6 +196,9 @@ class Reviewer:
             if index < len(mends):
                 self._selection.edit(mends[index].title, lambda document: mends[index].patch)
                 self.resume_walk()
+        elif (sounds := self.sounds()) and (gap := self.gap):
+            if index < len(sounds):
+                self._settle(_("Label sound"), lambda document: label_gap(document, gap, sounds[index]))
         elif not remedies and self._assistant.pick(index):
             self._walk_on()
 
@@ -265,8 +275,10 @@ class Reviewer:
 
     def _insert_cue(self, stop: ReviewStop, gap: Gap) -> None:
         def insert(document: Document) -> Patch:
-            patch = cues.insert(document, stop.language, gap.start_ms, gap.end_ms)
-            return patch.then(accept_stop(document, stop, self._session.rules[stop.language]))
+            rules, span = self._session.rules[stop.language], (gap.start_ms, gap.end_ms)
+            if gap.kind is GapKind.SOUND:
+                span = room_for_label(document, stop.language, span, rules) or span
+            return cues.insert(document, stop.language, *span).then(accept_stop(document, stop, rules))
 
         with self._leading():
             self._session.edit(_("Insert cue"), insert)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QToolButton, Q
 
 from talkcue.document.model import Document, text_of, visible_words
 from talkcue.doubts.priority import LEAST_PRIORITY
+from talkcue.editing.sound_labels import label_text
 from talkcue.i18n import _, ngettext, number, percent
 from talkcue.languages import name, title
 from talkcue.review.queue import ReviewQueue
@@ -50,6 +51,7 @@ _ACCEPT_TITLES = {
     StopReason.UNWRITTEN: _("Leave it out"),
     StopReason.DAMAGED: _("Leave it out"),
     StopReason.GAP: _("Nothing is missing"),
+    StopReason.SOUND: _("No label"),
     StopReason.NAME: _("Done: go on"),
     StopReason.WORDS: _("Done: go on"),
 }
@@ -118,7 +120,7 @@ class ReviewPanel(QFrame):
             self._perform(reviewer.replay)
         elif key == _Key.Key_Escape:
             self._perform(reviewer.leave)
-        elif is_digit and (reviewer.remedies() or reviewer.breach_remedies() or self._assistant.candidates):
+        elif is_digit and self._has_numbered_choices():
             self._pick(int(text) - 1)
         elif is_editing_key or (text and text.isprintable()):
             self._pass_to_text_field(event, is_typing=bool(text))
@@ -159,6 +161,12 @@ class ReviewPanel(QFrame):
 
     def _perform(self, action: Callable[[], object]) -> None:
         self._registry.perform(_("Review"), action)
+
+    def _has_numbered_choices(self) -> bool:
+        reviewer = self._reviewer
+        return any(
+            (reviewer.remedies(), reviewer.breach_remedies(), reviewer.sounds(), self._assistant.candidates)
+        )
 
     def _pick(self, index: int) -> None:
         self._perform(partial(self._reviewer.pick, index))
@@ -288,6 +296,10 @@ class ReviewPanel(QFrame):
             lines.append(
                 ChoiceLine(self._cap(index), mend.title, partial(reviewer.pick, index), mend.outcome)
             )
+        for index, sound in enumerate(reviewer.sounds()):
+            rules = self._session.rules
+            own, *others = (label_text(sound, each, rules[each]) for each in self._session.document.languages)
+            lines.append(ChoiceLine(self._cap(index), own, partial(reviewer.pick, index), " ".join(others)))
         for command in _HELPFUL_COMMANDS.get(stop.reason, ()):
             action = registry[command]
             if action.isEnabled():

@@ -34,7 +34,7 @@ def add_recognised_passage(
     language = document.settings.language
     cues = [replace(item, language=language) for item in recognised if isinstance(item, Cue)]
     own_gaps = _gaps_at(document, start_ms, end_ms) if cues else []
-    filled = [gap for gap in own_gaps if gap.kind is GapKind.UNRECOGNISED or gap.language]
+    filled = [gap for gap in own_gaps if gap.kind in (GapKind.UNRECOGNISED, GapKind.SOUND) or gap.language]
     foreign = [replace(gap, kind=GapKind.FOREIGN, reviewed=True) for gap in filled if gap.language]
     known = [gap for gap in document.gaps if gap.is_blank and gap not in filled]
     new = [

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from talkcue.document.model import Alternative, Cue, Document, Word, visible_words
+from talkcue.document.model import Alternative, Cue, Document, GapKind, Word, visible_words
 from talkcue.doubts.spoken import Doubt, spoken_doubts
 from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.formats.definition import Format, Offered, Writer
@@ -26,6 +26,8 @@ def write_project(document: Document, language: str, _second_language: str | Non
     data: _JsonObject = {"language": language, "words": words, "cues": _shown_cues(document, language)}
     if language == document.settings.language:
         data["review"] = [_stop(doubt) for doubt in spoken_doubts(document)]
+        sounds = (gap for gap in document.gaps if gap.kind is GapKind.SOUND and not gap.reviewed)
+        data["sounds"] = [[gap.start_ms, gap.end_ms] for gap in sounds]
     if language == document.settings.language and document.settings.targets:
         data["translations"] = {target: _shown_cues(document, target) for target in document.settings.targets}
     return _encode(data)
