@@ -124,12 +124,9 @@ def _subjects(document: Document, rules: Mapping[str, Rules]) -> Iterator[_Subje
         if gap.reviewed:
             continue
         if gap.kind is GapKind.SOUND:
-            around = (
-                document.settings,
-                rules[spoken],
-                *document.cues_between(spoken, gap.start_ms, gap.end_ms),
-            )
-            yield ("gap", gap.id), (gap, *around), partial(_examine, sound_stop, document, gap, rules[spoken])
+            cues = document.cues_between(spoken, gap.start_ms, gap.end_ms)
+            examine = partial(_examine, sound_stop, document, gap, rules[spoken])
+            yield ("gap", gap.id), (gap, document.settings, rules[spoken], *cues), examine
         else:
             yield ("gap", gap.id), (gap,), partial(_examine, gap_stop, gap, spoken)
     for language in document.settings.targets:

@@ -14,7 +14,7 @@ from talkcue.files.text import read_text
 from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.system.paths import config_dir
-from talkcue.text.sound_labels import LABEL_EXAMPLE
+from talkcue.text.sound_labels import LABEL_EXAMPLES
 from talkcue_resources import read_toml
 
 DEFAULT_PROFILE = "ted"
@@ -69,9 +69,9 @@ class Rules:
             raise TalkcueError(message.format(marks=self.speaker_marks, known=known))
         if not isinstance(self.dialogue_dash, str):
             raise TalkcueError(_("The dash of a dialogue must be text, such as “- ”."))
-        if not LABEL_EXAMPLE.fullmatch(self.sound_label):
-            message = _("“{label}” does not show how to label a sound: write (Sound), [sound] or the like.")
-            raise TalkcueError(message.format(label=self.sound_label))
+        if self.sound_label not in LABEL_EXAMPLES:
+            message = _("Sounds cannot be labelled like “{label}”: choose from {known}.")
+            raise TalkcueError(message.format(label=self.sound_label, known=", ".join(LABEL_EXAMPLES)))
 
     def for_video(self, frame_rate: FrameRate | None, shot_changes_ms: tuple[int, ...]) -> Self:
         """Return the rules for cues that are timed at this rate, if at any, and to these shot changes."""

@@ -1,6 +1,5 @@
 """The words for sounds such as applause in each language, from `sound_labels.toml`."""
 
-import re
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache
@@ -10,7 +9,7 @@ from talkcue_resources import read_toml
 
 _ENGLISH = "en"
 # A profile says how it writes labels by an example, which shows their brackets and their case.
-LABEL_EXAMPLE = re.compile(r"\((?:Sound|sound|SOUND)\)|\[(?:Sound|sound|SOUND)\]|（(?:Sound|sound|SOUND)）")
+LABEL_EXAMPLES = ("(Sound)", "(sound)", "(SOUND)", "[Sound]", "[sound]", "[SOUND]", "（Sound）")
 
 
 class Sound(StrEnum):

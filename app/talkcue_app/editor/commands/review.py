@@ -47,9 +47,8 @@ def _add_label_commands() -> None:
 
     titles = {Sound.APPLAUSE: _("Applause"), Sound.LAUGHTER: _("Laughter"), Sound.MUSIC: _("Music")}
     for sound, title in titles.items():
-        commands.add(f"review.{sound}", title, submenu=_("Label a sound at the playhead"))(
-            partial(label, sound)
-        )
+        add = commands.add(f"review.{sound}", title, submenu=_("Label a sound at the playhead"))
+        add(partial(label, sound))
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 from talkcue import languages
 from talkcue.i18n import _
 from talkcue.subtitles.rules import Rules, is_built_in, rules_for, save_profile
-from talkcue.text.sound_labels import Sound, label_of
+from talkcue.text.sound_labels import LABEL_EXAMPLES, Sound, label_of
 from talkcue_app.fields.project import profile_box, profile_title
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import combo_box, set_options
+from talkcue_app.ui.widgets import combo_box
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +49,6 @@ _SPEAKER_MARKS = (
     (_("Colours"), "colours"),
     (_("Voice tags only"), "voices"),
 )
-_SOUND_LABELS = (
-    "(Sound)",
-    "(sound)",
-    "(SOUND)",
-    "[Sound]",
-    "[sound]",
-    "[SOUND]",
-    "（Sound）",
-)  # untranslated
 
 
 class RulesDialog(FormDialog):
@@ -73,7 +64,8 @@ class RulesDialog(FormDialog):
         self.numbers = {name: field.spin_box() for name, field in _NUMBER_FIELDS.items()}
         self.sentences_apart = QCheckBox(_("Keep one sentence's end &apart from the next one's start"))
         self.speaker_marks = combo_box(_("Speakers"), _SPEAKER_MARKS)
-        self.sound_label = combo_box(_("Sound labels"), ())  # which is filled for each profile
+        labels = [(label_of(Sound.APPLAUSE, language, each) or each, each) for each in LABEL_EXAMPLES]
+        self.sound_label = combo_box(_("Sound labels"), labels)
         self.own_name = QLineEdit()
 
         self.add(_("&Profile"), self.profiles)
@@ -91,7 +83,7 @@ class RulesDialog(FormDialog):
             box.valueChanged.connect(self._enable_name)
         self.sentences_apart.toggled.connect(self._enable_name)
         self.speaker_marks.currentIndexChanged.connect(self._enable_name)
-        self.sound_label.activated.connect(self._enable_name)
+        self.sound_label.currentIndexChanged.connect(self._enable_name)
         self.commit = self._commit
 
     def _show_profile(self) -> None:
@@ -102,9 +94,7 @@ class RulesDialog(FormDialog):
             box.setValue(self._profile_values[name])
         self.sentences_apart.setChecked(rules.sentences_apart)
         self.speaker_marks.setCurrentIndex(self.speaker_marks.findData(rules.speaker_marks))
-        examples = dict.fromkeys((*_SOUND_LABELS, rules.sound_label))
-        titles = (label_of(Sound.APPLAUSE, self._language, each) or each for each in examples)
-        set_options(self.sound_label, zip(titles, examples, strict=True), rules.sound_label)
+        self.sound_label.setCurrentIndex(self.sound_label.findData(rules.sound_label))
         if is_built_in(profile):
             self.own_name.setText(_("My {profile}").format(profile=profile_title(profile)))
         else:

@@ -53,3 +53,12 @@ def test_nothing_is_written_if_a_cue_cannot_be(talkcue, tmp_path):
     (tmp_path / "a.srt").write_text(STYLED_SRT.replace("café", "Ł"), "utf-8")
     talkcue("convert a.srt -o b.scc", status=1)
     assert not (tmp_path / "b.scc").exists()
+
+
+@pytest.mark.parametrize("source", ["sdh.srt", "sdh.talkcue"])
+def test_no_labels_leaves_the_speech_and_lists_the_rest(talkcue, tmp_path, source):
+    first = "1\n00:00:01,000 --> 00:00:02,000\n"
+    (tmp_path / "sdh.srt").write_text(f"{first}ANN: Thank you.\n\n2\n00:00:02,000 --> 00:00:04,000\n(Applause)\n")
+    save(Document.of(Settings(), read_cues(tmp_path / "sdh.srt", "en")), tmp_path / "sdh.talkcue")
+    assert "Left out: ANN:, (Applause)" in talkcue(f"convert {source} -o b.srt --no-labels")
+    assert (tmp_path / "b.srt").read_text("utf-8").strip() == f"{first}Thank you."

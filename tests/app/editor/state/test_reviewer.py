@@ -64,3 +64,11 @@ def test_moving_the_caret_pauses_listening(editor):
     project.reviewer.toggle_listening()
     project.selection.step(1)
     assert project.reviewer.is_listening and not editor.playback.playing
+
+
+def test_a_digit_labels_what_was_taken_for_speech_and_walks_on(editor):
+    project = editor.open(talk(None, gap=True))
+    project.reviewer.go_to_next()
+    project.reviewer.pick(1)
+    assert texts(project.document)[-1] == "(Laughter)" and selected_text(project) == "bottle"
+    assert len(project.session.history.done) == 1
