@@ -17,6 +17,7 @@ def sounds_in(*loud, room=0.01, gain=1.0, gaps=(), speech=SPEECH):
     levels = np.full(24_000 // STEP_MS, room, np.float32)
     for start_ms, end_ms, level in (*((*span, 1.0) for span in speech), *loud):
         levels[start_ms // STEP_MS : end_ms // STEP_MS] = level
+    levels[5::10] = np.where(levels[5::10] == 1.0, room, levels[5::10])  # speech has short pauses
     cues = [Cue("en", start, end, (Word("Yes.", start_ms=start, end_ms=end),)) for start, end in speech]
     found = find_sounds(Document.of(Settings(), [*cues, *gaps]), gain * levels)
     return [(gap.start_ms, gap.end_ms) for gap in found]
@@ -34,7 +35,10 @@ def test_a_knock_a_murmur_and_a_noisy_room_are_no_sounds():
 
 
 def test_sounds_before_and_after_the_talk_are_found():
-    assert sounds_in((0, 3200, 1.0), (22_400, 24_000, 1.0), speech=SPEECH[1:]) == [(0, 3200), (22_400, 24_000)]
+    assert sounds_in((0, 3200, 1.0), (22_400, 24_000, 1.0), speech=SPEECH[1:]) == [
+        (0, 3200),
+        (22_400, 24_000),
+    ]
 
 
 def test_a_passage_that_has_a_gap_gets_no_second():

@@ -23,7 +23,10 @@ def cue(language, start_ms, end_ms, text, sentence):
 
 
 def talk(*more, sound=SOUND, second_sentence=4, **settings):
-    cues = cue("en", 0, 2400, "Hello.", 2), cue("en", sound.end_ms, sound.end_ms + 2000, "Thanks.", second_sentence)
+    cues = (
+        cue("en", 0, 2400, "Hello.", 2),
+        cue("en", sound.end_ms, sound.end_ms + 2000, "Thanks.", second_sentence),
+    )
     return Document.of(Settings(**{"targets": ("fr", "de")} | settings), [*cues, sound, *more])
 
 

@@ -58,7 +58,9 @@ def test_nothing_is_written_if_a_cue_cannot_be(talkcue, tmp_path):
 @pytest.mark.parametrize("source", ["sdh.srt", "sdh.talkcue"])
 def test_no_labels_leaves_the_speech_and_lists_the_rest(talkcue, tmp_path, source):
     first = "1\n00:00:01,000 --> 00:00:02,000\n"
-    (tmp_path / "sdh.srt").write_text(f"{first}ANN: Thank you.\n\n2\n00:00:02,000 --> 00:00:04,000\n(Applause)\n")
+    (tmp_path / "sdh.srt").write_text(
+        f"{first}ANN: Thank you.\n\n2\n00:00:02,000 --> 00:00:04,000\n(Applause)\n"
+    )
     save(Document.of(Settings(), read_cues(tmp_path / "sdh.srt", "en")), tmp_path / "sdh.talkcue")
     assert "Left out: ANN:, (Applause)" in talkcue(f"convert {source} -o b.srt --no-labels")
     assert (tmp_path / "b.srt").read_text("utf-8").strip() == f"{first}Thank you."
