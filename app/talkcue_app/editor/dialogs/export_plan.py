@@ -32,6 +32,7 @@ class ExportChoices:
     bom: bool = False
     replaces_originals: bool = False  # the files that the project's text came from
     frame_rate: FrameRate | None = None  # for the formats that count frames
+    labels: bool = True  # of sounds and speakers
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,7 @@ class ExportPlan:
     bom: bool = False
     video: VideoExport | None = None
     frame_rate: FrameRate | None = None
+    labels: bool = True
 
     @property
     def paths(self) -> list[Path]:
@@ -86,7 +88,7 @@ class ExportPlanner:
                 if language != source
                 for format in choices.formats
             ]
-        return ExportPlan(tuple(subtitles), choices.bom, self._video(), choices.frame_rate)
+        return ExportPlan(tuple(subtitles), choices.bom, self._video(), choices.frame_rate, choices.labels)
 
     def originals_in_the_way(self) -> list[Path]:
         """Return the originals that have the very names which the subtitle files would get."""

@@ -9,6 +9,7 @@ from talkcue.document.model import Cue, Document
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.export import render, write_files
+from talkcue.subtitles.without_labels import project_without_labels
 from talkcue_app.background import editor_tasks
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
@@ -63,6 +64,8 @@ class Exporter:
 
     def _write(self, plan: ExportPlan, session: ProjectSession, background: BackgroundWork) -> None:
         document, made_from = session.document, session.most_private_source
+        if not plan.labels:
+            document, _omissions = project_without_labels(document)
 
         def start(title: str, work: Work[object]) -> None:
             background.start(Lane.FILES, Task(title, work, self._report))

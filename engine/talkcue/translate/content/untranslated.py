@@ -11,7 +11,7 @@ from talkcue.text.diff import equal_blocks
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import strip_punctuation, word_key
 from talkcue.text.sentences import is_label
-from talkcue.translate.language_data import usual_label
+from talkcue.text.sound_labels import usual_label
 from talkcue.writing_systems import has_han_or_kana, is_chinese_or_japanese
 
 _LEAST_DROPPED_WORDS = 4  # in a sentence whose time has other text: subtitlers leave out "All right."
