@@ -56,8 +56,10 @@ def restyle(style: HouseStyle, words: Sequence[str], language: str) -> Iterator[
     ends = [at for at, word in enumerate(words, 1) if word.rstrip('"').endswith((".", "?", "!"))]
     for start, end in itertools.pairwise([0, *ends]):
         sentence = words[start:end]
-        styled = text_in_house_style(" ".join(sentence), language, Settings(house_style=style)).split()
-        for block in changed_blocks(sentence, styled) if styled != sentence else ():
+        text = " ".join(sentence)
+        styled_text = text_in_house_style(text, language, Settings(house_style=style))
+        styled = words_of(styled_text, bare=False)
+        for block in changed_blocks(sentence, styled) if styled_text != text else ():
             yield Rewrite(start + block.old.start, start + block.old.stop, " ".join(styled[block.new]))
 
 

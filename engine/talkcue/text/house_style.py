@@ -134,7 +134,9 @@ class _Sentence:
         if at == 0 or self._texts[at] not in forms:
             return None
         before, after = self._letters(at - 1), self._letters(at + 1)
-        is_label = _LABELS.fullmatch(before) or (before[:1].isupper() and not self._is_small_word(at - 1))
+        follows_name = before != before.lower() and not self._is_small_word(at - 1)
+        names_a_thing = before.lower() == "the" and not after.endswith("s")  # "the 6 train"
+        is_label = follows_name or names_a_thing or _LABELS.fullmatch(before)
         is_unit_symbol = len(after) <= 3 and not after.endswith("s")
         counts_things = after.islower() and not (is_unit_symbol or self._is_small_word(at + 1))
         if is_label or not counts_things or _MEASURES.fullmatch(after) or self._has_number_near(at):

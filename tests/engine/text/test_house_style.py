@@ -39,6 +39,7 @@ def test_each_style_is_written_from_the_other(british, american):
         'It ends in color and centre," she said.',
         "See color.com or colour.org.",
         "See chapter 4 again, and Apollo 8 too.",
+        "My iPhone 4 greatly helped me on the 6 train.",
         "They are two or three years old, and 9 to 11 feet tall.",
         "It weighs 5 kg at 4 o'clock.",
     ],
