@@ -14,9 +14,11 @@ from typing import TYPE_CHECKING
 from talkcue import languages
 from talkcue.document.model import Document, Settings, Word
 from talkcue.document.patch import Patch, Span
+from talkcue.document.speakers import FoundSpeakers
 from talkcue.document.suggestion import LearnedTerm, WordSuggestion
 from talkcue.editing.recognition.passages import add_recognised_passage, passage_language, refuse_if_subtitled
 from talkcue.editing.recognition.spoken_language import with_spoken_language
+from talkcue.editing.speakers.found import no_longer_awaited, put_found_speakers
 from talkcue.editing.translation.status import needs_translation
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue.files.io import is_reachable_file
@@ -129,6 +131,11 @@ class Engine:
                 keep(document)
                 if number == 0:  # and not before, which would hold up the first cue
                     self._load_translators(settings, loader, job)
+        if document.recognised.awaits_speakers:
+            found = self.find_speakers(document, job)
+            document = put_found_speakers(document, found, may_recut=True).applied_to(document)
+            document = no_longer_awaited(document).applied_to(document)
+            keep(document)
         # Only now, since a sentence's translation can depend on those that are translated with it.
         for language in settings.targets:
             spoken = document.sentences(settings.language)
@@ -142,6 +149,10 @@ class Engine:
         if not document.recognised.finished:
             _check_spoken(document.settings.language)
             yield from self._recogniser_for(document.settings).transcribe(document, job)
+
+    def find_speakers(self, document: Document, job: Job) -> FoundSpeakers:
+        """Return who says each word of the source, among as many people as the settings say."""
+        return self._recogniser_for(document.settings).find_speakers(document, job)
 
     def recognise_span(self, document: Document, start_ms: int, end_ms: int, job: Job) -> Patch:
         """Recognise one passage, which has no cues yet, in its own language if it is flagged as foreign."""

@@ -5,12 +5,13 @@ from contextlib import suppress
 from hypothesis import strategies as st
 
 from editor_talk import rules_of, worker_patch
-from talkcue.document.model import Cue, Document, Translation
+from talkcue.document.model import Cue, Document, Translation, visible_words
 from talkcue.document.patch import Patch
 from talkcue.editing import cues, timing, words
 from talkcue.editing.find_replace import Query, replace_matches
 from talkcue.editing.rows import pair_rows
 from talkcue.editing.settings import add_language, remove_language
+from talkcue.editing.speakers.manual import give_to_speaker
 from talkcue.editing.translation.rewording import release_to_model
 from talkcue.errors import TalkcueError
 from talkcue.review.queue import ReviewQueue
@@ -67,7 +68,7 @@ EDITS = {
     "pick": lambda d, c, n, text: at_a_stop(d, n, picking=True),
     "accept": lambda d, c, n, text: at_a_stop(d, n, picking=False),
     "italic": lambda d, c, n, text: words.toggle_style(d, c, "italic", n % 5, n % 20),
-    "speaker": lambda d, c, n, text: words.toggle_speaker(d, c, n % 40),
+    "speaker": lambda d, c, n, text: give_to_speaker(d, c.language, visible_words(c.words)[n % 4 :], "AB"[n % 3 : n % 3 + 1]),
     "check": lambda d, c, n, text: words.mark_reviewed(d, [c]),
     "split": lambda d, c, n, text: cues.split(d, c, n % 40, RULES),
     "merge": lambda d, c, n, text: cues.merge(d, [c], RULES),

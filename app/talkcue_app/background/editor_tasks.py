@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from talkcue.document.conform import MatchedSpan
 from talkcue.document.model import Document, Settings
 from talkcue.document.patch import Patch
+from talkcue.document.speakers import FoundSpeakers
 from talkcue.document.suggestion import LearnedTerm, WordSuggestion
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
@@ -115,6 +116,10 @@ def amplitude(level: int) -> float:
 def detect_language(engine: Engine, job: Job, document: Document) -> Iterator[str]:
     job.progress(_("Starting the recogniser"))
     yield engine.detect_language(document.settings, job)
+
+
+def find_speakers(engine: Engine, job: Job, document: Document) -> Iterator[FoundSpeakers]:
+    yield engine.find_speakers(document, job)
 
 
 def transcribe(engine: Engine, job: Job, document: Document) -> Iterator[Patch]:

@@ -24,6 +24,7 @@ from talkcue_app.fields.downloads import download_notice
 from talkcue_app.fields.formats import box_grid, format_boxes
 from talkcue_app.fields.glossary import GlossaryField
 from talkcue_app.fields.project import MachineTranslationBox, profile_box, quality_box
+from talkcue_app.fields.speakers import speaker_count_box
 from talkcue_app.ui.choosers import PathField
 from talkcue_app.ui.form import FormDialog
 from talkcue_app.ui.widgets import choose, combo_box, configured, language_options, set_text_or_hide
@@ -50,6 +51,7 @@ class BatchOptionsDialog(FormDialog):
         self.client = ClientField(self, self._basic_settings)
         self.context = ContextField()
         self.quality = quality_box()
+        self.speakers = speaker_count_box()
         usual_formats = preferences.text("queue/formats", f"{PROJECT.name} {DEFAULT_FORMAT.name}").split()
         self.formats = format_boxes((PROJECT, *offered_formats()), usual_formats)
         self.folder = PathField(_("Folder"), lambda: QFileDialog.getExistingDirectory(self, _("Write to")))
@@ -75,6 +77,7 @@ class BatchOptionsDialog(FormDialog):
         self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
         self.add(_("Conte&xt"), self.context, self.context.with_button)
         self.add(_("&Quality"), self.quality)
+        self.add(_("Spea&kers"), self.speakers)
         self.add(_("&Formats"), self.formats[PROJECT.name], box_grid(self.formats.values()))
         self.add(_("&Write to"), self.folder, self.folder.with_button)
         self.note(_("A file that somebody has edited is never replaced."))
@@ -126,7 +129,7 @@ class BatchOptionsDialog(FormDialog):
         if self.folder.path:
             refuse_unwritable(self.folder.path)
         settings = self.client.applied_to(self._basic_settings())
-        settings = replace(settings, context=self.context.context, quality=self.quality.currentData())
+        settings = replace(settings, context=self.context.context, quality=self.quality.currentData(), speakers=self.speakers.currentData())
         settings = self.glossary.applied_to(settings)
         self.recordings = recordings_in(self._paths, self.folder.path)
         self.options = BatchOptions(settings, formats, bom=preferences.is_on("export/bom"))

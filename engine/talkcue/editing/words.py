@@ -25,7 +25,6 @@ from talkcue.text.time_sharing import share_time
 from talkcue.text.words import words_from
 
 Emphasis = Literal["italic", "bold", "underline"]
-SPEAKER_DASH = "-"
 
 
 def word_offsets(cue: Cue) -> list[tuple[int, int, Word]]:
@@ -140,24 +139,6 @@ def toggle_style(document: Document, cue: Cue, emphasis: Emphasis, start: int, e
 def words_touching(cue: Cue, start: int, end: int) -> list[Word]:
     """Return the visible words that have a character in `cue.text[start:end]`."""
     return [word for first, last, word in word_offsets(cue) if first < end and start < last]
-
-
-def toggle_speaker(document: Document, cue: Cue, offset: int) -> Patch:
-    """Mark that another person starts speaking at `offset` in the text, or take the mark away.
-
-    Each speaker in a cue gets a line that starts with a dash.
-    """
-    word_start = next((start for start, end, _word in word_offsets(cue) if offset < end), 0)
-    text, dash = cue.text, SPEAKER_DASH + " "
-    before, after = text[:word_start].rstrip(), text[word_start:]
-    if after.startswith(dash):
-        text = "\n".join(line.removeprefix(dash) for line in text.split("\n"))
-    elif before:
-        lines = (before.removeprefix(dash), after)
-        text = "\n".join(dash + line.replace("\n", " ") for line in lines)
-    else:
-        text = dash + text
-    return retype(document, cue, text)
 
 
 def _has_emphasis(style: Style, emphasis: Emphasis) -> bool:

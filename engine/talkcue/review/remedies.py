@@ -22,6 +22,7 @@ from talkcue.editing.names import (
     respell,
     typed_spelling,
 )
+from talkcue.editing.speakers.manual import confirm_speaker
 from talkcue.editing.translation.status import is_stale
 from talkcue.editing.words import choose_alternative, mark_reviewed, words_covered
 from talkcue.review.stops import ReviewStop, StopReason, disputed_words, open_flags, unsure_words, words_of
@@ -146,6 +147,8 @@ def accept_stop(document: Document, stop: ReviewStop, rules: Rules) -> Patch:
         return Patch.of(document, [replace(item, reviewed=True)])
     if stop.is_about_translation:
         return _accept_translation(document, stop)
+    if stop.reason is StopReason.SPEAKER:
+        return confirm_speaker(document, stop.sentence)
     if stop.name:
         return mark_mentions_reviewed(document, stop.name.mentions)
     if cue is None:

@@ -25,6 +25,7 @@ from talkcue.editing.importing import import_cues
 from talkcue.editing.recognition.passages import add_recognised_passage, refuse_if_subtitled
 from talkcue.editing.recognition.spoken_language import set_spoken_language
 from talkcue.editing.settings import add_language, change_settings, set_formality
+from talkcue.editing.speakers.manual import give_to_speaker
 from talkcue.editing.translation.rewording import release_to_model, reword_translation
 from talkcue.editing.translation.status import needs_translation, proofread_pairs
 from talkcue.errors import TalkcueError
@@ -85,7 +86,7 @@ def stale(history):
         lambda h: replace_all(h, "flotte", "nage"),
         lambda h: retype(h, "fr", 1, "Nous avons construit un bateau"),
         lambda h: retype(h, "fr", 2, "et il flotte !"),
-        lambda h: h.edit("", lambda d: words.toggle_speaker(d, d.cues("fr")[2], 0)),
+        lambda h: h.edit("", lambda d: give_to_speaker(d, "fr", d.cues("fr")[2].words, "Ada")),
         lambda h: h.edit("", lambda d: cues.delete(d, [d.cues("fr")[1]])),
     ],
 )

@@ -56,8 +56,3 @@ def test_a_deleted_word_leaves_its_capital_full_stop_and_line_break(word, index,
     assert texts(patch.applied_to(document))[index] == expected
 
 
-def test_a_change_of_speaker_is_a_dash_on_each_line_and_comes_off_again(history):
-    history.edit("Speaker", lambda d: words.toggle_speaker(d, d.cues("en")[4], 12))
-    assert texts(history.document)[4] == "- Thank you,\n- Anna."
-    history.edit("Speaker", lambda d: words.toggle_speaker(d, d.cues("en")[4], 16))
-    assert texts(history.document)[4] == "Thank you,\nAnna."

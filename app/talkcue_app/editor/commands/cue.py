@@ -4,13 +4,18 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
-from talkcue.document.model import Cue
+from talkcue.document.model import Cue, Word, text_of, visible_words
+from talkcue.document.speakers import speakers_of, unused_name
 from talkcue.editing import cues, words
+from talkcue.editing.speakers import manual
+from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles.rules import Rules
+from talkcue_app.editor.dialogs.speakers import ChooseSpeakerDialog
 from talkcue_app.editor.dialogs.times import GoToDialog
 from talkcue_app.editor.state.grid import END_OF_TALK_MS
 from talkcue_app.editor.state.playback import PlaybackControl
+from talkcue_app.editor.state.reviewer import Reviewer
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.ui.registry import Commands
@@ -25,6 +30,7 @@ class CueMenu:
     session: ProjectSession
     selection: Selection
     playback: PlaybackControl
+    reviewer: Reviewer
 
     @property
     def _rules(self) -> Rules:
@@ -113,17 +119,48 @@ class CueMenu:
     def move_word_down(self) -> None:
         self._move_word(1)
 
-    @commands.add("cue.speaker", _("Change of speaker"), "F4")
-    def toggle_speaker(self) -> None:
-        offset, _end = self.selection.caret.span
-        self.selection.edit_cue(
-            _("Change of speaker"), lambda document, cue: words.toggle_speaker(document, cue, offset)
-        )
+    @commands.add("cue.speaker", _("Change of speaker…"), "F4")
+    def choose_speaker(self) -> None:
+        """Ask who says the selected cues or words or, with none selected, the sentence from the caret on."""
+        document, language = self.session.document, self.selection.language
+        selected = self._selected_words()
+        chosen = selected or self._words_from_caret(whole_turn=False)
+        known = [speaker.name for speaker in speakers_of(document)]
+        # Unnamed words are somebody's too, so the first person to be told apart from them is the second.
+        newcomer = unused_name({*known, unused_name(())} if not chosen[0].speaker else known)
+        other = manual.likely_other_speaker(document, language, chosen[0])
+        proposed = newcomer if other is None else other
+        names = list(dict.fromkeys([*known, proposed or newcomer, newcomer, ""]))
+        dialog = ChooseSpeakerDialog(self.parent, text_of(chosen), names, proposed, offers_turn=not selected)
+        if dialog.run():
+            if dialog.whole_turn.isChecked():
+                chosen = self._words_from_caret(whole_turn=True)
+            self.selection.edit(
+                _("Change of speaker"),
+                lambda document: manual.give_to_speaker(document, language, chosen, dialog.speaker),
+            )
+            self.reviewer.resume_walk()
 
     @commands.add("cue.raise", _("Show at the top of the picture"), "Ctrl+8", checked=_is_at_top)
     def toggle_top(self) -> None:
         selected = self.selection.require_cues()
         self.selection.edit(_("Place"), lambda document: cues.toggle_top(document, selected))
+
+    def _selected_words(self) -> list[Word]:
+        selected, (start, end) = self.selection.require_cues(), self.selection.caret.span
+        if len(selected) > 1:
+            return [word for cue in selected for word in visible_words(cue.words)]
+        return words.words_touching(selected[0], start, end) if start < end else []
+
+    def _words_from_caret(self, *, whole_turn: bool) -> list[Word]:
+        """Return the rest of the sentence or turn. At the end of the text, that of the cue's last sentence."""
+        cue, (offset, _end) = self.selection.require_cue(), self.selection.caret.span
+        shown = visible_words(cue.words)
+        if not shown:
+            raise TalkcueError(_("This cue has no words."))
+        last_opener = next(word for word in shown if word.sentence == shown[-1].sentence)
+        first = next(iter(words.words_touching(cue, offset, len(cue.text))), last_opener)
+        return manual.words_from(self.session.document, cue, first, whole_turn=whole_turn)
 
     def _go_to(self, destination: Cue | int) -> None:
         if isinstance(destination, Cue):

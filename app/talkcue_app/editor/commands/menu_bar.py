@@ -90,7 +90,7 @@ class MenuBar:
         self._bind(
             edit.commands, edit.EditMenu(*basics, reviewer, project.spelling, bench.find_bar, bench.word_menu)
         )
-        self._bind(cue.commands, cue.CueMenu(bench, session, selection, playback))
+        self._bind(cue.commands, cue.CueMenu(bench, session, selection, playback, reviewer))
         self._bind(timing.commands, timing.TimingMenu(*basics, playback))
         finder = project.shots
         self._bind(shots.commands, shots.ShotsMenu(self._messages, session, selection, playback, finder))
@@ -99,7 +99,7 @@ class MenuBar:
             self._bind(commands, whole_file_menu)
         self._bind(
             speech.commands,
-            speech.SpeechMenu(*basics, project.background, engine_edits, project.terms, bench.names_panel),
+            speech.SpeechMenu(*basics, project.background, engine_edits, project.terms, bench.names_panel, project.speaker_search, playback),
         )
         self._bind(play.commands, play.PlayMenu(selection, playback))
         self._bind(

@@ -5,17 +5,22 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from talkcue.document.model import Document
+from talkcue.document.speakers import speakers_of
 from talkcue.editing.recognition import hidden_words, verbatim
 from talkcue.editing.settings import change_settings
+from talkcue.editing.speakers.manual import rename_speakers
 from talkcue.i18n import _
 from talkcue_app.editor.dialogs.hidden_words import HiddenWordsDialog
+from talkcue_app.editor.dialogs.speakers import SpeakersDialog, ask_speaker_count
 from talkcue_app.editor.dialogs.spoken_language import ask_spoken_language
 from talkcue_app.editor.project.terms import edit_context
 from talkcue_app.editor.state.background_work import BackgroundWork
 from talkcue_app.editor.state.engine_edits import EngineEdits
 from talkcue_app.editor.state.messages import Messages
+from talkcue_app.editor.state.playback import PlaybackControl
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
+from talkcue_app.editor.state.speaker_search import SpeakerSearch
 from talkcue_app.editor.state.term_suggestions import TermSuggestions
 from talkcue_app.editor.views.names_panel import NamesPanel
 from talkcue_app.ui import choosers
@@ -34,6 +39,8 @@ class SpeechMenu:
     engine_edits: EngineEdits
     terms: TermSuggestions
     names_panel: NamesPanel
+    speaker_search: SpeakerSearch
+    playback: PlaybackControl
 
     @property
     def _document(self) -> Document:
@@ -91,6 +98,25 @@ class SpeechMenu:
             self.selection.edit(
                 _("Show words"), lambda document: hidden_words.show_runs(document, dialog.ticked())
             )
+
+    @commands.add("speech.speakers", _("Speakers…"), "Shift+F4", starts_group=True)
+    def name_speakers(self) -> None:
+        speakers = speakers_of(self._document)
+        if not speakers:
+            self.messages.tell(_("No speakers have been told apart. Choose Speech > Find the speakers."))
+            return
+        dialog = SpeakersDialog(self.parent, speakers, self.playback.play)
+        if dialog.run():
+            self.selection.edit(
+                _("Rename speakers"), lambda document: rename_speakers(document, dialog.new_names())
+            )
+
+    @commands.add(
+        "speech.find_speakers", _("Find the speakers…"), enabled=lambda menu: menu.speaker_search.can_search
+    )
+    def find_speakers(self) -> None:
+        if count := ask_speaker_count(self.parent):
+            self.speaker_search.search(count)
 
     @commands.add("speech.script", _("Time a script…"), starts_group=True)
     def align_script(self) -> None:

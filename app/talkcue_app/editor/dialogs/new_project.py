@@ -19,6 +19,7 @@ from talkcue_app.fields.context import ContextField
 from talkcue_app.fields.downloads import download_notice
 from talkcue_app.fields.glossary import GlossaryField
 from talkcue_app.fields.project import MachineTranslationBox, add_targets, profile_box, quality_box
+from talkcue_app.fields.speakers import speaker_count_box
 from talkcue_app.ui.choosers import MEDIA, PathField, file_to_open
 from talkcue_app.ui.form import FormDialog
 from talkcue_app.ui.widgets import (
@@ -114,6 +115,7 @@ class RecordingDialog(_NewProjectDialog):
         self._tracks = source.tracks
         self.context = ContextField()
         self.quality = quality_box()
+        self.speakers = speaker_count_box()
         tracks = [(_track_title(track), track.number) for track in self._tracks]
         self.track = combo_box(_("Audio track"), [(_("Default"), _AUTOMATIC), *tracks])
         self.channel = combo_box(_("Channel"), ())
@@ -131,6 +133,7 @@ class RecordingDialog(_NewProjectDialog):
     def _lay_out(self) -> None:
         self.add(_("Conte&xt"), self.context, self.context.with_button)
         self.add(_("&Quality"), self.quality)
+        self.add(_("Spea&kers"), self.speakers)
         self.add(_("&Audio track"), self.track)
         self.form.setRowVisible(self.track, len(self._tracks) > 1)
         self.add(_("&Channel"), self.channel)
@@ -158,6 +161,7 @@ class RecordingDialog(_NewProjectDialog):
             channel=self.channel.currentData() or None,
             context=self.context.context,
             quality=self.quality.currentData(),
+            speakers=self.speakers.currentData(),
         )
         preferences.remember("quality", self.settings.quality)
 

@@ -22,6 +22,7 @@ from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.state.shot_finder import ShotFinder
 from talkcue_app.editor.state.source_terms import SourceTerms
+from talkcue_app.editor.state.speaker_search import SpeakerSearch
 from talkcue_app.editor.state.spelling import SpellChecker
 from talkcue_app.editor.state.suggestion_client import SuggestionClient
 from talkcue_app.editor.state.term_suggestions import TermSuggestions
@@ -58,6 +59,7 @@ class OpenProject:
         self.shots = ShotFinder(loop, session, process, messages)
         self.background = BackgroundWork(loop, session, process, messages)
         self.engine_edits = EngineEdits(session, selection, self.background, process, messages)
+        self.speaker_search = SpeakerSearch(session, self.background, process, messages)
         self.completer = Completer(session, selection, client, process)
         self.memory_sync = MemorySync(loop, session, messages)
         self.memory_filler = MemoryFiller(loop, session, self.background, self.memory_sync, messages)
@@ -96,6 +98,7 @@ class OpenProject:
 
     def close(self) -> None:
         """Stop all the project's work. The engine's process ends too, unless the batch needs it."""
+        self.speaker_search.cancel()
         self.session.close()
         engine_users = (self._client, self.terms, self.peaks, self.shots, self.background)
         for user in engine_users:

@@ -19,6 +19,7 @@ from talkcue.review.breach_remedies import BreachRemedy, breach_remedies
 from talkcue.review.filters import StopFilter
 from talkcue.review.remedies import Remedy, accept_correction, accept_stop, apply_remedy, remedies_for
 from talkcue.review.sound_stops import label_gap, sounds_for
+from talkcue.review.speaker_stops import give_stop_to, other_speakers
 from talkcue.review.stops import (
     ReviewStop,
     StopReason,
@@ -89,6 +90,10 @@ class Reviewer:
 
     def remedies(self) -> list[Remedy]:
         return remedies_for(self._session.document, self.stop) if self.stop else []
+
+    def other_speakers(self) -> list[str]:
+        """Return who else may say the stop's sentence, if its speaker is in doubt."""
+        return other_speakers(self._session.document, self.stop) if self.stop else []
 
     def breach_remedies(self) -> list[BreachRemedy]:
         """Return the edits that would mend the stop's breaches. None are tried during typing."""
@@ -192,6 +197,9 @@ class Reviewer:
         if stop and index < len(remedies):
             remedy = remedies[index]
             self._settle(_("Pick alternative"), lambda document: apply_remedy(document, stop, remedy))
+        elif stop and (speakers := self.other_speakers()):
+            if index < len(speakers):
+                self._settle(_("Change of speaker"), lambda document: give_stop_to(document, stop, speakers[index]))
         elif mends := self.breach_remedies():
             if index < len(mends):
                 self._selection.edit(mends[index].title, lambda document: mends[index].patch)

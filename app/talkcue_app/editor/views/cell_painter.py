@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from operator import is_
 from typing import NamedTuple
@@ -11,13 +11,15 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QTextCharFormat, QTextLayout
 
 from talkcue.document.authorship import belongs_to_person
-from talkcue.document.model import Cue, Document
+from talkcue.document.model import Cue, Document, visible_words
 from talkcue.editing.recognition.verbatim import Departure, departures
 from talkcue.editing.translation.status import is_stale
 from talkcue.i18n import _, number
 from talkcue.review.stops import open_flags
 from talkcue.subtitles.breaches import BreachKind, breaches, reading_speed
+from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.rules import Rules, line_length
+from talkcue.text.turns import turn_openers
 from talkcue_app.editor.state.listening import is_checked
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.views.marks import Marks, TextMark
@@ -69,6 +71,7 @@ class CellLayout:
     badge: Badge | None
     notes: tuple[str, ...]  # for the tool tip
     spoken: QTextLayout | None  # small print under the text, of what was left out or rewritten
+    speakers: QTextLayout | None = None  # under that, the names of those who start to speak
 
     @property
     def height(self) -> int:
@@ -76,7 +79,8 @@ class CellLayout:
 
     @property
     def spoken_height(self) -> int:
-        return math.ceil(self.spoken.boundingRect().height()) if self.spoken else 0
+        """The height of all the small print."""
+        return sum(math.ceil(each.boundingRect().height()) for each in (self.spoken, self.speakers) if each)
 
 
 class _Cached(NamedTuple):
@@ -106,7 +110,8 @@ class CellPainter:
         """Return the cue's layout, which is the same object for as long as it would look the same."""
         rules = self._session.rules[cue.language]
         badge = _translation_badge(self._session.document, cue)
-        inputs = (cue, next_cue, rules, badge, with_marks)
+        previous = self._session.document.neighbour(cue, -1)
+        inputs = (cue, previous, next_cue, rules, badge, with_marks)
         cached = self._cache.get(cue.id)
         if cached and cached.width == width and all(map(is_, cached.inputs, inputs)):
             return cached.layout
@@ -115,6 +120,7 @@ class CellPainter:
         spans = self._marks.spans(cue, cue.text) if with_marks else style_spans(cue, cue.text)
         text = typeset(cue.text, spans, self.font, text_option(cue.language), width)
         layout = _annotate(text, self._small_print(cue, width), cue, next_cue, rules, badge)
+        layout = replace(layout, speakers=self._speakers(cue, previous, width))
         self._cache[cue.id] = _Cached(inputs, width, layout)
         return layout
 
@@ -126,6 +132,10 @@ class CellPainter:
         if layout.spoken:
             painter.setPen(QColor(colours.muted))
             layout.spoken.draw(painter, QPointF(area.left(), area.bottom() + 1 - layout.spoken_height))
+        if layout.speakers:
+            painter.setPen(QColor(colours.accent))
+            top = area.bottom() + 1 - layout.speakers.boundingRect().height()
+            layout.speakers.draw(painter, QPointF(area.left(), top))
         length_box = QRectF(area.right() + 2, area.top(), self.figure_width, self.line_height)
         for figure in layout.line_lengths:
             self._paint_figure(painter, length_box.translated(0, figure.top), figure)
@@ -138,6 +148,10 @@ class CellPainter:
         departed = departures(cue) if self._marks.shows(TextMark.SPOKEN) else ()
         return _typeset_departures(departed, self.small_font, cue.language, width) if departed else None
 
+    def _speakers(self, cue: Cue, previous: Cue | None, width: int) -> QTextLayout | None:
+        names = _turns_in(cue, previous)
+        return typeset(names, (), self._small_bold_font, text_option(cue.language), width) if names else None
+
     def _paint_figure(self, painter: QPainter, box: QRectF, figure: _Figure) -> None:
         colours = theme.current()
         if figure.is_too_high:
@@ -147,6 +161,15 @@ class CellPainter:
         painter.setFont(self._small_bold_font if figure.is_too_high else self.small_font)
         painter.setPen(QColor(colours.breach if figure.is_too_high else colours.muted))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, figure.text)
+
+
+def _turns_in(cue: Cue, previous: Cue | None) -> str:
+    """Return the names of the cue's speakers in order, or nothing if one goes on from the cue before."""
+    words, earlier = visible_words(cue.words), visible_words(previous.words) if previous else []
+    later_turns = turn_openers(words)
+    if not words or (earlier and earlier[-1].speaker == words[0].speaker and not later_turns):
+        return ""
+    return "  /  ".join(word.speaker for word in (words[0], *later_turns) if word.speaker)
 
 
 def _translation_badge(document: Document, cue: Cue) -> Badge | None:
@@ -183,7 +206,7 @@ def _annotate(
     speed = str(math.ceil(min(reading_speed(cue, rules), _HIGHEST_SPEED_SHOWN))) if cue.text else ""
     return CellLayout(
         text,
-        line_lengths=_line_lengths(cue.text, text, rules, is_breach=BreachKind.LINE_LENGTH in kinds),
+        line_lengths=_line_lengths(cue, text, rules, is_breach=BreachKind.LINE_LENGTH in kinds),
         speed=_Figure(speed, is_too_high=BreachKind.READING_SPEED in kinds),
         badge=badge,
         notes=tuple(notes),
@@ -197,11 +220,11 @@ def _own_badge(cue: Cue, breached: set[BreachKind]) -> Badge | None:
     return Badge.CHECKED if cue.text and is_checked(cue) else None
 
 
-def _line_lengths(text: str, layout: QTextLayout, rules: Rules, *, is_breach: bool) -> tuple[_Figure, ...]:
+def _line_lengths(cue: Cue, layout: QTextLayout, rules: Rules, *, is_breach: bool) -> tuple[_Figure, ...]:
     figures = []
-    start = 0
-    for line in text.split("\n") if text else ():
-        length = line_length(line, rules)
+    text, start = cue.text, 0
+    for line, shown in zip(text.split("\n"), as_measured(cue, rules).text.split("\n"), strict=True) if text else ():
+        length = line_length(shown, rules)
         decimals = 1 if length % 1 else 0  # a narrow character counts as a half in some languages
         top = layout.lineForTextPosition(to_utf16(text, start)).y()
         figures.append(_Figure(number(length, decimals), is_breach and length > rules.line_chars, top))

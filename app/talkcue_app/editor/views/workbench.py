@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from talkcue.editing.source_lock import refuse_if_source_locked
 from talkcue.i18n import _
+from talkcue.subtitles.speaker_marks import SpeakerMarks
 from talkcue_app.editor.state.open_project import OpenProject
 from talkcue_app.editor.views.find_bar import FindBar
 from talkcue_app.editor.views.full_screen import FullScreenPreview
@@ -144,9 +145,10 @@ class Workbench(QWidget):
 
     def _show_subtitle(self) -> None:
         now_ms = self._player.position_ms
-        self.video.show_cues(
-            self._session.document.cues_between(self._selection.language, now_ms, now_ms + 1)
-        )
+        document, language = self._session.document, self._selection.language
+        cues = document.cues_between(language, now_ms, now_ms + 1)
+        marks = SpeakerMarks(document, self._session.rules[language])
+        self.video.show_cues([marks.marked(cue) for cue in cues])
 
     def _explain_empty_table(self) -> None:
         if self._background.is_recognising:

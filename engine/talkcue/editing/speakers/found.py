@@ -1,8 +1,9 @@
 """Puts the speakers that were found in the recording into a project, as it is by then."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from talkcue.document.authorship import belongs_to_person, is_persons_word
@@ -11,7 +12,7 @@ from talkcue.document.patch import Patch
 from talkcue.document.speakers import FoundSpeakers, has_settled_speaker, unused_name
 from talkcue.editing import cues as cue_edits
 from talkcue.editing.consequences.sentences import remove_machine_translations
-from talkcue.editing.speakers.labelling import Label, patch_between, with_labels
+from talkcue.editing.speakers.labelling import Label, patch_between, with_each_edited, with_labels
 from talkcue.editing.timing import SHORTEST_MS
 from talkcue.editing.words import word_offsets
 from talkcue.subtitles.cutting import cut_cues
@@ -34,11 +35,10 @@ def put_found_speakers(document: Document, found: FoundSpeakers, *, may_recut: b
     """
     labelled = with_labels(document, _labels(document, found))
     if not document.settings.template:
-        changed = labelled.changes_since(document).keys()
         if may_recut and _is_untouched(document):
             labelled = _recut_around_changes(labelled, document)
         else:
-            labelled = _split_crowded_cues(labelled, [cue for cue in map(labelled.cue, changed) if cue])
+            labelled = _split_crowded_cues(labelled, document)
     return on_frames(document, patch_between(document, labelled))
 
 
@@ -123,22 +123,31 @@ def _passages(document: Document, before: Document) -> Iterator[list[Cue]]:
         yield passage
 
 
-def _split_crowded_cues(document: Document, cues: Sequence[Cue]) -> Document:
-    """Split the source's cues between speakers until each of those has a line that fits."""
+def _split_crowded_cues(document: Document, before: Document) -> Document:
+    """Split the source's cues that changed since `before`, until each speaker has a line that fits."""
     language = document.settings.language
     rules = project_rules(document, language)
-    waiting = [cue for cue in cues if cue.language == language]
-    while waiting:
-        cue = waiting.pop()
-        openers = turn_openers(visible_words(cue.words))
-        if openers and _is_crowded(cue, rules) and cue.duration_ms >= 2 * SHORTEST_MS:
-            offset = next(start for start, _end, word in word_offsets(cue) if word is openers[0])
-            patch = cue_edits.split(document, cue, offset, rules)
-            document = patch.applied_to(document)
-            waiting += (change.after for change in patch.changes if isinstance(change.after, Cue))
+    while crowded := [
+        cue.id
+        for cue in document.changes_since(before).values()
+        if isinstance(cue, Cue) and cue.language == language and _is_crowded(cue, rules)
+    ]:
+        split = partial(_split_at_first_change, rules)
+        before, document = document, with_each_edited(document, crowded, split)
     return document
 
 
+def _split_at_first_change(rules: Rules, document: Document, cue_id: int) -> Patch:
+    cue = document.cue(cue_id)
+    assert cue is not None
+    opener = turn_openers(visible_words(cue.words))[0]
+    offset = next(start for start, _end, word in word_offsets(cue) if word is opener)
+    return cue_edits.split(document, cue, offset, rules)
+
+
 def _is_crowded(cue: Cue, rules: Rules) -> bool:
+    """Return whether several speakers share a cue that is too small for them, and long enough to split."""
+    if cue.duration_ms < 2 * SHORTEST_MS or not turn_openers(visible_words(cue.words)):
+        return False
     lines = as_measured(cue, rules).text.split("\n")
     return len(lines) > rules.lines or any(line_length(line, rules) > rules.line_chars for line in lines)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from talkcue.document.alternatives import without_broken_alternatives
 from talkcue.document.authorship import is_persons_word
-from talkcue.document.model import Cue, Document, Origin, Sentence, Word, visible_words
+from talkcue.document.model import Cue, Document, Item, Origin, Sentence, Word, visible_words
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.sentences import divide_sentence
 from talkcue.punctuation.labels import Mark
@@ -47,10 +47,12 @@ def with_labels(document: Document, labels: Mapping[int, Label]) -> Document:
     parts = {sentence.id: _turns_in(sentence, labels, language) for sentence in sentences}
     words = {word.id: word for turns in parts.values() for turn in turns for word in turn}
     labelled = _with_words(document, (cue for sentence in sentences for cue in sentence.cues), words)
-    for sentence_id, (_first, *later) in parts.items():
-        if later:
-            sentence, openers = labelled.source_sentences[sentence_id], {turn[0].id for turn in later}
-            labelled = divide_sentence(labelled, sentence, openers).applied_to(labelled)
+    openers = {turn[0].id for _first, *later in parts.values() for turn in later}
+    labelled = with_each_edited(
+        labelled,
+        [sentence_id for sentence_id, turns in parts.items() if len(turns) > 1],
+        lambda document, sentence_id: divide_sentence(document, document.source_sentences[sentence_id], openers),
+    )
     changed = [sentence for sentence in labelled.source_sentences.values() if sentence.words[0].id in words]
     for target in document.settings.targets:
         labelled = _with_source_speakers(labelled, target, changed)
@@ -65,6 +67,25 @@ def with_dialogue_lines(document: Document, before: Document) -> Document:
             lines = rebreak(cue.words, cue.language, project_rules(document, cue.language))
             cues.append(replace(cue, words=lines))
     return Patch.of(document, cues).applied_to(document)
+
+
+def with_each_edited(document: Document, ids: Iterable[int], edit: Callable[[Document, int], Patch]) -> Document:
+    """Return the document after an edit to each of the sentences or cues with these ids.
+
+    Edits that change different items are applied together, since each revision of a long project takes time.
+    """
+    waiting = list(ids)
+    while waiting:
+        changes: dict[int, Item | None] = {}
+        postponed = []
+        for subject in waiting:
+            own = {change.id: change.after for change in edit(document, subject).changes}
+            if changes.keys().isdisjoint(own):
+                changes |= own
+            else:
+                postponed.append(subject)
+        document, waiting = document.updated(changes), postponed
+    return document
 
 
 def patch_between(before: Document, after: Document) -> Patch:

@@ -24,12 +24,12 @@ def words_from(document: Document, cue: Cue, first: Word, *, whole_turn: bool) -
     return list(in_turn if whole_turn else takewhile(lambda word: word.sentence == first.sentence, in_turn))
 
 
-def likely_other_speaker(document: Document, cue: Cue, word: Word) -> str | None:
+def likely_other_speaker(document: Document, language: str, word: Word) -> str | None:
     """Return the last speaker before the word who is not its own, or else the next, if there is one.
 
     At the start of a turn, choosing that speaker takes the change away.
     """
-    words = [each for other in document.cues(cue.language) for each in visible_words(other.words)]
+    words = [each for cue in document.cues(language) for each in visible_words(cue.words)]
     at = next(at for at, each in enumerate(words) if each.id == word.id)
     others = (each.speaker for each in (*reversed(words[:at]), *words[at:]) if each.speaker != word.speaker)
     return next(others, None)

@@ -3,7 +3,7 @@
 from editor_talk import talk, texts, times
 
 
-def test_split_merge_insert_delete_and_speaker(person):
+def test_split_merge_insert_and_delete(person):
     person.open(talk("lo", gap=True))
     person.press("Alt+Down", "Home", "Ctrl+K")
     assert texts(person.document)[1:3] == ["We built a bottle", "for the river,"]
@@ -11,8 +11,8 @@ def test_split_merge_insert_delete_and_speaker(person):
     assert times(person.document)[1] == (4000, 9500)
     person.press("Ctrl+End", "Alt+Ins")
     person.type("Bye.")
-    person.press("Home", "F4", "Ctrl+Home", "Ctrl+Shift+Del")
-    assert texts(person.document)[1:] == ["Bottle guests allot of fish.", "Thank you, Anna.", "- Bye."]
+    person.press("Ctrl+Home", "Ctrl+Shift+Del")
+    assert texts(person.document)[1:] == ["Bottle guests allot of fish.", "Thank you, Anna.", "Bye."]
 
 
 def test_a_command_acts_on_the_cue_as_pending_typing_leaves_it(person):

@@ -1,0 +1,37 @@
+"""Finds the sentences whose speaker is in doubt."""
+
+from statistics import fmean
+
+from talkcue.document.model import Sentence, visible_words
+from talkcue.doubts.spoken import LEAD_OUT_MS
+from talkcue.i18n import _
+from talkcue.review.stops import ReviewStop, StopReason
+
+# Below this, a third of sentences have the wrong speaker, whatever the figure. Above it, one in sixteen has.
+_DOUBTFUL_CONFIDENCE = 0.75
+_HIGHEST_PRIORITY = 0.4
+_LEAD_IN_MS = 2000  # enough of the voice before to compare with
+_LONGEST_REPLAY_MS = 3000  # of the sentence itself
+
+
+def speaker_stop(sentence: Sentence) -> ReviewStop | None:
+    """Return a stop if Talkcue chose the sentence's speaker, and is not sure of it."""
+    words = visible_words(sentence.words)
+    confidences = [word.speaker_confidence for word in words if word.speaker_confidence is not None]
+    if not confidences or fmean(confidences) >= _DOUBTFUL_CONFIDENCE:
+        return None
+    first = words[0]
+    cue = next(cue for cue in sentence.cues if first in cue.words)
+    start_ms, end_ms = first.start_ms or cue.start_ms, words[-1].end_ms or cue.end_ms
+    return ReviewStop(
+        reason=StopReason.SPEAKER,
+        subject=first.id,
+        priority=min(1 - fmean(confidences), _HIGHEST_PRIORITY),
+        start_ms=max(start_ms - _LEAD_IN_MS, 0),
+        end_ms=min(end_ms, start_ms + _LONGEST_REPLAY_MS) + LEAD_OUT_MS,
+        language=cue.language,
+        sentence=sentence.id,
+        cue=cue.id,
+        words=tuple(word.id for word in words if word in cue.words),
+        notes=(_("Is it {speaker} who says this?").format(speaker=first.speaker),),
+    )

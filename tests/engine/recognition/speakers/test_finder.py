@@ -1,0 +1,80 @@
+"""Finding a project's speakers, with stand-in voices and with the real model."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from conversations import recognised, voices_of
+from talkcue.document.model import Settings
+from talkcue.job import Job
+from talkcue.media.audio import STEP, STEP_MS
+from talkcue.media.windows import Window
+from talkcue.pipeline import Engine
+from talkcue.recognition.speakers.finder import find_speakers
+from talkcue.recognition.speakers.track import VoiceTrack
+from talkcue.subtitles.export import render
+from talkcue_resources import sample_talk
+
+FRAME_MS = 80
+SCRIPT = (
+    "0 This is what the first of us has to say about it today.",
+    "1 And this is what the second of us would say to that.",
+    "(Applause)",
+    "0 I had not quite finished with what I was going to, 1 I am sorry, but we are nearly out of time.",
+) * 3
+
+
+def window_of(steps, start, end):
+    return Window(0, np.zeros((0, STEP), np.float32), np.zeros(0, np.float32), np.array(steps), start, end)
+
+
+def test_a_track_keeps_each_windows_own_frames_at_their_times_in_the_recording():
+    track = VoiceTrack()
+    after_a_pause = [*range(5), *range(100, 110)]
+    track.record(window_of(after_a_pause, 0, 105), np.array([[1], [3], [10], [20], [99], [99]], np.float32))
+    track.record(window_of(range(100, 110), 105, 110), np.array([[99], [99], [5], [7]], np.float32))
+    steps = np.array([[0, 5], [50, 60], [100, 105], [105, 110]])
+    means, frames = track.means(*(STEP_MS * steps.T))
+    assert means.ravel().tolist() == [2, 0, 15, 6] and frames.tolist() == [2, 0, 2, 2]
+
+
+def test_spoken_words_get_their_speakers_from_the_track_alone():
+    document, expected = recognised(SCRIPT)
+    words = [word for cue in document.cues("en") for word in cue.words]
+    speakers = np.zeros(words[-1].end_ms // FRAME_MS + 1, int)
+    for word in words:
+        speakers[word.start_ms // FRAME_MS :] = expected[word.id].number
+    track, steps = VoiceTrack(), len(speakers) * FRAME_MS // STEP_MS
+    track.record(window_of(range(steps), 0, steps), voices_of(speakers, np.random.default_rng(0)))
+
+    found = find_speakers(document, None, track, pytest.fail, Job())
+    spoken = [word.id for word in words if word.text != "(Applause)"]
+    assert list(found) == spoken
+    assert len({(found[key].number, expected[key].number) for key in spoken}) == 2
+    assert {each.number for each in found.values()} == {0, 1}
+
+
+@pytest.mark.models
+def test_a_talk_by_one_person_names_nobody():
+    document = Engine().subtitle(Settings("en", media=str(sample_talk())), Job())
+    words = json.loads(render(document, "en", "json"))["words"]
+    assert words and not any("speaker" in word for word in words)
+    assert not document.recognised.awaits_speakers
+
+
+@pytest.mark.models
+def test_a_telephone_call_has_two_speakers_whether_just_recognised_or_heard_again(data):
+    settings = Settings("en", media=str(data / "speakers" / "phone-call.opus"), speakers=2)
+    document = Engine().subtitle(settings, Job())
+    words = [word for cue in document.cues("en") for word in cue.words if not word.hidden]
+    assert {word.speaker for word in words} == {"Speaker 1", "Speaker 2"}
+    assert all(len({word.speaker for word in each.words}) == 1 for each in document.source_sentences.values())
+
+    again = Engine().find_speakers(document, Job())
+    agreement = np.mean([(again[word.id].number == 0) == (word.speaker == "Speaker 1") for word in words])
+    assert max(agreement, 1 - agreement) > 0.85
+
+    unmarked = Engine().subtitle(replace(settings, speakers="off"), Job())
+    assert not any(word.speaker for cue in unmarked.cues("en") for word in cue.words)

@@ -1,0 +1,56 @@
+"""How exports show who speaks."""
+
+from dataclasses import replace
+
+import pytest
+
+from conversations import with_speakers
+from talkcue.editing.speakers.manual import rename_speakers
+from talkcue.subtitles.breaches import BreachKind, breaches
+from talkcue.subtitles.export import render
+from talkcue.subtitles.reading import read_cues
+from talkcue.subtitles.rules import Rules, save_profile
+
+EXCHANGE = ("0 Ready?", "1 Yes.", "I have waited for this for a very long time, as you know.")
+
+
+def exported(marks, format, names=("Ada", "Bo")):
+    save_profile("house", replace(Rules(), speaker_marks=marks))
+    document = with_speakers(EXCHANGE, profile="house")
+    patch = rename_speakers(document, dict(zip(("Speaker 1", "Speaker 2"), names, strict=True)))
+    return render(patch.applied_to(document), "en", format)
+
+
+@pytest.mark.parametrize(
+    ("marks", "format", "first_cue"),
+    [
+        ("dashes", "srt", "- Ready?\n- Yes."),
+        ("names", "srt", "Ada: Ready?\nBo: Yes."),
+        ("colours", "srt", '<font color="#ffff00">Ready?</font>\nYes.'),
+        ("voices", "vtt", "<v Ada>Ready?</v>\n<v Bo>Yes.</v>"),
+        ("voices", "srt", "- Ready?\n- Yes."),
+        ("colours", "sbv", "- Ready?\n- Yes."),
+    ],
+)
+def test_the_profile_chooses_the_marks_as_far_as_the_format_holds_them(marks, format, first_cue):
+    assert f"\n{first_cue}\n\n" in exported(marks, format)
+
+
+def test_a_turn_is_named_once():
+    assert exported("names", "srt").count("Bo:") == 1
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt", "ass", "ttml"])
+def test_a_name_stays_text(tmp_path, format):
+    path = tmp_path / f"talk.{format}"
+    path.write_text(exported("names", format, ("A <i>&, B", "Bo")), "utf-8")
+    first = read_cues(path, "en")[0]
+    assert "Ready?" in first.text and not any(word.style.italic for word in first.words)
+
+
+def test_dashes_count_towards_the_length_of_a_line():
+    cue = with_speakers(EXCHANGE).cues("en")[0]
+    kinds = [
+        {breach.kind for breach in breaches(cue, None, Rules(line_chars=length))} for length in (7, 8)
+    ]
+    assert [BreachKind.LINE_LENGTH in each for each in kinds] == [True, False]
