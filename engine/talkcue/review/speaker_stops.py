@@ -1,15 +1,19 @@
-"""Finds the sentences whose speaker is in doubt."""
+"""Finds the sentences whose speaker is in doubt, and who else may say them."""
 
+from itertools import islice
 from statistics import fmean
 
-from talkcue.document.model import Sentence, visible_words
+from talkcue.document.model import Document, Sentence, visible_words
+from talkcue.document.patch import Patch
 from talkcue.doubts.spoken import LEAD_OUT_MS
+from talkcue.editing.speakers.manual import give_to_speaker, speakers_near
 from talkcue.i18n import _
 from talkcue.review.stops import ReviewStop, StopReason
 
 # Below this, a third of sentences have the wrong speaker, whatever the figure. Above it, one in sixteen has.
 _DOUBTFUL_CONFIDENCE = 0.75
 _HIGHEST_PRIORITY = 0.4
+_MOST_OFFERED = 4
 _LEAD_IN_MS = 2000  # enough of the voice before to compare with
 _LONGEST_REPLAY_MS = 3000  # of the sentence itself
 
@@ -35,3 +39,17 @@ def speaker_stop(sentence: Sentence) -> ReviewStop | None:
         words=tuple(word.id for word in words if word in cue.words),
         notes=(_("Is it {speaker} who says this?").format(speaker=first.speaker),),
     )
+
+
+def other_speakers(document: Document, stop: ReviewStop) -> list[str]:
+    """Return the speakers to offer at a stop about a sentence's speaker. Any other stop has none."""
+    sentence = document.source_sentences.get(stop.sentence)
+    if stop.reason is not StopReason.SPEAKER or sentence is None:
+        return []
+    return list(islice(filter(None, speakers_near(document, sentence)), _MOST_OFFERED))
+
+
+def give_stop_to(document: Document, stop: ReviewStop, speaker: str) -> Patch:
+    """Record that it is `speaker` who says the stop's sentence."""
+    sentence = document.source_sentences.get(stop.sentence)
+    return give_to_speaker(document, stop.language, sentence.words if sentence else (), speaker)

@@ -11,7 +11,7 @@ from talkcue.subtitles.export import render
 from talkcue.subtitles.reading import read_cues
 from talkcue.subtitles.rules import Rules, save_profile
 
-EXCHANGE = ("0 Ready?", "1 Yes.", "I have waited for this for a very long time, as you know.")
+EXCHANGE = ("0 Ready?", "1 Yes.", "I have waited for this for a very long time, as you know, and so has everybody else.")
 
 
 def exported(marks, format, names=("Ada", "Bo")):
@@ -29,7 +29,7 @@ def exported(marks, format, names=("Ada", "Bo")):
         ("colours", "srt", '<font color="#ffff00">Ready?</font>\nYes.'),
         ("voices", "vtt", "<v Ada>Ready?</v>\n<v Bo>Yes.</v>"),
         ("voices", "srt", "- Ready?\n- Yes."),
-        ("colours", "sbv", "- Ready?\n- Yes."),
+        ("colours", "srt-plain", "- Ready?\n- Yes."),
     ],
 )
 def test_the_profile_chooses_the_marks_as_far_as_the_format_holds_them(marks, format, first_cue):

@@ -128,8 +128,8 @@ class CueMenu:
         known = [speaker.name for speaker in speakers_of(document)]
         # Unnamed words are somebody's too, so the first person to be told apart from them is the second.
         newcomer = unused_name({*known, unused_name(())} if not chosen[0].speaker else known)
-        other = manual.likely_other_speaker(document, language, chosen[0])
-        proposed = newcomer if other is None else other
+        sentence = document.sentences(language)[chosen[0].sentence]
+        proposed = next(manual.speakers_near(document, sentence), newcomer)
         names = list(dict.fromkeys([*known, proposed or newcomer, newcomer, ""]))
         dialog = ChooseSpeakerDialog(self.parent, text_of(chosen), names, proposed, offers_turn=not selected)
         if dialog.run():

@@ -1,10 +1,10 @@
 """A person's edits to who speaks: giving words to a speaker, and naming or merging speakers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import dropwhile, takewhile
+from itertools import chain, dropwhile, takewhile, zip_longest
 
-from talkcue.document.model import Cue, Document, Word, visible_words
+from talkcue.document.model import Cue, Document, Sentence, Word, visible_words
 from talkcue.document.patch import Patch
 from talkcue.document.speakers import unused_name
 from talkcue.editing.consequences.translation_records import patch_for_edit
@@ -24,15 +24,18 @@ def words_from(document: Document, cue: Cue, first: Word, *, whole_turn: bool) -
     return list(in_turn if whole_turn else takewhile(lambda word: word.sentence == first.sentence, in_turn))
 
 
-def likely_other_speaker(document: Document, language: str, word: Word) -> str | None:
-    """Return the last speaker before the word who is not its own, or else the next, if there is one.
+def speakers_near(document: Document, sentence: Sentence) -> Iterator[str]:
+    """Yield the other speakers, those who speak nearest to the sentence first. An empty name is nobody known.
 
-    At the start of a turn, choosing that speaker takes the change away.
+    Whoever spoke just before leads, so at the start of a turn the first takes the change away.
     """
-    words = [each for cue in document.cues(language) for each in visible_words(cue.words)]
-    at = next(at for at, each in enumerate(words) if each.id == word.id)
-    others = (each.speaker for each in (*reversed(words[:at]), *words[at:]) if each.speaker != word.speaker)
-    return next(others, None)
+    sentences = list(document.sentences(sentence.cues[0].language).values())
+    at = next(at for at, each in enumerate(sentences) if each.id == sentence.id)
+    seen = {sentence.words[0].speaker}
+    for other in chain.from_iterable(zip_longest(reversed(sentences[:at]), sentences[at + 1 :])):
+        if other and other.words[0].speaker not in seen:
+            seen.add(other.words[0].speaker)
+            yield other.words[0].speaker
 
 
 def give_to_speaker(document: Document, language: str, words: Sequence[Word], speaker: str) -> Patch:
