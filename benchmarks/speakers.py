@@ -46,7 +46,9 @@ class Recognition(NamedTuple):
 
 def recognise(engine: Engine, recording: Path) -> Recognition:
     settings, voices = Settings("en", media=str(recording)), []
-    steps = stages.recognise(engine.speech_models, settings, 0, None, Job(), lambda *heard: voices.append(heard))
+    steps = stages.recognise(
+        engine.speech_models, settings, 0, None, Job(), lambda *heard: voices.append(heard)
+    )
     return Recognition(Document.of(settings, [cue for step in steps for cue in step.cues]), voices)
 
 
@@ -123,7 +125,7 @@ def report_scale(recognition: Recognition, hours: float) -> None:
         peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         count = len(speakers_of(document))
-        print(f"{length:g} hours: {count} speakers, {timing.processor_s:.1f} processor seconds, {peak_mb:.0f} MB")
+        print(f"{length:g} hours: {count} speakers, {timing.processor_s:.1f} processor s, {peak_mb:.0f} MB")
 
 
 def main() -> None:
@@ -142,7 +144,9 @@ def main() -> None:
         seconds.update(recognition=recognising.processor_s, speakers=finding.processor_s)
         recognitions.append(recognition)
         exports[recording] = json.loads(render(document, "en", "json"))
-        print(recording.stem, [each.word_count for each in speakers_of(document)] or "one speaker", flush=True)
+        print(
+            recording.stem, [each.word_count for each in speakers_of(document)] or "one speaker", flush=True
+        )
     print("Talkcue", scores(folder, exports, scorer_of(args)))
     print("processor seconds", {stage: round(own, 1) for stage, own in seconds.items()})
     if args.senko:

@@ -13,7 +13,7 @@ from talkcue.text.words import words_from
 
 WORD_MS = 320
 
-# Each is a sentence as the recogniser wrote it. A digit says who speaks from there on, and "?" that it is unsure.
+# Sentences as the recogniser wrote them. A digit says who speaks from there on, and "?" that it is unsure.
 INTERVIEW = (
     "0 Welcome to the last session of our long day.",
     "Are you ready?",
@@ -24,7 +24,7 @@ INTERVIEW = (
 
 
 def recognised(sentences=INTERVIEW, **settings):
-    """Return a project whose speakers are yet to be found, and the speakers that its script gives the words."""
+    """Return a project whose speakers are yet to be found, and the speaker of each of its words."""
     written, found, at_ms = [], {}, 1000
     for sentence in sentences:
         own, sentence_id = [], new_id()

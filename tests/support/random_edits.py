@@ -68,7 +68,9 @@ EDITS = {
     "pick": lambda d, c, n, text: at_a_stop(d, n, picking=True),
     "accept": lambda d, c, n, text: at_a_stop(d, n, picking=False),
     "italic": lambda d, c, n, text: words.toggle_style(d, c, "italic", n % 5, n % 20),
-    "speaker": lambda d, c, n, text: give_to_speaker(d, c.language, visible_words(c.words)[n % 4 :], "AB"[n % 3 : n % 3 + 1]),
+    "speaker": lambda d, c, n, text: give_to_speaker(
+        d, c.language, visible_words(c.words)[n % 4 :], "AB"[n % 3 : n % 3 + 1]
+    ),
     "check": lambda d, c, n, text: words.mark_reviewed(d, [c]),
     "split": lambda d, c, n, text: cues.split(d, c, n % 40, RULES),
     "merge": lambda d, c, n, text: cues.merge(d, [c], RULES),

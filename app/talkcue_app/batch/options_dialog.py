@@ -129,7 +129,12 @@ class BatchOptionsDialog(FormDialog):
         if self.folder.path:
             refuse_unwritable(self.folder.path)
         settings = self.client.applied_to(self._basic_settings())
-        settings = replace(settings, context=self.context.context, quality=self.quality.currentData(), speakers=self.speakers.currentData())
+        settings = replace(
+            settings,
+            context=self.context.context,
+            quality=self.quality.currentData(),
+            speakers=self.speakers.currentData(),
+        )
         settings = self.glossary.applied_to(settings)
         self.recordings = recordings_in(self._paths, self.folder.path)
         self.options = BatchOptions(settings, formats, bom=preferences.is_on("export/bom"))

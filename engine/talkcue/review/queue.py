@@ -12,6 +12,7 @@ from talkcue.doubts.names import Name, gather_names
 from talkcue.doubts.priority import Rank, doubt, rank
 from talkcue.doubts.spoken import SentenceDoubts, name_doubts
 from talkcue.review.sound_stops import sound_stop
+from talkcue.review.speaker_stops import speaker_stop
 from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stop
 from talkcue.subtitles.rules import Rules
 
@@ -166,7 +167,7 @@ def _examine_sentence(sentence: Sentence, language: str) -> _Findings:
     words = visible_words(sentence.words)
     doubts = SentenceDoubts.of(sentence, language)
     return _Findings(
-        stops=tuple(map(doubt_stop, doubts.runs)),
+        stops=tuple(filter(None, (*map(doubt_stop, doubts.runs), speaker_stop(sentence)))),
         candidates=doubts.candidates,
         expected_errors=sum(map(doubt, words)),
         words=len(words),

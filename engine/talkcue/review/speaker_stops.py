@@ -10,8 +10,8 @@ from talkcue.editing.speakers.manual import give_to_speaker, speakers_near
 from talkcue.i18n import _
 from talkcue.review.stops import ReviewStop, StopReason
 
-# Below this, a third of sentences have the wrong speaker, whatever the figure. Above it, one in sixteen has.
-_DOUBTFUL_CONFIDENCE = 0.75
+# In meetings and debates, two sentences in five below this have the wrong speaker, and one in eight above it.
+_DOUBTFUL_CONFIDENCE = 0.9
 _HIGHEST_PRIORITY = 0.4
 _MOST_OFFERED = 4
 _LEAD_IN_MS = 2000  # enough of the voice before to compare with

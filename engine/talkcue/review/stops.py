@@ -52,6 +52,7 @@ class StopReason(Enum):
 
     NAME = auto()
     WORDS = auto()
+    SPEAKER = auto()
     GAP = auto()
     SOUND = auto()
     DAMAGED = auto()
@@ -67,6 +68,7 @@ class StopReason(Enum):
 _TITLES = {
     StopReason.NAME: _("Name or rare word"),
     StopReason.WORDS: _("Doubtful words"),
+    StopReason.SPEAKER: _("Doubtful speaker"),
     StopReason.GAP: _("Sound with no words"),
     StopReason.SOUND: _("Sound to label"),
     StopReason.DAMAGED: _("Damaged or missing sound"),

@@ -54,5 +54,3 @@ def test_a_deleted_word_leaves_its_capital_full_stop_and_line_break(word, index,
     document = talk()
     patch = words.choose_alternative(document, "en", word_in(document, word), Alternative("", 0.1))
     assert texts(patch.applied_to(document))[index] == expected
-
-

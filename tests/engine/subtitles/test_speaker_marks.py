@@ -11,7 +11,11 @@ from talkcue.subtitles.export import render
 from talkcue.subtitles.reading import read_cues
 from talkcue.subtitles.rules import Rules, save_profile
 
-EXCHANGE = ("0 Ready?", "1 Yes.", "I have waited for this for a very long time, as you know, and so has everybody else.")
+EXCHANGE = (
+    "0 Ready?",
+    "1 Yes.",
+    "I have waited for this for a very long time, as you know, and so has everybody else.",
+)
 
 
 def exported(marks, format, names=("Ada", "Bo")):
@@ -50,7 +54,5 @@ def test_a_name_stays_text(tmp_path, format):
 
 def test_dashes_count_towards_the_length_of_a_line():
     cue = with_speakers(EXCHANGE).cues("en")[0]
-    kinds = [
-        {breach.kind for breach in breaches(cue, None, Rules(line_chars=length))} for length in (7, 8)
-    ]
+    kinds = [{breach.kind for breach in breaches(cue, None, Rules(line_chars=length))} for length in (7, 8)]
     assert [BreachKind.LINE_LENGTH in each for each in kinds] == [True, False]

@@ -153,7 +153,7 @@ class CueMenu:
         return words.words_touching(selected[0], start, end) if start < end else []
 
     def _words_from_caret(self, *, whole_turn: bool) -> list[Word]:
-        """Return the rest of the sentence or turn. At the end of the text, that of the cue's last sentence."""
+        """Return the rest of the sentence or turn. From the text's end, that is its last sentence."""
         cue, (offset, _end) = self.selection.require_cue(), self.selection.caret.span
         shown = visible_words(cue.words)
         if not shown:

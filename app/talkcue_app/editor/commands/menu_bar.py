@@ -99,7 +99,15 @@ class MenuBar:
             self._bind(commands, whole_file_menu)
         self._bind(
             speech.commands,
-            speech.SpeechMenu(*basics, project.background, engine_edits, project.terms, bench.names_panel, project.speaker_search, playback),
+            speech.SpeechMenu(
+                *basics,
+                project.background,
+                engine_edits,
+                project.terms,
+                bench.names_panel,
+                project.speaker_search,
+                playback,
+            ),
         )
         self._bind(play.commands, play.PlayMenu(selection, playback))
         self._bind(

@@ -21,13 +21,15 @@ _MOST_LISTED = 10
 
 
 class ChooseSpeakerDialog(FormDialog):
-    """Offers `names`, where an empty one stands for nobody. A digit chooses at once, and letters start a name."""
+    """Offers `names`, of which an empty one is nobody. A digit chooses at once, and letters start a name."""
 
     def __init__(
         self, parent: QWidget, text: str, names: Sequence[str], proposed: str, *, offers_turn: bool
     ) -> None:
         quoted = text if len(text) <= _QUOTED_CHARS else text[:_QUOTED_CHARS].rstrip() + "…"
-        super().__init__(parent, _("Change of speaker"), _("Assign"), _("Who says “{text}”").format(text=quoted))
+        super().__init__(
+            parent, _("Change of speaker"), _("Assign"), _("Who says “{text}”").format(text=quoted)
+        )
         self._names = names
         self.listed = _SpeakerList(self._take_key)
         self.listed.setAccessibleName(_("Speakers"))
@@ -75,14 +77,19 @@ class _SpeakerList(QListWidget):
 class SpeakersDialog(FormDialog):
     """Lists the speakers for naming, each with a sentence that `play` can play."""
 
-    def __init__(self, parent: QWidget, speakers: Sequence[Speaker], play: Callable[[TimeSpan], None]) -> None:
+    def __init__(
+        self, parent: QWidget, speakers: Sequence[Speaker], play: Callable[[TimeSpan], None]
+    ) -> None:
         super().__init__(parent, _("Speakers"), _("Rename"))
         self._speakers, self._play = speakers, play
         self._model = QStandardItemModel(self)
         self._model.setHorizontalHeaderLabels([_("Name"), _("Words"), _("Says")])
         all_words = sum(speaker.word_count for speaker in speakers)
         for speaker in speakers:
-            facts = [QStandardItem(percent(speaker.word_count / all_words)), QStandardItem(speaker.longest_sentence.text)]
+            facts = [
+                QStandardItem(percent(speaker.word_count / all_words)),
+                QStandardItem(speaker.longest_sentence.text),
+            ]
             for fact in facts:
                 fact.setFlags(Qt.ItemFlag.NoItemFlags)
             self._model.appendRow([QStandardItem(speaker.name), *facts])

@@ -199,7 +199,9 @@ class Reviewer:
             self._settle(_("Pick alternative"), lambda document: apply_remedy(document, stop, remedy))
         elif stop and (speakers := self.other_speakers()):
             if index < len(speakers):
-                self._settle(_("Change of speaker"), lambda document: give_stop_to(document, stop, speakers[index]))
+                self._settle(
+                    _("Change of speaker"), lambda document: give_stop_to(document, stop, speakers[index])
+                )
         elif mends := self.breach_remedies():
             if index < len(mends):
                 self._selection.edit(mends[index].title, lambda document: mends[index].patch)

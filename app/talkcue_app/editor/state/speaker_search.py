@@ -40,7 +40,10 @@ class SpeakerSearch:
         """Find so many speakers. Raise TalkcueError if the source is a locked template."""
         document = self._session.committed_document()
         refuse_if_source_locked(document)
-        wanted = [replace(document.settings, speakers=count), replace(document.recognised, awaits_speakers=False)]
+        wanted = [
+            replace(document.settings, speakers=count),
+            replace(document.recognised, awaits_speakers=False),
+        ]
         self._start(Patch.of(document, wanted).applied_to(document), was_asked=True)
 
     def cancel(self) -> None:

@@ -223,7 +223,9 @@ def _own_badge(cue: Cue, breached: set[BreachKind]) -> Badge | None:
 def _line_lengths(cue: Cue, layout: QTextLayout, rules: Rules, *, is_breach: bool) -> tuple[_Figure, ...]:
     figures = []
     text, start = cue.text, 0
-    for line, shown in zip(text.split("\n"), as_measured(cue, rules).text.split("\n"), strict=True) if text else ():
+    for line, shown in (
+        zip(text.split("\n"), as_measured(cue, rules).text.split("\n"), strict=True) if text else ()
+    ):
         length = line_length(shown, rules)
         decimals = 1 if length % 1 else 0  # a narrow character counts as a half in some languages
         top = layout.lineForTextPosition(to_utf16(text, start)).y()

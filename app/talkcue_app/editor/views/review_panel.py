@@ -57,6 +57,7 @@ _ACCEPT_TITLES = {
 }
 _HELPFUL_COMMANDS = {
     StopReason.NAME: ("review.everywhere",),
+    StopReason.SPEAKER: ("cue.speaker",),
     StopReason.GAP: ("review.recognise",),
     StopReason.UNWRITTEN: ("review.recognise",),
     StopReason.STALE: ("translation.again",),
@@ -165,7 +166,12 @@ class ReviewPanel(QFrame):
     def _has_numbered_choices(self) -> bool:
         reviewer = self._reviewer
         return any(
-            (reviewer.remedies(), reviewer.breach_remedies(), reviewer.sounds(), self._assistant.candidates)
+            (
+                reviewer.remedies(),
+                reviewer.breach_remedies(),
+                reviewer.sounds() or reviewer.other_speakers(),
+                self._assistant.candidates,
+            )
         )
 
     def _pick(self, index: int) -> None:
@@ -287,11 +293,15 @@ class ReviewPanel(QFrame):
         if stop.name and stop.place_count > 1 and words:
             is_uniform = len(stop.name.spellings) == 1
             as_it_is, confidence = stop.name.spellings[0] if is_uniform else _("Keep each as it is"), None
+        if stop.reason is StopReason.SPEAKER and words:
+            as_it_is, confidence = words[0].speaker, None
         accept_key = _("Enter") if reviewer.is_walking else registry.keys("review.accept")
         lines = [ChoiceLine(accept_key, as_it_is, reviewer.accept, probability=confidence)]
         for index, remedy in enumerate(reviewer.remedies()):
             pick, aside = partial(reviewer.pick, index), _remedy_aside(remedy, stop, as_it_is)
             lines.append(ChoiceLine(self._cap(index), remedy.text, pick, aside, remedy.probability))
+        for index, speaker in enumerate(reviewer.other_speakers()):
+            lines.append(ChoiceLine(self._cap(index), speaker, partial(reviewer.pick, index)))
         for index, mend in enumerate(reviewer.breach_remedies()):
             lines.append(
                 ChoiceLine(self._cap(index), mend.title, partial(reviewer.pick, index), mend.outcome)
@@ -321,7 +331,7 @@ class ReviewPanel(QFrame):
     def _line_for_queued(self, stop: ReviewStop) -> ChoiceLine:
         document = self._session.document
         aside = "" if stop.language == document.settings.language else title(stop.language)
-        if stop.reason in (StopReason.RULE, StopReason.FLAGGED):
+        if stop.reason in (StopReason.RULE, StopReason.FLAGGED, StopReason.SPEAKER):
             text = stop.notes[0]
         else:
             text = text_of(words_of(document, stop))

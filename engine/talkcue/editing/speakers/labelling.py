@@ -51,7 +51,9 @@ def with_labels(document: Document, labels: Mapping[int, Label]) -> Document:
     labelled = with_each_edited(
         labelled,
         [sentence_id for sentence_id, turns in parts.items() if len(turns) > 1],
-        lambda document, sentence_id: divide_sentence(document, document.source_sentences[sentence_id], openers),
+        lambda document, sentence_id: divide_sentence(
+            document, document.source_sentences[sentence_id], openers
+        ),
     )
     changed = [sentence for sentence in labelled.source_sentences.values() if sentence.words[0].id in words]
     for target in document.settings.targets:
@@ -69,7 +71,9 @@ def with_dialogue_lines(document: Document, before: Document) -> Document:
     return Patch.of(document, cues).applied_to(document)
 
 
-def with_each_edited(document: Document, ids: Iterable[int], edit: Callable[[Document, int], Patch]) -> Document:
+def with_each_edited(
+    document: Document, ids: Iterable[int], edit: Callable[[Document, int], Patch]
+) -> Document:
     """Return the document after an edit to each of the sentences or cues with these ids.
 
     Edits that change different items are applied together, since each revision of a long project takes time.

@@ -32,7 +32,8 @@ class ClusteringOptions:
     """The tuned numbers. benchmarks/speakers.py measures them."""
 
     least_distance: float = 0.095  # between two speakers
-    second_speaker_distance: float = 0.14  # before there is any second speaker, since most talks have none
+    second_speaker_distance: float = 0.14  # where one cluster has nearly all the speech, as in most talks
+    talk_share: float = 0.8  # of the speech, which counts as nearly all
     chance_weight: float = 2.5  # how much further apart small clusters must be
     least_frames: int = 30  # that a speaker must say in all
     least_phrase_frames: int = 8  # for a phrase to help in finding the clusters
@@ -86,14 +87,18 @@ def assign_speakers(
         found.append(_merge_alike(section, _first_clusters(section, count), count, options))
     clusters = _Clusters(*map(np.concatenate, zip(*found, strict=True)))
     clusters = _fully_merged(clusters, count, options)
-    cautious = _fully_merged(
-        clusters, count, replace(options, least_distance=options.second_speaker_distance)
-    )
-    if len(cautious.frames) == 1:
-        clusters = cautious
+    if count is None and _is_one_persons_talk(clusters, options):
+        return np.zeros(len(words), np.int64), np.ones(len(words), np.float32)
     job.check()
     speakers = _posteriors(words, clusters, options.evidence_weight).argmax(axis=1)
     return speakers, _posteriors(words, clusters, options.calibrated_weight)[np.arange(len(words)), speakers]
+
+
+def _is_one_persons_talk(clusters: _Clusters, options: ClusteringOptions) -> bool:
+    """Return whether the lesser clusters may be the main speaker's too, who quotes somebody or turns away."""
+    cautious = replace(options, least_distance=options.second_speaker_distance)
+    has_main_speaker = clusters.frames.max() >= options.talk_share * clusters.frames.sum()
+    return has_main_speaker and len(_fully_merged(clusters, None, cautious).frames) == 1
 
 
 def _standardise(words: Stretches) -> None:

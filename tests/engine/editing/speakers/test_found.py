@@ -98,7 +98,9 @@ def test_wherever_the_changes_fall_no_word_is_lost_and_each_speaker_has_a_line(r
     document = worker_patch(document).applied_to(document)
     numbers = [number for number, length in runs for _word in range(length)] + [0] * len(found)
     after = put(
-        document, {key: FoundSpeaker(n, 0.9) for key, n in zip(found, numbers, strict=False)}, may_recut=may_recut
+        document,
+        {key: FoundSpeaker(n, 0.9) for key, n in zip(found, numbers, strict=False)},
+        may_recut=may_recut,
     )
 
     def bare_words(document):
