@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from talkcue.document.model import Document, Recognised, SpeakerCount
+from talkcue.document.model import Document, Item, Recognised, SpeakerCount
 from talkcue.document.patch import Patch
 from talkcue.document.speakers import FoundSpeakers, speakers_of
 from talkcue.editing.source_lock import refuse_if_source_locked
@@ -40,7 +40,7 @@ class SpeakerSearch:
         """Find so many speakers. Raise TalkcueError if the source is a locked template."""
         document = self._session.committed_document()
         refuse_if_source_locked(document)
-        wanted = [
+        wanted: list[Item] = [
             replace(document.settings, speakers=count),
             replace(document.recognised, awaits_speakers=False),
         ]
