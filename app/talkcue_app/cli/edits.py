@@ -17,7 +17,7 @@ from talkcue.frame_rate import FrameRate, parse_frame_rate
 from talkcue.i18n import _
 from talkcue.subtitles.formats.model import SubtitleFile, runs_of
 from talkcue.subtitles.frame_timing import on_frames
-from talkcue.subtitles.reading import cues_of
+from talkcue.subtitles.reading import cues_of, ungrouped_cues_of
 from talkcue.subtitles.rules import rules_for
 from talkcue.subtitles.time_notation import parse_time
 from talkcue_app.cli.console import say
@@ -47,7 +47,8 @@ def edited_project(document: Document, languages: Sequence[str], args: Namespace
 @collection_paused()  # or the collector walks the file's words over and over as they are made
 def edited_file(subtitles: SubtitleFile, language: str, args: Namespace) -> SubtitleFile:
     """Do as `edited_project`. The file keeps its order, and cues whose words stay keep their very markup."""
-    cues = sorted(cues_of(subtitles, language), key=lambda cue: cue.id)  # in the file's order
+    read_cues = cues_of if args.replace or args.recut or args.fix else ungrouped_cues_of
+    cues = sorted(read_cues(subtitles, language), key=lambda cue: cue.id)  # in the file's order
     places = {cue.id: place for place, cue in enumerate(cues)}
     document = edited_project(Document.of(Settings(language), cues), [language], args)
     placed = []

@@ -83,8 +83,13 @@ def is_in_binary_format(path: Path) -> bool:
 
 def cues_of(subtitles: SubtitleFile, language: str) -> tuple[Cue, ...]:
     """Return the file's cues in order of time, grouped into sentences. Their ids rise in the file's order."""
+    return find_sentences(sorted(ungrouped_cues_of(subtitles, language), key=lambda cue: cue.start_ms))
+
+
+def ungrouped_cues_of(subtitles: SubtitleFile, language: str) -> list[Cue]:
+    """Return the file's cues in its own order, with no sentences or signs found, which is far quicker."""
     has_voices = any(run.style.voice for entry in subtitles.entries for run in entry.runs)
-    cues = [
+    return [
         Cue(
             language,
             entry.start_ms,
@@ -95,7 +100,6 @@ def cues_of(subtitles: SubtitleFile, language: str) -> tuple[Cue, ...]:
         )
         for entry in subtitles.entries
     ]
-    return find_sentences(sorted(cues, key=lambda cue: cue.start_ms))
 
 
 def header_of(subtitles: SubtitleFile, language: str, path: Path) -> Header:
