@@ -171,15 +171,6 @@ def ask_which(parent: QWidget, question: str, answers: Mapping[_Answer, str]) ->
     return answer
 
 
-def clock_time(ms: int, decimals: int = 0) -> str:
-    """Return a time such as 1:05 or 1:02:05.25. Decimals are cut off, not rounded."""
-    minutes, seconds = divmod(ms // 1000, 60)
-    hours, minutes = divmod(minutes, 60)
-    whole = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
-    fraction = f"{ms % 1000:03}"[:decimals]
-    return f"{whole}.{fraction}" if decimals else whole
-
-
 def _fill(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)

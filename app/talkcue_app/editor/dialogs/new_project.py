@@ -12,6 +12,7 @@ from talkcue.errors import TalkcueError
 from talkcue.files.io import exists
 from talkcue.files.media_suffixes import MEDIA_SUFFIXES
 from talkcue.i18n import _, ngettext
+from talkcue.subtitles.time_notation import clock_time
 from talkcue_app import preferences
 from talkcue_app.background.editor_tasks import Source, Track
 from talkcue_app.fields.client import ClientField
@@ -22,14 +23,7 @@ from talkcue_app.fields.project import MachineTranslationBox, add_targets, profi
 from talkcue_app.fields.speakers import speaker_count_box
 from talkcue_app.ui.choosers import MEDIA, PathField, file_to_open
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import (
-    choose,
-    clock_time,
-    combo_box,
-    configured,
-    language_options,
-    set_text_or_hide,
-)
+from talkcue_app.ui.widgets import choose, combo_box, configured, language_options, set_text_or_hide
 
 _AUTOMATIC = 0  # in place of the number of a track or a channel
 _MACHINE_TRANSLATION = "machine translation"  # a preference

@@ -19,6 +19,7 @@ from talkcue.languages import name, title
 from talkcue.review.queue import ReviewQueue
 from talkcue.review.remedies import Remedy, chance_as_it_is, remedies_for
 from talkcue.review.stops import ReviewStop, StopReason, words_of
+from talkcue.subtitles.time_notation import clock_time
 from talkcue.text.normalise import strip_punctuation
 from talkcue_app.editor.state.assistant import TranslationAssistant
 from talkcue_app.editor.state.candidates import OfferedCandidate
@@ -32,7 +33,6 @@ from talkcue_app.ui.registry import Registry
 from talkcue_app.ui.widgets import (
     STRETCH,
     button,
-    clock_time,
     column,
     configured,
     label,
