@@ -98,13 +98,17 @@ def test_the_developers_pages_name_only_modules_and_folders_that_exist():
 
 
 @pytest.mark.models
-def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
+def test_the_python_examples_run(qapp, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     shutil.copy(sample_talk(), "talk.mp4")
-    subtitling, translating = code_blocks(MANUAL / "reference" / "python.md", "python")
+    subtitling, burning, translating = code_blocks(MANUAL / "reference" / "python.md", "python")
 
     exec(subtitling, {})
     assert "vaccins" in capsys.readouterr().out
+
+    Path("talk.fr.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nBonjour\n", "utf-8")
+    exec(burning, {})
+    assert Path("talk.fr.mp4").stat().st_size
 
     names = {}
     exec(translating, names)

@@ -6,6 +6,7 @@ from types import ModuleType
 
 from talkcue_app.cli.arguments import (
     align,
+    burn,
     check,
     client,
     combine,
@@ -36,6 +37,7 @@ COMMANDS: dict[str, ModuleType] = {
     "align": align,
     "punctuate": punctuate,
     "convert": convert,
+    "burn": burn,
     "check": check,
     "compare": compare,
     "feedback": feedback,

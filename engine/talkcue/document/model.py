@@ -16,6 +16,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Literal, TypeVar
 
+from talkcue.document.burn_style import DEFAULT_BURN_STYLE, BurnStyle
 from talkcue.document.flags import Flag
 from talkcue.document.house_style import DEFAULT_STYLE, HouseStyle
 from talkcue.document.markup import NO_ATTRIBUTES, PLAIN, Attributes, Note, Style
@@ -355,6 +356,7 @@ class Settings:
     house_style: HouseStyle = DEFAULT_STYLE
     source_unlocked: bool = False  # a template's source text may be edited
     frame_rate: FrameRate | None = None  # if set, times show as time codes and cue edges lie on frames
+    burn_style: BurnStyle = DEFAULT_BURN_STYLE
 
     @property
     def is_source_locked(self) -> bool:

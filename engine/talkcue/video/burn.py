@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -19,38 +18,48 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.container import open_input
+from talkcue.video.conversion import PIXEL_FORMAT, FrameConverter
 from talkcue.video.overlaps import Shown, without_overlaps
+from talkcue.video.pictures import frames_of, undecodable
 from talkcue.video.remux import Packet, open_remuxer
 
 # Takes the cues that show together, a width and a height. Returns [height, width, RGBA], with straight alpha.
 Draw = Callable[[Sequence[Cue], int, int], NDArray[np.uint8]]
 
 _TIME_BASE = Fraction(1, 90_000)
-_PIXEL_FORMAT = "yuv420p"  # which needs an even width and height
 _ENCODER_OPTIONS = {"crf": "18", "preset": "veryfast"}
 _DEFAULT_FRAME_RATE = Fraction(25)
-_STANDARD_DEFINITION_HEIGHT = 576
-_RGB_COLORSPACE = 0
+_DOLBY_VISION_ONLY = ("dvh1", "dvhe")  # the tags of profile 5, which decodes as purple and green
 _MAX_DELAY_MS = 50  # a cue that the next frame would show later than this gets a frame of its own
-_FILTERS_BY_ROTATION = {
-    90: [("transpose", "cclock")],
-    180: [("hflip", ""), ("vflip", "")],
-    270: [("transpose", "clock")],
-}
 
 
 def burn_in(
-    video: Path, cues: Sequence[Cue], draw: Draw, output: Path, job: Job, made_from: Path | None = None
+    video: Path,
+    cues: Sequence[Cue],
+    draw: Draw,
+    output: Path,
+    job: Job,
+    made_from: Path | None = None,
+    final_path: Callable[[], Path] | None = None,
 ) -> None:
     """Write the video with the cues drawn on its picture as a player shows it: upright, with square pixels.
 
-    The audio is copied. Raises TalkcueError if there is no picture, or it cannot be decoded.
+    HDR is tone-mapped, and the audio is copied. Raises TalkcueError if there is no text or no picture, or if
+    the picture cannot be decoded.
     """
-    with open_remuxer(video, output, job, made_from) as remuxer:
+    if not any(cue.text for cue in cues):
+        raise TalkcueError(_("There are no subtitles to put in {path}.").format(path=output))
+    with open_remuxer(video, output, job, made_from, final_path) as remuxer:
         if not remuxer.picture_streams:
             raise TalkcueError(_("{video} has no picture to draw subtitles on.").format(video=video))
         source = remuxer.picture_streams[0]
-        burner = _Burner(source, _first_frame(video, source.index), remuxer.output, cues, draw)
+        if source.codec_context and source.codec_context.codec_tag in _DOLBY_VISION_ONLY:
+            message = _("{name} has only Dolby Vision colours: burn into an HDR10 or SDR version of it.")
+            raise TalkcueError(message.format(name=video.name))
+        converter = FrameConverter(source, _first_frame(video, source.index))
+        if converter.is_tone_mapped:
+            job.notice(_("{name} is HDR, and its copy has ordinary colours (SDR).").format(name=video.name))
+        burner = _Burner(source, converter, remuxer.output, cues, draw)
         source.codec_context.thread_type = "AUTO"
         remuxer.run({source: burner.write, **remuxer.add_audio()})
         burner.finish(end_ms=(remuxer.source.duration or 0) // 1000)
@@ -59,13 +68,12 @@ def burn_in(
 def _first_frame(video: Path, stream_index: int) -> av.VideoFrame:
     """Decode a frame ahead of the export: only a frame tells its rotation, which the output's size needs."""
     with open_input(video) as container:
-        for packet in container.demux(stream_index):
-            with suppress(av.InvalidDataError):
-                for frame in packet.decode():
-                    assert isinstance(frame, av.VideoFrame)
-                    return frame
-    message = _("The picture in {video} is damaged or in a format that cannot be decoded.")
-    raise TalkcueError(message.format(video=video))
+        stream = container.streams[stream_index]
+        assert isinstance(stream, av.VideoStream)
+        frame = next(frames_of(container, stream), None)
+    if frame is None:
+        raise undecodable(video)
+    return frame
 
 
 class _Burner:
@@ -74,16 +82,16 @@ class _Burner:
     def __init__(
         self,
         source: av.VideoStream,
-        first_frame: av.VideoFrame,
+        converter: FrameConverter,
         output: OutputContainer,
         cues: Sequence[Cue],
         draw: Draw,
     ) -> None:
         rate = source.guessed_rate or _DEFAULT_FRAME_RATE
         self._frame_ms = Fraction(1000) / rate
-        self._converter = _FrameConverter(first_frame, source.sample_aspect_ratio or Fraction(1))
+        self._converter = converter
         self._output = output
-        self._stream = _add_h264_stream(output, rate, self._converter.size, first_frame)
+        self._stream = _add_h264_stream(output, rate, converter)
         self._draw = draw
         shown = (Shown(cue.start_ms, cue.end_ms, cue) for cue in cues if cue.text)
         self._stretches = list(without_overlaps(shown))
@@ -130,7 +138,7 @@ class _Burner:
         if cues := self._cues_at(time_ms):
             planes = self._overlay_of(cues).over(planes)
         # A new frame leaves behind the old one's side data, such as its rotation.
-        frame = av.VideoFrame.from_ndarray(planes, _PIXEL_FORMAT)
+        frame = av.VideoFrame.from_ndarray(planes, PIXEL_FORMAT)
         frame.pts = round(time_ms / 1000 / _TIME_BASE)
         frame.time_base = _TIME_BASE
         frame.pict_type = PictureType.NONE
@@ -150,11 +158,9 @@ class _Burner:
         return self._overlay
 
 
-def _add_h264_stream(
-    output: OutputContainer, rate: Fraction, size: tuple[int, int], first_frame: av.VideoFrame
-) -> av.VideoStream:
-    """Add a stream for the picture, tagged with the colours of the source's frames."""
-    width, height = size
+def _add_h264_stream(output: OutputContainer, rate: Fraction, converter: FrameConverter) -> av.VideoStream:
+    """Add a stream for the picture, tagged with the colours of the converter's frames."""
+    width, height = converter.size
     stream = output.add_stream(
         "libx264", rate, dict(_ENCODER_OPTIONS), width=width, height=height, time_base=_TIME_BASE
     )
@@ -162,45 +168,10 @@ def _add_h264_stream(
     encoder.time_base = _TIME_BASE
     encoder.thread_type = "AUTO"
     encoder.color_range = ColorRange.MPEG
-    encoder.color_primaries = first_frame.color_primaries
-    encoder.color_trc = first_frame.color_trc
-    if first_frame.colorspace != _RGB_COLORSPACE:  # which has no matrix
-        encoder.colorspace = first_frame.colorspace
+    encoder.color_primaries = converter.primaries
+    encoder.color_trc = converter.transfer
+    encoder.colorspace = converter.matrix_tag
     return stream
-
-
-class _FrameConverter:
-    """Makes frames upright, with square pixels, and in the encoder's pixel format."""
-
-    def __init__(self, first_frame: av.VideoFrame, pixel_aspect_ratio: Fraction) -> None:
-        self._width = 2 * round(first_frame.width * pixel_aspect_ratio / 2)
-        self._height = first_frame.height + first_frame.height % 2
-        degrees = round(first_frame.rotation / 90) % 4 * 90
-        self._rotation = self._rotation_graph(degrees) if degrees else None
-        is_on_its_side = degrees in (90, 270)
-        self.size = (self._height, self._width) if is_on_its_side else (self._width, self._height)
-        # Players take untagged video of high definition as BT.709, and smaller video as BT.601.
-        is_high_definition = first_frame.height > _STANDARD_DEFINITION_HEIGHT
-        self.matrix = Colorspace.ITU709 if is_high_definition else Colorspace.ITU601
-
-    def convert(self, frame: av.VideoFrame) -> av.VideoFrame:
-        matrix = self.matrix if frame.format.is_rgb else None
-        frame = frame.reformat(
-            self._width, self._height, _PIXEL_FORMAT, dst_colorspace=matrix, dst_color_range=ColorRange.MPEG
-        )
-        if self._rotation is None:
-            return frame
-        self._rotation.vpush(frame)
-        return self._rotation.vpull()
-
-    def _rotation_graph(self, degrees: int) -> av.filter.Graph:
-        graph = av.filter.Graph()
-        source = graph.add_buffer(
-            width=self._width, height=self._height, format=av.VideoFormat(_PIXEL_FORMAT), time_base=_TIME_BASE
-        )
-        filters = [graph.add(name, arguments) for name, arguments in _FILTERS_BY_ROTATION[degrees]]
-        graph.link_nodes(source, *filters, graph.add("buffersink")).configure()
-        return graph
 
 
 class _Overlay:
@@ -208,7 +179,7 @@ class _Overlay:
 
     def __init__(self, rgba: NDArray[np.uint8], matrix: Colorspace) -> None:
         drawing = av.VideoFrame.from_ndarray(np.ascontiguousarray(rgba), "rgba")
-        yuv = drawing.reformat(format=_PIXEL_FORMAT, dst_colorspace=matrix, dst_color_range=ColorRange.MPEG)
+        yuv = drawing.reformat(format=PIXEL_FORMAT, dst_colorspace=matrix, dst_color_range=ColorRange.MPEG)
         luma_alpha = rgba[..., 3].astype(np.uint16)
         # Each of the two planes of colour has a sample for every square of four pixels.
         chroma_alpha = (

@@ -17,9 +17,13 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.container import open_input, read_tags
 from talkcue.media.decode import probe
+from talkcue.media.video_clock import read_video_clock
 from talkcue.system.privacy import most_private
 
-_OPTIONS_BY_SUFFIX: dict[str, dict[str, str]] = {".mkv": {}, ".mp4": {"movflags": "faststart"}}
+_OPTIONS_BY_SUFFIX: dict[str, dict[str, str]] = {
+    ".mkv": {},
+    ".mp4": {"movflags": "faststart", "strict": "unofficial"},  # or an iPhone's Dolby Vision is dropped
+}
 _AAC_RATE = 48_000
 _AAC_BITS_PER_CHANNEL = 96_000  # a second
 _LEAST_PROGRESS_MS = 250
@@ -56,8 +60,8 @@ class Remuxer:
         """Add a stream like this one to the output, and return what copies packets into it."""
         copy = self.output.add_stream_from_template(stream, opaque=True)
         _copy_description(stream, copy)
-        if isinstance(copy, av.VideoStream) and not self.is_matroska and _needs_hvc1_tag(stream):
-            copy.codec_context.codec_tag = "hvc1"
+        if isinstance(copy, av.VideoStream) and not self.is_matroska and (tag := _hevc_tag(stream)):
+            copy.codec_context.codec_tag = tag
         last_dts: int | None = None
 
         def write(packet: Packet) -> None:
@@ -150,15 +154,21 @@ class Remuxer:
 
 
 @contextmanager
-def open_remuxer(video: Path, path: Path, job: Job, made_from: Path | None = None) -> Iterator[Remuxer]:
+def open_remuxer(
+    video: Path,
+    path: Path,
+    job: Job,
+    made_from: Path | None = None,
+    final_path: Callable[[], Path] | None = None,
+) -> Iterator[Remuxer]:
     """Open the video, and an output that has its tags and chapters. Raises TalkcueError if either fails.
 
     The output appears at `path` only once it is whole, and is no more open to other users than the video
-    or `made_from`.
+    or `made_from`. `replacing` explains `final_path`.
     """
     _check_paths(video, path)
     options = dict(_OPTIONS_BY_SUFFIX[path.suffix.lower()])
-    with replacing(path, made_from=most_private([video, made_from or video])) as aside:
+    with replacing(path, made_from=most_private([video, made_from or video]), final_path=final_path) as aside:
         try:
             with (
                 open_input(video, fflags="+genpts") as source,
@@ -175,7 +185,8 @@ def _check_paths(video: Path, path: Path) -> None:
     if path.suffix.lower() not in _OPTIONS_BY_SUFFIX:
         message = _("Cannot write {path}: a video's name must end in one of {endings}.")
         raise TalkcueError(message.format(path=path, endings=", ".join(_OPTIONS_BY_SUFFIX)))
-    probe(video)  # which says why, if it is no recording
+    if read_video_clock(video) is None:  # a moving picture needs no sound
+        probe(video)  # which says why, if it is no recording
     if path.exists() and path.samefile(video):
         raise TalkcueError(_("{path} is the original video, so choose another name.").format(path=path))
 
@@ -195,6 +206,9 @@ def _copy_description(original: Stream, copy: Stream) -> None:
     copy.disposition = original.disposition
 
 
-def _needs_hvc1_tag(stream: Stream) -> bool:
-    """Return whether it is HEVC that is not tagged hev1 yet. Apple's players refuse that, FFmpeg's usual."""
-    return stream.codec_context.codec.canonical_name == "hevc" and stream.codec_context.codec_tag != "hev1"
+def _hevc_tag(stream: Stream) -> str | None:
+    """Return the tag for HEVC in MP4: its own, or else hvc1. Apple's players refuse FFmpeg's usual, hev1."""
+    codec = stream.codec_context
+    if codec.codec.canonical_name != "hevc":
+        return None
+    return codec.codec_tag if codec.codec_tag in ("hev1", "dvh1") else "hvc1"

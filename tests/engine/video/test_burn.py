@@ -3,6 +3,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from talkcue.job import Job
 from video_exports import (
     RED,
     burn,
@@ -55,3 +56,47 @@ def test_a_phones_video_stays_upright(tmp_path, degrees):
         for path in (flat, turned, tmp_path / "burnt.mp4", tmp_path / "soft.mp4")
     ]
     assert [np.array_equal(first > 128, firsts[1] > 128) for first in firsts] == [False, True, True, True]
+
+
+def colour_tags(path):
+    picture = streams_of(path)[0]
+    return [picture.get(f"color_{name}") for name in ("transfer", "primaries", "space")]
+
+
+@pytest.mark.parametrize("transfer", ["smpte2084", "arib-std-b67"])
+def test_hdr_is_tone_mapped_when_burnt_and_kept_with_tracks(tmp_path, transfer):
+    if b"zscale" not in ffmpeg("-filters"):
+        pytest.skip("needs an ffmpeg that converts to HDR")
+    skin = (180, 130, 105)
+    patch = "drawbox=0:0:160:90:0x{:02x}{:02x}{:02x}:fill".format(*skin)
+    to_hdr = (
+        f"zscale=tin=bt709:pin=bt709:min=170m:t={transfer}:p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le"
+    )
+    tags = ("-color_trc", transfer, "-color_primaries", "bt2020", "-colorspace", "bt2020nc")
+    video, notices = make_video(tmp_path / "in.mp4", "-vf", f"{patch},{to_hdr}", *tags, rate=2), []
+    burn(video, tmp_path / "burnt.mp4", Job(on_notice=notices.append))
+    assert colour_tags(tmp_path / "burnt.mp4") == ["bt709"] * 3 and "HDR" in notices[0]
+    picture = pictures_of(tmp_path / "burnt.mp4")[10]
+    assert picture[40, 240] == pytest.approx([128] * 3, abs=4)
+    assert picture[40, 80] == pytest.approx(skin, abs=8)
+    assert picture[-10, 100] == pytest.approx(RED, abs=5)
+    for name in ("soft.mp4", "soft.mkv"):
+        mux(video, tmp_path / name)
+        assert colour_tags(tmp_path / name) == [transfer, "bt2020", "bt2020nc"]
+
+
+@pytest.mark.parametrize(
+    ("options", "matrix"),
+    [
+        (["-colorspace", "bt709"], "bt709"),
+        (["-colorspace", "bt2020nc"], "bt2020nc"),
+        (["-pix_fmt", "yuvj420p"], None),
+        (["-c:v", "png"], "smpte170m"),
+    ],
+)
+def test_subtitles_take_the_matrix_of_the_picture(tmp_path, options, matrix):
+    burn(make_video(tmp_path / "in.mov", *options, rate=2), tmp_path / "out.mp4")
+    picture = pictures_of(tmp_path / "out.mp4")[10]
+    assert picture[-10, 100] == pytest.approx(RED, abs=5)
+    assert picture[10, 100] == pytest.approx([128] * 3, abs=4)
+    assert matrix in (None, colour_tags(tmp_path / "out.mp4")[2])

@@ -1,9 +1,12 @@
+from contextlib import nullcontext
+
 import pytest
 
 from talkcue.document.model import Cue, Word
+from talkcue.errors import TalkcueError
 from talkcue.job import Job
 from talkcue.video.mux import SubtitleTrack, add_subtitles
-from video_exports import GERMAN, ffmpeg, make_video, mux, pictures_of, streams_of, subtitles_of
+from video_exports import GERMAN, burn, ffmpeg, make_video, mux, pictures_of, streams_of, subtitles_of
 
 pytestmark = pytest.mark.slow
 
@@ -37,6 +40,33 @@ def test_hevc_gets_the_tag_that_apple_plays(tmp_path, source, tag, expected):
     mux(make_video(tmp_path / f"in.{source}", *options, rate=2), tmp_path / "out.mp4")
     assert streams_of(tmp_path / "out.mp4")[0]["codec_tag_string"] == expected
     assert len(pictures_of(tmp_path / "out.mp4")) >= 25
+
+
+def make_dolby_vision(path, profile, tag):
+    """Put the record that announces Dolby Vision into a silent HEVC video, whose header comes last."""
+    options = ("-c:v", "libx265", "-x265-params", "log-level=none", "-tag:v", "hvc1", "-an")
+    data = bytearray(make_video(path, *options, rate=1).read_bytes())
+    record = (
+        (32).to_bytes(4) + (b"dvvC" if profile > 7 else b"dvcC") + bytes([1, 0, profile << 1, 37]) + bytes(20)
+    )
+    for parent in (b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsd", b"hvc1"):
+        at = data.rindex(parent)
+        data[at - 4 : at] = (int.from_bytes(data[at - 4 : at]) + len(record)).to_bytes(4)
+    data[at : at + 4] = tag.encode()
+    at = data.rindex(b"hvcC") - 4
+    path.write_bytes(data[:at] + record + data[at:])
+    return path
+
+
+@pytest.mark.parametrize(("profile", "tag"), [(8, "hvc1"), (5, "dvh1")])
+def test_dolby_vision_stays_and_is_burnt_only_if_it_has_other_colours_too(tmp_path, profile, tag):
+    if b"libx265" not in ffmpeg("-encoders"):
+        pytest.skip("needs an ffmpeg that encodes HEVC")
+    mux(video := make_dolby_vision(tmp_path / "in.mov", profile, tag), tmp_path / "out.mp4")
+    picture = streams_of(tmp_path / "out.mp4")[0]
+    assert (picture["codec_tag_string"], picture["side_data_list"][0]["dv_profile"]) == (tag, profile)
+    with pytest.raises(TalkcueError, match="only Dolby Vision") if profile == 5 else nullcontext():
+        burn(video, tmp_path / "burnt.mp4")
 
 
 def test_sound_that_mp4_cannot_hold_becomes_aac_even_with_digital_silence(tmp_path):

@@ -103,6 +103,10 @@ class FileMenu:
     def export(self) -> None:
         self.exporter.export()
 
+    @commands.add("file.burn_style", _("Style of burnt-in subtitles…"), enabled=_has_project)
+    def choose_burn_style(self) -> None:
+        self.exporter.choose_burn_style(self.workspace, self.workspace.require_project().selection.language)
+
     @commands.add("file.import", _("Import subtitles…"), enabled=_has_project, starts_group=True)
     def import_subtitles(self) -> None:
         if path := choosers.file_to_open(self.workspace, _("Import subtitles"), choosers.SUBTITLES):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from talkcue import languages
@@ -23,13 +24,15 @@ from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.fields.formats import box_grid, format_boxes
 from talkcue_app.ui.choosers import PathField, may_replace
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import combo_box, configured, label, set_options
+from talkcue_app.ui.widgets import button, combo_box, configured, label, row, set_options
 
 _MOST_FORECAST_LINES = 3
 
 
 class ExportDialog(FormDialog):
     """Once it is confirmed, it has a `plan`. If a remark closes it instead, that is the `chosen_remark`."""
+
+    burn_style_asked = Signal(str)  # with the language that is to be burnt in
 
     def __init__(
         self, parent: QWidget, session: ProjectSession, spellers: Mapping[str, Speller], *, has_video: bool
@@ -59,6 +62,7 @@ class ExportDialog(FormDialog):
         self.bilingual = QCheckBox(_("Also &bilingual files, with the source under each translation"))
         self.bom = _tick_box(_("Byte-order &mark, for older players"), ticked=preferences.is_on("export/bom"))
         self.video = combo_box(_("Video"), [(pgettext("video", "None"), None), *self._videos.items()])
+        self.burn_style = button(_("S&tyle…"), self._ask_for_burn_style)
         self.folder = PathField(_("Folder"), self._browse, session.export_folder or session.folder)
         self.name = configured(QLineEdit(session.name), accessibleName=_("Name"))
         self.replace_originals = QCheckBox()
@@ -103,8 +107,10 @@ class ExportDialog(FormDialog):
         self.add("", self.bilingual)
         self.form.setRowVisible(self.bilingual, bool(self._session.document.settings.targets))
         self.add("", self.bom)
-        self.add(_("&Video"), self.video)
-        self.form.setRowVisible(self.video, bool(self._videos))
+        video_row = row(self.video, self.burn_style)
+        video_row.setStretchFactor(self.video, 1)
+        self.add(_("&Video"), self.video, video_row)
+        self.form.setRowVisible(video_row, bool(self._videos))
         self.add(_("F&older"), self.folder, self.folder.with_button)
         self.add(_("&Name"), self.name)
         self.add("", self.replace_originals)
@@ -123,6 +129,9 @@ class ExportDialog(FormDialog):
 
     def _browse(self) -> str:
         return QFileDialog.getExistingDirectory(self, _("Export to"), self.folder.text())
+
+    def _ask_for_burn_style(self) -> None:
+        self.burn_style_asked.emit(self.video.currentData().burnt_language)
 
     def _close_for_remark(self, remark: ExportRemark) -> None:
         self.chosen_remark = remark
@@ -165,6 +174,8 @@ class ExportDialog(FormDialog):
 
     def _show_file_names(self) -> None:
         self.problem.hide()  # it was about the earlier choices
+        video = self.video.currentData()
+        self.burn_style.setVisible(bool(video and video.burnt_language))
         planner = self._planner()
         names = ", ".join(path.name for path in planner.plan().paths)
         self.file_names.setText(_("Writes {files}").format(files=names) if names else _("Writes nothing"))

@@ -1,11 +1,14 @@
 """Asks what to export, and writes it in the background."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from talkcue.document.model import Cue, Document
+from PySide6.QtWidgets import QWidget
+
+from talkcue.document.model import Cue, Document, Word
+from talkcue.editing.settings import change_settings
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.export import render, write_files
@@ -14,6 +17,7 @@ from talkcue_app.background import editor_tasks
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Task, Work
+from talkcue_app.editor.dialogs.burn_style import BurnStyleDialog
 from talkcue_app.editor.dialogs.export import ExportDialog
 from talkcue_app.editor.dialogs.export_plan import ExportPlan
 from talkcue_app.editor.dialogs.spoken_language import ask_spoken_language
@@ -23,11 +27,6 @@ from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.views.workspace import Workspace
-from talkcue_app.ui.typesetting import subtitle_image
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 
 class Exporter:
@@ -43,6 +42,7 @@ class Exporter:
         if not self._ensure_language(session, background):
             return
         dialog = ExportDialog(self._workspace, session, spelling.all_spellers(), has_video=playback.has_video)
+        dialog.burn_style_asked.connect(partial(self.choose_burn_style, dialog))
 
         def follow_checks() -> None:
             dialog.follow_checks(are_complete=background.checks.is_complete)
@@ -55,6 +55,21 @@ class Exporter:
             self._write(dialog.plan, session, background)
         elif remark := dialog.chosen_remark:
             _edit_at(project.selection, Place(remark.language, remark.at_ms, remark.cue))
+
+    def choose_burn_style(self, parent: QWidget, language: str) -> None:
+        """Ask how burnt-in subtitles look, and show that with the language's cues at the playhead."""
+        project, bench = self._workspace.require_project(), self._workspace.bench
+        assert bench
+        project.playback.pause()
+        document = project.session.document
+        cues = _example_cues(document, language, project.playback.position_ms)
+        dialog = BurnStyleDialog(parent, document.settings.burn_style, bench.video.still(), cues)
+        if dialog.run():
+            style = dialog.chosen_style()
+            project.selection.edit(
+                _("Change the style of burnt-in subtitles"),
+                lambda current: change_settings(current, replace(current.settings, burn_style=style)),
+            )
 
     def _ensure_language(self, session: ProjectSession, background: BackgroundWork) -> bool:
         """Return whether the spoken language is known, after asking if need be. It names the files."""
@@ -92,6 +107,15 @@ def _edit_at(selection: Selection, place: Place) -> None:
     selection.take_keyboard()
 
 
+def _example_cues(document: Document, language: str, at_ms: int) -> list[Cue]:
+    """Return the cues with text that show at this time, or else the nearest one, or else a sample."""
+    if shown := [cue for cue in document.cues_between(language, at_ms, at_ms + 1) if cue.text]:
+        return shown
+    sample = Cue(language, 0, 0, (Word(_("Subtitles will look like this.")),))
+    written = (cue for cue in document.cues(language) if cue.text)
+    return [min(written, key=lambda cue: abs(cue.middle_ms - at_ms), default=sample)]
+
+
 def _write_texts(document: Document, plan: ExportPlan, made_from: Path, job: Job) -> Iterator[str]:
     """Write the subtitle files, and yield a phrase that says which and where."""
     texts = {
@@ -111,14 +135,8 @@ def _write_texts(document: Document, plan: ExportPlan, made_from: Path, job: Job
 
 def _burn(document: Document, language: str, output: Path, made_from: Path, job: Job) -> Iterator[Path]:
     """Draw the subtitles into the video. This runs in the window's process, whose fonts drew the preview."""
-    from talkcue.video.burn import burn_in  # loads PyAV
+    from talkcue_app.ui.burning import burn_subtitles  # loads PyAV
 
-    burn_in(Path(document.settings.media or ""), document.cues(language), _draw, output, job, made_from)
+    video, style = document.settings.require_media(), document.settings.burn_style
+    burn_subtitles(video, document.cues(language), output, job, style, made_from=made_from)
     yield output
-
-
-def _draw(cues: Sequence[Cue], width: int, height: int) -> "NDArray[np.uint8]":
-    import numpy as np
-
-    image = subtitle_image(cues, width, height)
-    return np.frombuffer(image.constBits(), np.uint8).reshape(height, width, 4).copy()

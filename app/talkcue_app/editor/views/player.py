@@ -4,7 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, QUrl
-from PySide6.QtMultimedia import QAudioOutput, QMediaPlayer
+from PySide6.QtMultimedia import (
+    QAudioOutput,
+    QMediaFormat,
+    QMediaMetaData,
+    QMediaPlayer,
+    QVideoFrame,
+    QVideoSink,
+)
 
 from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
@@ -12,9 +19,13 @@ from talkcue_app.signals import Signal
 
 if TYPE_CHECKING:
     from talkcue.media.video_clock import VideoClock
+    from talkcue_app.editor.views.software_picture import SoftwarePicture
 
 _TICK_MS = 20
 _SEEK_DELAY_MS = 120  # Qt restarts its decoders to seek, which would slow a run of arrow keys
+# Qt reports no error for a picture that it cannot decode, so it is given this long to show one.
+_FIRST_FRAME_WAIT_MS = 4000
+_FIRST_AV1_FRAME_WAIT_MS = 500  # it has no decoder of its own for AV1, and few graphics cards have
 _Status = QMediaPlayer.MediaStatus
 
 
@@ -44,6 +55,9 @@ class Player(QObject):
         self._ticker.timeout.connect(self._tick)
         self._delayed_seek = QTimer(self, singleShot=True, interval=_SEEK_DELAY_MS)
         self._delayed_seek.timeout.connect(self._seek_media)
+        self._software_picture: SoftwarePicture | None = None  # if Qt cannot show this video
+        self._first_frame_wait = QTimer(self, singleShot=True)
+        self._first_frame_wait.timeout.connect(self._take_over_picture)
 
     @property
     def has_media(self) -> bool:
@@ -61,11 +75,16 @@ class Player(QObject):
     def speed(self) -> float:
         return self.media.playbackRate()
 
+    def show_in(self, sink: QVideoSink) -> None:
+        self.media.setVideoSink(sink)
+        sink.videoFrameChanged.connect(self._check_first_frame)
+
     def load(self, path: Path | None, track: int | None) -> None:
         """Change to another recording or audio track, or to none."""
         if (path, track) == (self._path, self._track):
             return
         self.pause()
+        self._drop_picture()
         self._path, self._track, self._clock = path, track, None
         self._is_loading = path is not None
         self.media.setSource(QUrl())
@@ -92,6 +111,7 @@ class Player(QObject):
         """Let go of the recording without a word, since the listeners are being closed too."""
         self._ticker.stop()
         self._delayed_seek.stop()
+        self._drop_picture()
         self.playing = self._is_loading = False
         self._path = None
         self.media.durationChanged.disconnect(self._duration_changed)
@@ -146,6 +166,8 @@ class Player(QObject):
             if self.media.playbackState() == QMediaPlayer.PlaybackState.StoppedState:
                 self.media.pause()  # a stopped player shows no picture
             self.media.setPosition(self._picture_ms())
+            if self._software_picture:
+                self._software_picture.show(self._picture_ms())
 
     def _picture_ms(self) -> int:
         """Return where to seek, so that the playhead's frame is the one that is shown.
@@ -167,6 +189,8 @@ class Player(QObject):
             return
         has_ended = self.media.mediaStatus() == _Status.EndOfMedia
         self.position_ms = self.duration_ms if has_ended else self._media_position_ms()
+        if self._software_picture:
+            self._software_picture.show(self.media.position())
         self.moved.emit()
         if has_ended or (self.passage and self.position_ms >= self.passage[1]):
             if self.looping and self.passage:
@@ -179,10 +203,43 @@ class Player(QObject):
             self._is_loading = False
             if self._track:
                 self.media.setActiveAudioTrack(self._track - 1)
+            self._await_first_frame()
             self._seek_media()
             if self.playing:
                 self.media.play()
             self.state_changed.emit()
+
+    def _await_first_frame(self) -> None:
+        if self.has_video and self.media.videoSink():
+            codec = self.media.metaData().value(QMediaMetaData.Key.VideoCodec)
+            is_av1 = codec == QMediaFormat.VideoCodec.AV1
+            self._first_frame_wait.start(_FIRST_AV1_FRAME_WAIT_MS if is_av1 else _FIRST_FRAME_WAIT_MS)
+
+    def _check_first_frame(self, frame: QVideoFrame) -> None:
+        """Stop waiting if Qt can draw the frame that it has decoded. If it cannot, take over at once."""
+        if self._first_frame_wait.isActive() and frame.isValid():
+            if frame.toImage().isNull():
+                self._first_frame_wait.start(0)
+            else:
+                self._first_frame_wait.stop()
+
+    def _take_over_picture(self) -> None:
+        """Leave Qt only the sound and the clock."""
+        from talkcue_app.editor.views.software_picture import SoftwarePicture  # loads PyAV
+
+        assert self._path
+        self.media.setActiveVideoTrack(-1)
+        self._software_picture = SoftwarePicture(self._path, self.media.videoSink())
+        self._software_picture.failed.connect(self.failed.emit)
+        self._seek_media()
+        if self.playing:
+            self.media.play()
+
+    def _drop_picture(self) -> None:
+        self._first_frame_wait.stop()
+        if self._software_picture:
+            self._software_picture.close()
+            self._software_picture = None
 
     def _duration_changed(self) -> None:
         self.state_changed.emit()

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QRect, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtMultimediaWidgets import QGraphicsVideoItem
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QSizePolicy
 
+from talkcue.document.burn_style import DEFAULT_BURN_STYLE, BurnStyle
 from talkcue.document.model import Cue
 from talkcue.i18n import _
 from talkcue_app.editor.views.player import Player
-from talkcue_app.ui.typesetting import draw_subtitles
+from talkcue_app.ui.subtitle_drawing import USUAL_PLACE, draw_subtitles
 
 _BLANK = QColor("#2b3242")  # lighter than the subtitles' box
-_BOTTOM_CENTRE = 2
+_STILL_SIZE = QSize(1280, 720)
 _USUAL_SHAPE = 9 / 16  # height over width
 _TALLEST_SHAPE = 3 / 4  # an upright video gets bars at its sides, and leaves room for the review panel
 _STRIP_SHAPE = 1 / 6
@@ -32,6 +33,7 @@ class VideoView(QGraphicsView):
         super().__init__()
         self._player = player
         self._cues: Sequence[Cue] = ()
+        self._style = DEFAULT_BURN_STYLE
         self._item = QGraphicsVideoItem()
         self._item.nativeSizeChanged.connect(self._follow_picture)
         self.setScene(QGraphicsScene(self))
@@ -47,13 +49,29 @@ class VideoView(QGraphicsView):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self.setAccessibleName(_("Video with subtitles"))
-        player.media.setVideoOutput(self._item)
+        player.show_in(self._item.videoSink())
         player.media.hasVideoChanged.connect(self._follow_picture)
 
     def show_cues(self, cues: Sequence[Cue]) -> None:
         if cues != self._cues:
             self._cues = cues
             self.viewport().update()
+
+    def show_style(self, style: BurnStyle) -> None:
+        if style != self._style:
+            self._style = style
+            self.viewport().update()
+
+    def still(self) -> QImage:
+        """Return the picture that is showing, without subtitles. If there is none, it is blank."""
+        frame = self._item.boundingRect()
+        shape = QSizeF(_STILL_SIZE) if frame.isEmpty() else frame.size()
+        size = shape.scaled(_STILL_SIZE, Qt.AspectRatioMode.KeepAspectRatio).toSize()
+        image = QImage(size, QImage.Format.Format_RGB32)
+        image.fill(_BLANK)
+        with QPainter(image) as painter:
+            self.scene().render(painter, QRectF(image.rect()), frame, Qt.AspectRatioMode.IgnoreAspectRatio)
+        return image
 
     def heightForWidth(self, width: int) -> int:
         if self._player.has_video:
@@ -74,7 +92,7 @@ class VideoView(QGraphicsView):
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         picture, frame = self.sceneRect(), self._item.boundingRect()
         if self._player.has_video:
-            draw_subtitles(painter, picture if frame.isEmpty() else frame, self._cues)
+            draw_subtitles(painter, picture if frame.isEmpty() else frame, self._cues, self._style)
         else:
             painter.fillRect(picture, _BLANK)
             self._draw_on_strip(painter, picture)
@@ -83,7 +101,8 @@ class VideoView(QGraphicsView):
         """Draw the subtitles as if the strip were the bottom of a 16:9 picture."""
         picture = QRectF(strip)
         picture.setTop(strip.bottom() - strip.width() * _USUAL_SHAPE)
-        draw_subtitles(painter, picture, [replace(cue, place=_BOTTOM_CENTRE) for cue in self._cues])
+        cues = [replace(cue, place=USUAL_PLACE) for cue in self._cues]
+        draw_subtitles(painter, picture, cues, DEFAULT_BURN_STYLE)
 
     def _follow_picture(self) -> None:
         self.updateGeometry()

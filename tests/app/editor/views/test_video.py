@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+import av
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QSplitter
 
@@ -16,6 +18,16 @@ def open_video(person, **settings):
     path = write_blank_video(person.folder / "talk.mkv", Fraction(24000, 1001), range(60))
     person.open(talk(None, media=str(path), **settings))
     person.until(lambda: person.playback.media.videoSink().videoFrame().isValid())
+
+
+def open_greys(person, levels, codec="mpeg4", pixels="yuv420p"):
+    """Open a video that shows five of these greys a second."""
+    with av.open(str(path := person.folder / "talk.mkv"), "w") as container:
+        stream = container.add_stream(codec, 5, width=128, height=72, pix_fmt=pixels)
+        for level in levels:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.full((72, 128, 3), level, np.uint8))))
+        container.mux(stream.encode())
+    person.open(talk(None, media=str(path)))
 
 
 @pytest.mark.slow
@@ -50,3 +62,18 @@ def test_full_screen_lends_the_video_and_returns_to_the_cue_that_was_watched(per
     person.press("Right", "Alt+Right", "Alt+Right", "Esc")
     assert video.parent() is pane and video.isVisible()
     assert (person.selection.row, person.playback.position_ms) == (2, 7000)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("codec", "pixels"), [("libsvtav1", "yuv420p"), ("libx264", "yuv420p10le")])
+def test_video_that_qt_cannot_show_has_a_picture_that_follows_the_playhead(person, codec, pixels):
+    def shown_frame():
+        return round(person.bench.video.still().pixelColor(300, 300).green() / 10)
+
+    open_greys(person, range(0, 200, 10), codec, pixels)
+    for frame in (15, 8):
+        person.playback.seek(200 * frame)
+        person.until(lambda frame=frame: shown_frame() == frame, 20)
+    person.playback.play()
+    person.until(lambda: shown_frame() > 9, 20)
+    assert person.playback.has_video
