@@ -1,6 +1,6 @@
 """Measures the checks of a translation's content on TED's subtitles: planted errors, false alarms and time.
 
-    python benchmarks/meaning.py DATA [--talks tuning|held-out] [--rounds N] [--no-model] [--show] [--time]
+    python benchmarks/meaning.py DATA [--talks tuning|held-out] [--no-translator | --no-model] [--time]
 
 An error is found if a finding names its cue or one beside it. Thresholds were set on the tuning talks.
 """
@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from planted_errors import ERRORS, plant
@@ -22,9 +23,10 @@ from talkcue.editing.words import retype
 from talkcue.job import Job
 from talkcue.models.catalogue import ModelTask, models_for
 from talkcue.models.download import fetch_model
+from talkcue.pipeline import Engine
 from talkcue.subtitles.reading import read_cues
 from talkcue.text.words import words_from
-from talkcue.translate.content.likeness import Encoded, TextEncoder
+from talkcue.translate.content.likeness import Encoded, ScoringLoader, TextEncoder
 from talkcue.translate.proofreader import Proofreader
 
 TALKS = {"tuning": ("1922", "1939", "2024"), "held-out": ("1961", "2007", "2102")}
@@ -46,17 +48,24 @@ class RememberingEncoder(TextEncoder):
         return [self._known[key] for key in keys]
 
 
+def scoring_loader(language: str) -> ScoringLoader:
+    return cache(lambda: Engine().translator("en", language, Job()).models[0].scoring)
+
+
 def project(source: Sequence[Cue], cues: Sequence[Cue]) -> Document:
     document = Document.of(Settings("en"), source)
     return import_cues(document, cues[0].language, [cue for cue in cues if cue.words]).applied_to(document)
 
 
 def findings(
-    source: Sequence[Cue], cues: Sequence[Cue], encoder: TextEncoder | None
+    source: Sequence[Cue],
+    cues: Sequence[Cue],
+    encoder: TextEncoder | None,
+    load_scoring: ScoringLoader | None,
 ) -> Iterator[tuple[int, Flag]]:
     """Yield each finding about content with the index of its cue. A cue without words counts as removed."""
     document, language = project(source, cues), cues[0].language
-    for passage, flags in Proofreader(language, encoder).findings(document, Job()):
+    for passage, flags in Proofreader(language, encoder, load_scoring).findings(document, Job()):
         for flag in (each for each in flags if each.kind not in TYPOGRAPHY_KINDS):
             place = place_of(document, language, passage.sentences, flag)
             middle_ms = (
@@ -69,13 +78,14 @@ def measure(
     folder: Path, talks: Sequence[str], language: str, args: argparse.Namespace, encoder: TextEncoder | None
 ) -> None:
     planted, found, exact, alarms = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
+    load_scoring = None if args.no_translator else scoring_loader(language)
     flagged = total = 0
     for number, talk in enumerate(talks):
         source = read_cues(folder / f"{talk}.en.srt", "en")
         cues, other = (
             read_cues(folder / f"{each}.{language}.srt", language) for each in (talk, talks[number - 1])
         )
-        untouched = list(findings(source, cues, encoder))
+        untouched = list(findings(source, cues, encoder, load_scoring))
         flagged, total = flagged + len(dict(untouched)), total + len(cues)
         alarms.update(str(flag.kind) for _index, flag in untouched)
         if args.show:
@@ -89,7 +99,7 @@ def measure(
                 changed[index] = replace(cues[index], words=words_from(text, language))
             named = {
                 index
-                for index, flag in findings(source, changed, encoder)
+                for index, flag in findings(source, changed, encoder, load_scoring)
                 if (index, flag.message) not in before
             }
             for index, (kind, text) in errors.items():
@@ -117,7 +127,10 @@ def measure_time(folder: Path, encoder: TextEncoder | None) -> None:
                         replace(cue, start_ms=cue.start_ms + offset_ms, end_ms=cue.end_ms + offset_ms)
                     )
         offset_ms = max(cues[-1].end_ms for cues in sides.values())
-    document, proofreader = project(sides["en"], sides["de"]), Proofreader("de", encoder)
+    document, proofreader = (
+        project(sides["en"], sides["de"]),
+        Proofreader("de", encoder, scoring_loader("de")),
+    )
     for title in (f"20 minutes, {len(sides['de'])} cues", "one edited sentence"):
         wall, processor = time.perf_counter(), time.process_time()
         document = proofreader.flag(document, Job()).applied_to(document)
@@ -134,7 +147,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--talks", choices=TALKS, default="held-out")
     parser.add_argument("--rounds", type=int, default=8, help="of planting, in each file")
-    parser.add_argument("--no-model", action="store_true", help="check without the sentence encoder")
+    parser.add_argument("--no-translator", action="store_true", help="check without the translation model")
+    parser.add_argument("--no-model", action="store_true", help="check without any model")
     parser.add_argument("--show", action="store_true", help="print the false alarms and the misses")
     parser.add_argument("--time", action="store_true", help="measure only the time")
     args = parser.parse_args()

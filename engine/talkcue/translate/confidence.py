@@ -1,11 +1,13 @@
 """How sure the model is of each word of a translation."""
 
 import math
+import statistics
 from collections.abc import Iterable, Sequence
 
+from talkcue.job import Job
 from talkcue.text.diff import Matching, equal_blocks
 from talkcue.text.words import word_texts
-from talkcue.translate.model import Hypothesis
+from talkcue.translate.model import Hypothesis, TranslationScoring
 
 
 def word_confidences(
@@ -28,6 +30,22 @@ def word_confidences(
             word_scores.pop(index, None)
     confidences = {index: round(math.exp(score), 3) for index, score in word_scores.items()}
     return tuple(map(confidences.get, range(len(words))))
+
+
+def source_support(
+    source: str, translation: str, span: tuple[int, int], scoring: TranslationScoring
+) -> float:
+    """Return how much likelier the source makes a span of its translation, in nats for each letter.
+
+    This is their pointwise mutual information. The probability alone would count rare words against a text.
+    """
+    with_source, without = scoring.score([source, ""], [translation, translation], Job())
+    model_letters, scores = _scores_by_letter([with_source])
+    gains = [score - usual for score, usual in zip(scores, _scores_by_letter([without])[1], strict=True)]
+    # The model's letters are the text's, except for the few that it cannot spell.
+    stretch = len(model_letters) / max(len(_letters(translation)), 1)
+    first, last = (round(stretch * len(_letters(translation[:at]))) for at in span)
+    return statistics.fmean(gains[first:last] or [0])
 
 
 def _scores_by_letter(hypotheses: Iterable[Hypothesis]) -> tuple[str, list[float]]:

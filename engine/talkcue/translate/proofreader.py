@@ -22,7 +22,7 @@ from talkcue.translate.constraints.term_match import (
     terms_for,
 )
 from talkcue.translate.content.length import usual_length_ratio
-from talkcue.translate.content.likeness import Likeness, TextEncoder
+from talkcue.translate.content.likeness import Likeness, ScoringLoader, TextEncoder
 from talkcue.translate.content.punctuation import typography_flags
 from talkcue.translate.number_checks import NUMBER_FAULTS
 
@@ -54,8 +54,10 @@ _PASSAGES_BETWEEN_REPORTS = 20
 class Proofreader:
     """Checks translations into one language. It remembers the last, so that an edit costs one passage."""
 
-    def __init__(self, language: str, encoder: TextEncoder | None) -> None:
-        self._language, self._encoder = language, encoder
+    def __init__(
+        self, language: str, encoder: TextEncoder | None, load_scoring: ScoringLoader | None = None
+    ) -> None:
+        self._language, self._encoder, self._load_scoring = language, encoder, load_scoring
         self._found: dict[Passage, list[Flag]] = {}
         self._terms: tuple[tuple[str, str], ...] = ()
 
@@ -68,11 +70,12 @@ class Proofreader:
         known = self._found = {each: self._found[each] for each in passages if each in self._found}
         new = [passage for passage in passages if passage not in known]
         ratio, index = usual_length_ratio(passages), index_terms(terms)
+        may_score = document.settings.allows_machine_translation(self._language)
         for count, passage in enumerate(new, 1):
             job.check()
             if count % _PASSAGES_BETWEEN_REPORTS == 0:
                 job.progress(_("Checking the translation"), count / len(new))
-            known[passage] = self._check(passage, ratio, index)
+            known[passage] = self._check(passage, ratio, index, self._load_scoring if may_score else None)
         typography = defaultdict(list)
         for flag in typography_flags(document.cues(self._language)):
             typography[flag.words[0]].append(flag)
@@ -93,10 +96,12 @@ class Proofreader:
                 }
         return Patch.of(document, records).based_on(document, read.values())
 
-    def _check(self, passage: Passage, length_ratio: float, terms: TermIndex) -> list[Flag]:
+    def _check(
+        self, passage: Passage, length_ratio: float, terms: TermIndex, load_scoring: ScoringLoader | None
+    ) -> list[Flag]:
         if not passage.translation.parts or passage.unshown:
             return check_passage(passage, length_ratio, None)
-        likeness = Likeness(passage, self._encoder) if self._encoder else None
+        likeness = Likeness(passage, self._encoder, load_scoring) if self._encoder else None
         return [*check_passage(passage, length_ratio, likeness), *_missing_terms(passage, terms)]
 
 

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from editor_talk import rules_of, subtitle_cues
@@ -19,6 +20,7 @@ from talkcue.review.remedies import accept_stop
 from talkcue.review.stops import StopReason, words_of
 from talkcue.subtitles.rules import Rules
 from talkcue.text.words import words_from
+from talkcue.translate.content.likeness import Encoded
 from talkcue.translate.proofreader import Proofreader
 from translated_talk import checked, flags_in, imported
 
@@ -151,3 +153,42 @@ def test_without_the_encoder_a_notice_says_so_and_no_server_is_asked(monkeypatch
     proofreader = engine.proofreader("en", "de", Job(on_notice=notices.append))
     assert notices == ["The hub cannot be reached. Translations are not checked for unrelated text."]
     assert proofreader.flag(imported(["It was 1990."], ["Es war 1909."]), Job())
+
+
+class UndecidedEncoder:
+    """Finds every two texts and words a little less alike than a translation should be."""
+
+    def encode(self, texts):
+        vectors = [np.array([1, 0]) if words[0].text == "We" else np.array([0.56, 0.83]) for words in texts]
+        return [
+            Encoded(each, np.tile(each, (len(words), 1))) for each, words in zip(vectors, texts, strict=True)
+        ]
+
+
+def kinds_with_scoring(text, load_scoring, **settings):
+    document = imported(["We lived beside a wide river."], [text], **settings)
+    [(_passage, flags)] = Proofreader("de", UndecidedEncoder(), load_scoring).findings(document, Job())
+    return [str(flag.kind) for flag in flags]
+
+
+@pytest.mark.models
+def test_the_translation_model_settles_what_the_encoder_cannot():
+    scoring = Engine().translator("en", "de", Job()).models[0].scoring
+    assert kinds_with_scoring("Wir lebten an einem breiten Fluss.", lambda: None) == ["unrelated"]
+    assert kinds_with_scoring("Wir lebten an einem breiten Fluss.", lambda: scoring) == []
+    assert kinds_with_scoring("Die Preise für Computer steigen.", lambda: scoring) == ["unrelated"]
+
+
+def test_no_translation_model_sees_a_text_whose_client_forbids_it():
+    def refuse():
+        pytest.fail("the translation model was asked for")
+
+    kinds = kinds_with_scoring("Die Preise steigen weiter an.", refuse, without_machine_translation=("de",))
+    assert kinds == ["unrelated"]
+
+
+def test_what_the_encoder_found_stays_on_a_computer_without_it_until_the_text_changes():
+    document = imported(["We lived beside a wide river."], ["Die Preise steigen weiter an."])
+    document = checked(checked(document, UndecidedEncoder()))
+    assert [stop.flags[0].kind for stop in stops(document)] == [FlagKind.UNRELATED]
+    assert stops(retyped(document, 0, "Wir lebten an einem breiten Fluss.")) == []

@@ -40,6 +40,11 @@ class Side:
     def text(self) -> str:
         return text_of(self.words)
 
+    def span_of(self, part: CuePart) -> tuple[int, int]:
+        """Return where one of the parts starts and ends in `text`."""
+        spans = {word.id: (start, end) for start, end, word in locate_words(self.words, self.text)}
+        return spans[part.words[0].id][0], spans[part.words[-1].id][1]
+
     def words_at(self, start: int, end: int) -> list[Word]:
         """Return the words that have any of these characters of `text`."""
         return [

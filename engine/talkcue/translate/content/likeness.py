@@ -1,11 +1,13 @@
-"""How alike a passage's source and translation are in meaning, as a sentence encoder sees them."""
+"""How alike a passage's source and translation are in meaning, as models see them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from talkcue.document.model import Word
 from talkcue.editing.translation.passages import CuePart, Passage
+from talkcue.translate.confidence import source_support
+from talkcue.translate.model import TranslationScoring
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,11 +28,15 @@ class TextEncoder(Protocol):
         """Return the vectors of each text, which has at least one word."""
 
 
-class Likeness:
-    """Cosines between the two sides of a passage, both of which have words."""
+# Gives the translation model, if there is one. It is seldom needed, and so is loaded only when it is.
+ScoringLoader = Callable[[], TranslationScoring | None]
 
-    def __init__(self, passage: Passage, encoder: TextEncoder) -> None:
-        self._passage, self._encoder = passage, encoder
+
+class Likeness:
+    """Compares the two sides of a passage, both of which have words."""
+
+    def __init__(self, passage: Passage, encoder: TextEncoder, load_scoring: ScoringLoader | None) -> None:
+        self._passage, self._encoder, self._load_scoring = passage, encoder, load_scoring
         spoken, written = passage.source.words, passage.translation.words
         self._source, translation = encoder.encode([spoken, written])
         cosines = self._source.words @ translation.words.T
@@ -50,6 +56,14 @@ class Likeness:
         """Return the best cosine of a translated cue, read alone, with the source or any of its cues."""
         [alone] = self._encoder.encode([part.words])
         return max(float(alone.whole @ source.whole) for source in (self._source, *self._source_parts))
+
+    def support_for(self, part: CuePart) -> float | None:
+        """Return the translation model's `source_support` for a translated cue, or None without a model."""
+        scoring = self._load_scoring() if self._load_scoring else None
+        if scoring is None:
+            return None
+        translation = self._passage.translation
+        return source_support(self._passage.source.text, translation.text, translation.span_of(part), scoring)
 
     @cached_property
     def _source_parts(self) -> list[Encoded]:

@@ -1,7 +1,7 @@
 """Finds cues that have nothing to do with the source, and translations that leave part of it out.
 
-Subtitlers translate freely, so each threshold is one that about 1 in 50 of their sentences passes, in the
-talks on which benchmarks/meaning.py tunes.
+Subtitlers translate freely, so each threshold is one that under 1 in 100 of their cues passes, in the talks
+on which benchmarks/meaning.py tunes.
 """
 
 import math
@@ -17,6 +17,9 @@ from talkcue.translate.content.likeness import Likeness
 _LEAST_LETTERS = 16  # in a cue that can be judged by its meaning
 _LEAST_RELATEDNESS = 0.57
 _SURELY_RELATED_WORDS = 0.8  # then the cue need not be encoded alone
+_DOUBTFUL_RELATEDNESS = 0.65  # below which the translation model is asked as well
+_NEUTRAL_SUPPORT = 0.25  # in nats for each letter; an unrelated cue has about none
+_RELATEDNESS_PER_SUPPORT = 0.1
 
 _OMITTED_WORDS = 3  # in the run of source words that is translated least
 _MOST_SHORTFALL = 3.6  # in square roots of the source's length, by which lengths vary (Gale and Church, 1993)
@@ -83,6 +86,15 @@ def _can_be_judged(part: CuePart) -> bool:
 
 
 def _relatedness(part: CuePart, likeness: Likeness) -> float:
-    """Weigh the cue's words, read in their sentence, with the cue read without its neighbours' help."""
+    """Weigh the cue's words, read in their sentence, with the cue read without its neighbours' help.
+
+    The translation model settles close cases.
+    """
     words = likeness.of_words(part.words)
-    return words if words >= _SURELY_RELATED_WORDS else (2 * words + likeness.of_cue(part)) / 3
+    if words >= _SURELY_RELATED_WORDS:
+        return words
+    relatedness = (2 * words + likeness.of_cue(part)) / 3
+    support = likeness.support_for(part) if relatedness < _DOUBTFUL_RELATEDNESS else None
+    if support is None:
+        return relatedness
+    return relatedness + _RELATEDNESS_PER_SUPPORT * (support - _NEUTRAL_SUPPORT)
