@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from talkcue.recognition.recogniser import Recogniser
     from talkcue.translate.backends.server.config import Server
     from talkcue.translate.content.likeness import TextEncoder
+    from talkcue.translate.model import TranslationScoring
     from talkcue.translate.proofreader import Proofreader
     from talkcue.translate.sentence_translator import SentenceTranslator
     from talkcue.translate.translator import Translator
@@ -83,7 +84,7 @@ class Engine:
         )
         self._punctuation_models: LoadedModels[str, PunctuationModel | None] = LoadedModels()
         self._encoders: LoadedModels[str, TextEncoder] = LoadedModels()
-        self._proofreaders: dict[tuple[str, TextEncoder | None], Proofreader] = {}
+        self._proofreaders: dict[tuple[str, str, TextEncoder | None], Proofreader] = {}
 
     def server_name(self) -> str:
         """Return the address and model of the server that translates, or an empty string if none does."""
@@ -242,7 +243,8 @@ class Engine:
                 job.notice_once(
                     _("{cause} Translations are not checked for unrelated text.").format(cause=error)
                 )
-        return self._proofreaders.setdefault((target, encoder), Proofreader(target, encoder))
+        proofreader = Proofreader(target, encoder, partial(self._scoring_if_ready, source, target))
+        return self._proofreaders.setdefault((source, target, encoder), proofreader)
 
     def translator(self, source: str, target: str, job: Job, *, local: bool = False) -> "Translator":
         """Return a translator of text. With `local`, it is on this machine even while a server is in use."""
@@ -257,6 +259,16 @@ class Engine:
     def has_local_translator(self, source: str, target: str) -> bool:
         """Return whether `translator(source, target, local=True)` is loaded already."""
         return (source, target, None) in self._translators
+
+    def _scoring_if_ready(self, source: str, target: str) -> "TranslationScoring | None":
+        """Return the scoring of the pair's own local model, unless that has to be downloaded or converted."""
+        if not _has_models_at_hand(source, target):
+            return None
+        try:
+            models = self.translator(source, target, Job(on_progress=_give_up), local=True).models
+        except (Cancelled, TalkcueError):
+            return None
+        return models[0].scoring if len(models) == 1 else None
 
     def _recogniser_for(self, settings: Settings) -> "Recogniser":
         """Return the recogniser. If the recording cannot be read, raise TalkcueError at once."""
