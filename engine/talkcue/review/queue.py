@@ -13,7 +13,7 @@ from talkcue.doubts.priority import Rank, doubt, rank
 from talkcue.doubts.spoken import SentenceDoubts, name_doubts
 from talkcue.review.sound_stops import sound_stop
 from talkcue.review.speaker_stops import speaker_stop
-from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stop
+from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stops
 from talkcue.subtitles.rules import Rules
 
 _SUBJECTS_A_STEP = 25
@@ -135,7 +135,7 @@ def _subjects(document: Document, rules: Mapping[str, Rules]) -> Iterator[_Subje
         for sentence_id in {**sources, **translated}:  # in order of time, which breaks ties between stops
             if record := document.translation(language, sentence_id):
                 inputs = (record, sources.get(sentence_id), translated.get(sentence_id))
-                examine = partial(_examine, translation_stop, document, language, sentence_id)
+                examine = partial(_examine_translation, document, language, sentence_id)
                 yield (language, sentence_id), inputs, examine
     for language in document.languages:
         cues, own_rules = document.cues(language), rules[language]
@@ -161,6 +161,10 @@ def _examine_name(document: Document, name: Name) -> _Findings:
 def _examine(find_stop: Callable[..., ReviewStop | None], *arguments: object) -> _Findings:
     stop = find_stop(*arguments)
     return _Findings((stop,) if stop else ())
+
+
+def _examine_translation(document: Document, language: str, sentence: int) -> _Findings:
+    return _Findings(tuple(translation_stops(document, language, sentence)))
 
 
 def _examine_sentence(sentence: Sentence, language: str) -> _Findings:

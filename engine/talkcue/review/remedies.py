@@ -176,7 +176,7 @@ def _accept_translation(document: Document, stop: ReviewStop) -> Patch:
     elif not (only_asked_what_was_said or is_stale(document, stop.language, stop.sentence)):
         accepted = replace(accepted, proofread=True)
     patch = Patch.of(document, [accepted])
-    if source and is_flagged:
+    if source and is_flagged and any(flag.is_about_alternatives for flag in stop.flags):
         disputed = {word.id for word in disputed_words(record, source)}
         patch = patch.then(mark_reviewed(document, source.cues, disputed))
     translated = document.sentences(stop.language).get(stop.sentence)

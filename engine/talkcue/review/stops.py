@@ -1,5 +1,6 @@
 """Finds the places that deserve a person's attention: words, gaps, translations and rule breaches."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -19,7 +20,7 @@ from talkcue.document.model import (
 from talkcue.doubts.names import Name
 from talkcue.doubts.priority import GRAVE_TRANSLATED_DOUBT, WORTHWHILE_PRIORITY, Stake, doubt
 from talkcue.doubts.spoken import LEAD_IN_MS, LEAD_OUT_MS, Doubt, doubt_about
-from talkcue.editing.translation.flag_places import place_of
+from talkcue.editing.translation.flag_places import FlagPlace, place_of
 from talkcue.editing.translation.status import is_stale
 from talkcue.i18n import _, ngettext, number
 from talkcue.subtitles.breaches import BreachKind, breaches
@@ -195,58 +196,63 @@ def gap_stop(gap: Gap, language: str) -> ReviewStop:
     return ReviewStop(reason, gap.id, priority, start_ms, end_ms, language, gap.id, notes=(note,))
 
 
-def translation_stop(document: Document, language: str, sentence: int) -> ReviewStop | None:
-    """Return a stop if the sentence's translation is stale, is flagged, or has very unlikely words."""
+def translation_stops(document: Document, language: str, sentence: int) -> list[ReviewStop]:
+    """Return the stops of a sentence's translation, which may be stale, flagged, or have very unlikely words.
+
+    Each flag that marks words has a stop of its own, so that accepting it hides no other.
+    """
     record = document.translation(language, sentence)
-    if record is None:
-        return None
     source = document.source_sentences.get(sentence)
     translated = document.sentences(language).get(sentence)
-    flags = open_flags(record, source)
-    notes = tuple(flag.message for flag in flags)
-    if is_stale(document, language, sentence):
-        if not belongs_to_person(document, language, sentence):
-            return None  # a worker is about to replace it
-        reason, priority = StopReason.STALE, _STALE_PRIORITY
-        notes = (*_why_stale(record, source), *notes)
-    elif flags:
-        reason = StopReason.FLAGGED
-        priority = max(map(_priority_of, flags))
-        if len(record.flags) == 1 and flags[0].is_about_alternatives and disputed_words(record, source):
-            probability = max(alternative.probability for alternative in record.rivals)
-            priority = min(_ALTERNATIVE_PRIORITY * probability, priority)
-    else:
-        return _unsure_stop(record, translated) if translated else None
     shown = translated or source
-    if shown is None:
-        return None
+    if record is None or shown is None:
+        return []
+    flags = open_flags(record, source)
     start_ms, end_ms = shown.cues[0].start_ms, shown.cues[-1].end_ms
     cue = translated.cues[0].id if translated else None
-    stop = ReviewStop(
-        reason, record.id, priority, start_ms, end_ms, language, sentence, cue, notes=notes, flags=flags
+    whole = ReviewStop(StopReason.FLAGGED, record.id, 0, start_ms, end_ms, language, sentence, cue)
+    if is_stale(document, language, sentence):
+        if not belongs_to_person(document, language, sentence):
+            return []  # a worker is about to replace it
+        notes = (*_why_stale(record, source), *(flag.message for flag in flags))
+        return [replace(whole, reason=StopReason.STALE, priority=_STALE_PRIORITY, notes=notes, flags=flags)]
+    if not flags:
+        unsure = _unsure_stop(record, translated) if translated else None
+        return [unsure] if unsure else []
+    places = {flag: place_of(document, language, [sentence], flag) for flag in flags}
+    stops = [_at_place(_about(whole, [flag]), place) for flag, place in places.items() if place]
+    if others := [flag for flag, place in places.items() if not place]:
+        stop = _about(whole, others)
+        if len(others) == 1 and others[0].is_about_alternatives and disputed_words(record, source):
+            probability = max(alternative.probability for alternative in record.rivals)
+            stop = replace(stop, priority=min(_ALTERNATIVE_PRIORITY * probability, stop.priority))
+        stops.append(stop)
+    return stops
+
+
+def translation_stops_in(document: Document, cue: Cue) -> Iterator[ReviewStop]:
+    """Yield the stops of a translated cue's sentences, except those about words of other cues."""
+    for sentence in dict.fromkeys(word.sentence for word in cue.words):
+        for stop in translation_stops(document, cue.language, sentence):
+            is_at_flagged_words = stop.reason is StopReason.FLAGGED and any(flag.words for flag in stop.flags)
+            if not is_at_flagged_words or stop.cue == cue.id:
+                yield stop
+
+
+def _about(stop: ReviewStop, flags: Sequence[Flag]) -> ReviewStop:
+    priority = max(_LESSER_FLAG_PRIORITY.get(flag.kind, _FLAG_PRIORITY) for flag in flags)
+    return replace(stop, priority=priority, notes=tuple(flag.message for flag in flags), flags=tuple(flags))
+
+
+def _at_place(stop: ReviewStop, place: FlagPlace) -> ReviewStop:
+    return replace(
+        stop,
+        subject=stop.flags[0].words[0],
+        start_ms=place.start_ms,
+        end_ms=place.end_ms,
+        cue=place.cue.id if place.cue else None,
+        words=place.words,
     )
-    return _at_marked_words(document, stop) if reason is StopReason.FLAGGED else stop
-
-
-def _priority_of(flag: Flag) -> float:
-    return _LESSER_FLAG_PRIORITY.get(flag.kind, _FLAG_PRIORITY)
-
-
-def _at_marked_words(document: Document, stop: ReviewStop) -> ReviewStop:
-    """Narrow a sentence's stop to its gravest flag that marks words, so that accepting it hides no other."""
-    for flag in sorted(stop.flags, key=_priority_of, reverse=True):
-        if place := place_of(document, stop.language, [stop.sentence], flag):
-            return replace(
-                stop,
-                subject=flag.words[0],
-                start_ms=place.start_ms,
-                end_ms=place.end_ms,
-                cue=place.cue.id if place.cue else None,
-                words=place.words,
-                notes=(flag.message,),
-                flags=(flag,),
-            )
-    return stop
 
 
 def _unsure_stop(record: Translation, translated: Sentence) -> ReviewStop | None:

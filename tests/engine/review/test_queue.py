@@ -182,9 +182,9 @@ def test_checking_one_word_of_a_disputed_phrase_settles_the_translations_stop():
     rival = AlternativeTranslation("She has fun.", "Elle rit.", 0.3)
     record = Translation("fr", 7, cue.text, "a model", (flag,), rivals=(rival,))
     document = Document.of(Settings(targets=("fr",)), [cue, record])
-    assert stops.translation_stop(document, "fr", 7)
+    assert stops.translation_stops(document, "fr", 7)
     document = words.mark_reviewed(document, [cue], {cue.words[1].id}).applied_to(document)
-    assert stops.translation_stop(document, "fr", 7) is None
+    assert stops.translation_stops(document, "fr", 7) == []
 
 
 def followed(queue, document):

@@ -17,7 +17,7 @@ from talkcue.pipeline import Engine
 from talkcue.review.export_checks import ExportCheck, export_checklist
 from talkcue.review.queue import ReviewQueue
 from talkcue.review.remedies import accept_stop
-from talkcue.review.stops import StopReason, words_of
+from talkcue.review.stops import StopReason, translation_stops_in, words_of
 from talkcue.subtitles.rules import Rules
 from talkcue.text.words import words_from
 from talkcue.translate.content.likeness import Encoded
@@ -71,14 +71,14 @@ def test_an_acceptance_lasts_until_the_text_changes_even_in_a_saved_project(wron
 
 def test_each_fault_of_a_sentence_is_a_stop_and_is_accepted_by_itself():
     document = checked(imported(["In 1990", "we did not go."], ["Im Jahr 1909", "gingen wir ,"]))
-    seen = []
-    for _fault in range(3):
-        [stop] = stops(document)
-        seen.append((stop.key, [str(flag.kind) for flag in stop.flags]))
-        document = accepted(document)
-    assert [kinds for _key, kinds in seen] == [["number-changed"], ["negation-lost"], ["space-extra"]]
-    assert len({key for key, _kinds in seen}) == 3
-    assert stops(document) == []
+    number, negation, spacing = stops(document)
+    assert [str(flag.kind) for stop in (number, negation, spacing) for flag in stop.flags] == [
+        "number-changed",
+        "negation-lost",
+        "space-extra",
+    ]
+    assert list(translation_stops_in(document, document.cues("de")[0])) == [number]
+    assert stops(checked(accept_stop(document, negation, Rules()).applied_to(document))) == [number, spacing]
 
 
 def test_a_new_term_is_checked_in_a_sentence_that_was_accepted(wrong_year):

@@ -25,7 +25,7 @@ from talkcue.review.stops import (
     StopReason,
     rule_stop,
     stop_at,
-    translation_stop,
+    translation_stops_in,
 )
 from talkcue.text.normalise import strip_punctuation
 from talkcue.text.sound_labels import Sound
@@ -352,9 +352,8 @@ class Reviewer:
         """Return the first of: a doubtful source word, the translation, a breach, any word's alternatives."""
         if word and self._selection.is_in_source and doubt(word) >= LEAST_PRIORITY:
             return stop_at(cue, word)
-        for sentence in dict.fromkeys(each.sentence for each in cue.words):
-            if stop := translation_stop(self._session.document, cue.language, sentence):
-                return stop
+        if stop := next(translation_stops_in(self._session.document, cue), None):
+            return stop
         if stop := self._rule_stop(cue):
             return stop
         return stop_at(cue, word) if word and word.alternatives else None

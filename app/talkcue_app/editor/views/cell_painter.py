@@ -15,7 +15,7 @@ from talkcue.document.model import Cue, Document, visible_words
 from talkcue.editing.recognition.verbatim import Departure, departures
 from talkcue.editing.translation.status import is_stale
 from talkcue.i18n import _, number
-from talkcue.review.stops import open_flags
+from talkcue.review.stops import StopReason, translation_stops_in
 from talkcue.subtitles.breaches import BreachKind, breaches, reading_speed
 from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.rules import Rules, line_length
@@ -182,7 +182,8 @@ def _translation_badge(document: Document, cue: Cue) -> Badge | None:
             continue
         if is_stale(document, cue.language, sentence):
             return Badge.STALE if belongs_to_person(document, cue.language, sentence) else Badge.WAITING
-        if record.flags and open_flags(record, document.source_sentences.get(sentence)):
+        stops = translation_stops_in(document, cue) if record.flags else ()
+        if any(stop.reason is StopReason.FLAGGED for stop in stops):
             return Badge.FLAGGED
     return None
 

@@ -82,14 +82,14 @@ def test_a_doubtful_word_and_its_competing_translation_are_settled_together():
         Flag.of(FlagKind.NOTE, text="A term."),
     )
     document = document.updated({record.id: replace(record, flags=flags, rivals=alternatives)})
-    stop = stops.translation_stop(document, "fr", record.sentence)
+    [stop] = stops.translation_stops(document, "fr", record.sentence)
     accepted = accept_stop(document, stop, rules_of(document)["fr"]).applied_to(document)
     assert word_in(accepted, "bottle").reviewed and not word_in(accepted, "can").reviewed
     checked = mark_reviewed(document, document.cues("en"), {word_in(document, "bottle").id}).applied_to(
         document
     )
     assert stop.notes == tuple(flag.message for flag in flags)
-    assert stops.translation_stop(checked, "fr", record.sentence).notes == ("A term.",)
+    assert stops.translation_stops(checked, "fr", record.sentence)[0].notes == ("A term.",)
 
 
 def test_a_new_formality_spares_what_was_edited_or_checked():
