@@ -90,6 +90,8 @@ def test_every_kind_of_stop_is_queued_and_accepting_settles_each():
     assert {stop.reason for stop in queue_of(document).stops} == set(StopReason) - {
         StopReason.NAME,
         StopReason.RECUT,
+        StopReason.SOUND,
+        StopReason.SPEAKER,
         StopReason.UNSURE,
     }
     wording = texts(document), texts(document, "fr")
