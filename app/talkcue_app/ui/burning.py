@@ -14,11 +14,11 @@ from talkcue.document.model import Cue
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
+from talkcue.subtitles.time_notation import clock_time
 from talkcue.video.burn import burn_in
 from talkcue_app.ui.application import Application
 from talkcue_app.ui.subtitle_drawing import subtitle_font, subtitle_image
 from talkcue_app.ui.typesetting import text_option, typeset
-from talkcue_app.ui.widgets import clock_time
 
 _MISSING_GLYPH = 0
 
