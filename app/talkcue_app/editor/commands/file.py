@@ -60,7 +60,7 @@ class FileMenu:
         return self._has_project() and bool(self._session.document.headers)
 
     def _is_working(self) -> bool:
-        return self._has_project() and self._background.status() is not None
+        return self._has_project() and self.workspace.require_project().status() is not None
 
     def _can_resume(self) -> bool:
         return self._has_project() and self._background.can_resume
@@ -149,7 +149,7 @@ class FileMenu:
         "file.cancel", _("Cancel the work in progress"), "Ctrl+.", enabled=_is_working, starts_group=True
     )
     def cancel_work(self) -> None:
-        self._background.halt()
+        self.workspace.require_project().halt()
 
     @commands.add("file.resume", _("Resume the work"), enabled=_can_resume)
     def resume_work(self) -> None:

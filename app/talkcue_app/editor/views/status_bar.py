@@ -34,7 +34,7 @@ class StatusBar(QStatusBar):
             self._summary.clear()
         else:
             background = project.background
-            status = background.status()
+            status = project.status()
             self._show_work(status, can_resume=status is None and background.can_resume)
             self._summary.setText(_summary(project.selection, background))
 

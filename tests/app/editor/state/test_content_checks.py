@@ -40,6 +40,18 @@ def test_a_document_is_checked_once_and_the_encoder_is_asked_for_once(editor, pr
     assert editor.process.calls[check_tasks.fetch_encoder] == [("en", "de")]
 
 
+def test_the_download_of_the_encoder_is_shown_and_can_be_cancelled(editor, project):
+    def download(job, _source, _target):
+        job.progress("Downloading", 0.5)
+        editor.process.gate.wait()
+
+    editor.process.answers[check_tasks.fetch_encoder] = download
+    editor.loop.run_until(project.status)
+    assert project.status().stage == "Downloading"
+    project.halt()
+    assert project.status() is None
+
+
 def test_a_check_that_was_cancelled_is_not_complete(editor, project):
     checks = project.background.checks
     checks.start_if_needed()
