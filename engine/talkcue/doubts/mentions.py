@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from talkcue.document.model import Sentence, Word, text_of, visible_words
 from talkcue.text.english_spelling import respellings
+from talkcue.text.fillers import is_filler
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import capitalise, split_punctuation, strip_punctuation, word_key
 from talkcue.text.word_frequencies import familiar_english_names, word_frequencies
@@ -87,7 +88,7 @@ def candidates_in(sentence: Sentence, language: str) -> Iterator[Candidate]:
         words = [word for word in visible_words(cue.words) if word.sentence == sentence.id]
         for at, word in enumerate(words):
             mention = _mention_of(word, cue.id, opens_sentence=word is opener)
-            if mention is None or mention.spelling.lower() in grammar_of(language).first_words:
+            if mention is None or _is_never_a_name(mention.spelling, language):
                 continue
             key = word_key(mention.spelling)
             is_certain = has_capital_of_name(mention, language) or is_rare(key, language)
@@ -117,6 +118,12 @@ def is_familiar(name: str, language: str) -> bool:
     listed = familiar_english_names() if language == "en" else frozenset()
     parts = _as_listed(word_key(name), language)
     return all(part in listed or share(part) >= _FAMILIAR_SHARE for part in parts)
+
+
+def _is_never_a_name(spelling: str, language: str) -> bool:
+    """Return whether it is a small word, or a sound such as "Mm-hmm", which word lists lack."""
+    is_sound = any(is_filler(part, language) for part in spelling.split("-"))
+    return is_sound or spelling.lower() in grammar_of(language).first_words
 
 
 def _as_listed(key: str, language: str) -> list[str]:

@@ -31,6 +31,7 @@ def variants_in(lines, doubted=()):
         (["Ask Mark.", "Mark my words.", "Mark's here."], [], [["Mark", "Mark's"]]),
         (["Ask Thomas.", "Ask Thoma."], [], [["Thomas"], ["Thoma"]]),
         (["An American met two Americans."], [], [["American", "Americans"]]),
+        (["Hmm.", "Mm-hmm.", "Uh-huh."], ["Hmm."], []),
         (["Well, I'm sure it can't honour a well-known colour.", "Rivers don't."], [], []),
     ],
 )
