@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QWidget
 
 from talkcue import languages
 from talkcue.clients.model import Client
-from talkcue.document.model import Settings
+from talkcue.document.model import EVERY_LANGUAGE, Settings
 from talkcue.errors import TalkcueError
 from talkcue.files.io import exists
 from talkcue.files.media_suffixes import MEDIA_SUFFIXES
@@ -176,21 +176,32 @@ class SubtitlesDialog(_NewProjectDialog):
         self.note(
             _("To open a translation beside its source, open the source first, then choose Import subtitles.")
         )
+        self.review = self.buttons.addButton(_("Revie&w it"), QDialogButtonBox.ButtonRole.ActionRole)
+        self.review.setToolTip(_("Open it to correct it, with nothing translated or locked."))
+        self.review.clicked.connect(self._open_for_review)
         self.commit = self._commit
 
     def _browse(self) -> Path | None:
         return file_to_open(self, _("Choose the video"), MEDIA)
 
+    def _open_for_review(self) -> None:
+        if self.attempt(self._commit_for_review):
+            self.done(self.DialogCode.Accepted)
+
     def _commit(self) -> None:
+        self.settings = replace(self._settings_with_video(), template=self.template.isChecked())
+        self._remember_basic_settings()
+
+    def _commit_for_review(self) -> None:
+        """No model may fill in what an imported translation lacks, or that would pass for a correction."""
+        bans = (EVERY_LANGUAGE,)
+        self.settings = replace(self._settings_with_video(), targets=(), without_machine_translation=bans)
+
+    def _settings_with_video(self) -> Settings:
         media = self.media.path
         if media and not (exists(media) and media.is_file()):
             raise TalkcueError(_("There is no file {path}.").format(path=media))
-        self._remember_basic_settings()
-        self.settings = replace(
-            self._settings_with_terms(),
-            media=str(media) if media else None,
-            template=self.template.isChecked(),
-        )
+        return replace(self._settings_with_terms(), media=str(media) if media else None)
 
 
 def without_language(path: Path) -> str:

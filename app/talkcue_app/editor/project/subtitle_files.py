@@ -8,9 +8,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialogButtonBox
 
 from talkcue import languages
-from talkcue.document.model import Document, Recognised, Settings
+from talkcue.document.model import Document, Recognised, Settings, VersionKind
 from talkcue.editing.importing import import_file
 from talkcue.editing.source_lock import is_source_locked
+from talkcue.editing.versions import version_of
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles.frame_timing import is_on_frames
@@ -75,7 +76,8 @@ class SubtitleOpener:
         rate = file.subtitles.frame_rate
         if rate and all(is_on_frames(cue, rate) for cue in cues):  # as in EBU STL, SCC and iTT
             settings = replace(settings, frame_rate=rate)
-        document = Document.of(settings, [header, *cues, Recognised(finished=True)])
+        received = version_of(cues, language, path.name, VersionKind.RECEIVED)
+        document = Document.of(settings, [header, *cues, received, Recognised(finished=True)])
         project = self._workspace.start_project(document, None)
         session = project.session
         session.rename(without_language(path), path.parent)
