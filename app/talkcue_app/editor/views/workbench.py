@@ -112,6 +112,7 @@ class Workbench(QWidget):
         settings = self._session.document.settings
         self._player.load(self._session.media, settings.track)
         self._player.set_frame_rate(settings.frame_rate)
+        self.video.show_style(settings.burn_style)
         self.waveform.follow_selection()
         self._show_subtitle()
 
