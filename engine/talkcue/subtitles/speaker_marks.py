@@ -13,7 +13,7 @@ from talkcue.subtitles.dialogue import with_dashes
 from talkcue.subtitles.formats.colours import WEBVTT_COLOURS, unless_white
 from talkcue.subtitles.formats.definition import Feature, Writer
 from talkcue.subtitles.line_breaks import rebreak
-from talkcue.subtitles.rules import Rules
+from talkcue.subtitles.rules import Rules, rules_or_default
 from talkcue.text.turns import opening_text, speaker_label, starts_turn
 
 # Teletext's colours for speakers, in the order in which broadcasters give them out.
@@ -99,6 +99,12 @@ class SpeakerMarks:
         cues = self._document.cues(self._document.settings.language)
         counts = Counter(word.speaker for cue in cues for word in cue.words if word.speaker)
         return dict(zip((speaker for speaker, _count in counts.most_common()), cycle(_COLOURS)))
+
+
+def marked_cues(document: Document, language: str) -> list[Cue]:
+    """Return a language's cues as they are drawn on the picture, under the project's profile."""
+    marks = SpeakerMarks(document, rules_or_default(document.settings.profile, language))
+    return [marks.marked(cue) for cue in document.cues(language)]
 
 
 def _is_ambiguous(cue: Cue) -> bool:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 
-from talkcue_app.cli.arguments import shared
+from talkcue_app.cli.arguments import delivery, shared
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--track", type=int, metavar="N", help="of a video, the subtitle track to draw, counting from 1"
     )
+    delivery.add_labels_option(parser)
     style = parser.add_argument_group("style", "A project's own style stands in for these defaults.")
     style.add_argument("--font", metavar="NAME", help="an installed font (default: a sans serif)")
     style.add_argument(

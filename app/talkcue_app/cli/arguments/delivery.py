@@ -15,15 +15,19 @@ def add_options(parser: ArgumentParser) -> None:
         help="the video's frame rate, such as 25, 23.976 or 29.97df, for formats that count frames "
         "(default: the input's, or else 25)",
     )
-    parser.add_argument(
-        "--no-labels",
-        dest="labels",
-        action="store_false",
-        help="leave out sound labels such as (Applause), and speakers' names",
-    )
+    add_labels_option(parser)
     parser.add_argument(
         "--track",
         type=int,
         metavar="N",
         help="of a video, the subtitle track to read, counting from 1 (default: its default track of text)",
+    )
+
+
+def add_labels_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-labels",
+        dest="labels",
+        action="store_false",
+        help="leave out sound labels such as (Applause), and speakers' names",
     )

@@ -11,6 +11,8 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles.formats.colours import hex_colour
 from talkcue.subtitles.reading import cues_of, is_recording, read_subtitle_file
+from talkcue.subtitles.speaker_marks import marked_cues
+from talkcue.subtitles.without_labels import project_without_labels
 from talkcue.text.file_language import language_of_file
 from talkcue_app.cli.console import console_job, say
 from talkcue_app.cli.output_files import OutputFile
@@ -32,7 +34,9 @@ def run(args: Namespace) -> int:
     video = args.video or document.settings.media_path
     if video is None:
         raise TalkcueError(_("{path} has no video: name one with --video.").format(path=args.input))
-    cues, style = document.cues(language), _with_options(document.settings.burn_style, args)
+    if not args.labels:
+        document, _omissions = project_without_labels(document)
+    cues, style = marked_cues(document, language), _with_options(document.settings.burn_style, args)
     burn_subtitles(
         video, cues, output.path, console_job(), style, made_from=args.input, final_path=output.free_path
     )

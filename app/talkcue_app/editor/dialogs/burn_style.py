@@ -128,5 +128,5 @@ def _percentage_box(field: str, name: str, *, step: float) -> QDoubleSpinBox:
 
 
 def _captioned(title: str, field: QWidget) -> list[QWidget]:
-    field.setMinimumWidth(120)
-    return [configured(label(title), buddy=field), field]
+    """Return a caption and its field for a row's right half, where they line up with the other rows'."""
+    return [configured(label(title), buddy=field, minimumWidth=70), configured(field, minimumWidth=150)]

@@ -12,6 +12,7 @@ from talkcue.editing.settings import change_settings
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.subtitles.export import render, write_files
+from talkcue.subtitles.speaker_marks import marked_cues
 from talkcue.subtitles.without_labels import project_without_labels
 from talkcue_app.background import editor_tasks
 from talkcue_app.background.engine_process import EngineProcess
@@ -109,10 +110,10 @@ def _edit_at(selection: Selection, place: Place) -> None:
 
 def _example_cues(document: Document, language: str, at_ms: int) -> list[Cue]:
     """Return the cues with text that show at this time, or else the nearest one, or else a sample."""
-    if shown := [cue for cue in document.cues_between(language, at_ms, at_ms + 1) if cue.text]:
+    written = [cue for cue in marked_cues(document, language) if cue.text]
+    if shown := [cue for cue in written if cue.start_ms <= at_ms < cue.end_ms]:
         return shown
     sample = Cue(language, 0, 0, (Word(_("Subtitles will look like this.")),))
-    written = (cue for cue in document.cues(language) if cue.text)
     return [min(written, key=lambda cue: abs(cue.middle_ms - at_ms), default=sample)]
 
 
@@ -138,5 +139,5 @@ def _burn(document: Document, language: str, output: Path, made_from: Path, job:
     from talkcue_app.ui.burning import burn_subtitles  # loads PyAV
 
     video, style = document.settings.require_media(), document.settings.burn_style
-    burn_subtitles(video, document.cues(language), output, job, style, made_from=made_from)
+    burn_subtitles(video, marked_cues(document, language), output, job, style, made_from=made_from)
     yield output

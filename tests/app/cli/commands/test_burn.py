@@ -6,7 +6,8 @@ import pytest
 
 from talkcue.document import storage
 from talkcue.document.burn_style import BurnStyle
-from talkcue.document.model import Document, Settings
+from talkcue.document.markup import Style
+from talkcue.document.model import Cue, Document, Settings, Word
 from video_exports import FRENCH, make_video, mux, pictures_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("qapp")]
@@ -44,6 +45,19 @@ def test_a_project_brings_its_video_and_style_and_options_change_that(talkcue, t
     assert dark_rows(tmp_path / "out.mp4")[0] == pytest.approx(18, abs=2)
     assert "no subtitles to put in" in talkcue("burn talk.talkcue -o en.mp4", status=1)
     assert "no subtitles in German" in talkcue("burn talk.talkcue --language de -o de.mp4", status=1)
+
+
+def test_speakers_are_marked_as_in_the_preview_and_labels_can_be_left_out(talkcue, tmp_path, video):
+    def line(start_ms, *voices):
+        words = (Word("Yes.", style=Style(voice=voice)) for voice in voices)
+        return Cue("en", start_ms, start_ms + 500, tuple(words))
+
+    cues = [line(0, "Ann", "Ann"), line(1000, "Ann", "Bob"), Cue("en", 1900, 2900, (Word("(Applause)"),))]
+    storage.save(Document.of(Settings("en", media=str(video)), cues), tmp_path / "a.talkcue")
+    talkcue("burn a.talkcue --size 10 --no-labels -o out.mp4")
+    monologue, dialogue = ((picture < 64).sum() for picture in pictures_of(tmp_path / "out.mp4")[[2, 12]])
+    assert dialogue > 1.1 * monologue  # for the dashes
+    assert pictures_of(tmp_path / "out.mp4")[24].min() > 100
 
 
 def test_a_videos_own_track_is_burnt_into_it(talkcue, tmp_path, video):

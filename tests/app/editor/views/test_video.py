@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter
 
 from editor_talk import talk
 from media_files import write_blank_video
+from talkcue.document.burn_style import BurnStyle
 from talkcue.frame_rate import FrameRate
 
 FILM = FrameRate(24000, 1001)
@@ -77,3 +78,24 @@ def test_video_that_qt_cannot_show_has_a_picture_that_follows_the_playhead(perso
     person.playback.play()
     person.until(lambda: shown_frame() > 9, 20)
     assert person.playback.has_video
+
+
+@pytest.mark.slow
+def test_the_preview_takes_the_style_that_is_chosen_and_undo_takes_it_back(person):
+    def choose(dialog):
+        dialog.text_size.setValue(8)
+        dialog.box.setCurrentIndex(dialog.box.findData("band"))
+        dialog.position.setCurrentIndex(dialog.position.findData("top"))
+        dialog.accept()
+
+    def has_band():
+        picture = person.bench.video.grab().toImage()
+        return picture.pixelColor(picture.width() // 2, picture.height() // 14).green() < 60
+
+    open_greys(person, [128] * 20)
+    person.until(lambda: not has_band(), 20)
+    person.in_dialogs(person.window.registry["file.burn_style"].trigger, choose)
+    assert person.document.settings.burn_style == BurnStyle(size=8, box="band", position="top")
+    assert has_band()
+    person.press("Ctrl+Z")
+    assert not has_band()
