@@ -47,13 +47,11 @@ def room_for_label(document: Document, language: str, span: TimeSpan, rules: Rul
 
 
 def write_label(document: Document, sound: Sound, span: TimeSpan) -> Patch:
-    """Label the sound that is heard during `span`, in place of any label that this has written there.
+    """Label the sound that is heard during `span`.
 
     The labels are the person's own, so no model translates them. Raises TalkcueError if there is no room.
     """
     refuse_if_locked(document)
-    patch = _remove_labels(document, span)
-    document = patch.applied_to(document)
     language = document.settings.language
     rules = project_rules(document, language)
     room = room_for_label(document, language, span, rules)
@@ -64,7 +62,7 @@ def write_label(document: Document, sound: Sound, span: TimeSpan) -> Patch:
     translations = (
         item for target in document.settings.targets for item in _translation(document, source, sound, target)
     )
-    return patch.then(Patch.of(document, [source, *translations]))
+    return Patch.of(document, [source, *translations])
 
 
 def _translation(document: Document, source: Cue, sound: Sound, language: str) -> Iterator[Item]:
@@ -105,7 +103,8 @@ def _labels_during(document: Document, span: TimeSpan) -> list[Cue]:
     return [cue for cue in document.cues_between(language, *span) if text_of(cue.words) in texts]
 
 
-def _remove_labels(document: Document, span: TimeSpan) -> Patch:
+def remove_labels(document: Document, span: TimeSpan) -> Patch:
+    """Remove what `write_label` has written during the span, in every language."""
     labels = _labels_during(document, span)
     sentences = {word.sentence for cue in labels for word in cue.words}
     put: list[Item] = []

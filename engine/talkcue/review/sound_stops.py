@@ -5,7 +5,7 @@ from dataclasses import replace
 from talkcue.document.model import Document, Gap
 from talkcue.document.patch import Patch
 from talkcue.doubts.priority import WORTHWHILE_PRIORITY
-from talkcue.editing.sound_labels import room_for_label, write_label
+from talkcue.editing.sound_labels import remove_labels, room_for_label, write_label
 from talkcue.i18n import _, number
 from talkcue.review.stops import ReviewStop, StopReason
 from talkcue.subtitles.rules import Rules
@@ -44,6 +44,8 @@ def sounds_for(document: Document, stop: ReviewStop) -> tuple[Sound, ...]:
 
 
 def label_gap(document: Document, gap: Gap, sound: Sound) -> Patch:
-    """Write the sound's label in the gap, which settles its stop."""
-    patch = write_label(document, sound, (gap.start_ms, gap.end_ms))
+    """Write the sound's label in the gap, in place of any earlier one. That settles its stop."""
+    span = gap.start_ms, gap.end_ms
+    patch = remove_labels(document, span)
+    patch = patch.then(write_label(patch.applied_to(document), sound, span))
     return patch.then(Patch.of(document, [replace(gap, reviewed=True)]))

@@ -15,6 +15,7 @@ from talkcue.review.export_checks import ExportRemark, export_checklist
 from talkcue.subtitles.fitting import frame_rate_of
 from talkcue.subtitles.formats.fit_times import ASSUMED_RATE
 from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, offered_formats, writer_for
+from talkcue.subtitles.without_labels import project_without_labels
 from talkcue.text.spelling import Speller
 from talkcue_app import preferences
 from talkcue_app.editor.dialogs.export_checklist import ExportChecklist
@@ -48,7 +49,8 @@ class ExportDialog(FormDialog):
         self._opened_formats = {header.format for header in document.headers.values()}
         self._usual_formats = set(preferences.text("export/formats").split())
         self._videos = _video_choices(document.languages) if has_video else {}
-        self._forecast = ExportForecast(document)
+        speech_alone, self._omissions = project_without_labels(document)
+        self._forecasts = {True: ExportForecast(document), False: ExportForecast(speech_alone)}  # by `labels`
 
         self.summary = label(bold=True, wrap=True)
         self.checklist = ExportChecklist()
@@ -60,6 +62,7 @@ class ExportDialog(FormDialog):
         self.frame_rate = combo_box(_("Frame rate"), ())  # which is filled when a format needs it
         self.losses = _forecast_box()
         self.bilingual = QCheckBox(_("Also &bilingual files, with the source under each translation"))
+        self.labels = _tick_box(_("&Sound labels and speakers' names"), ticked=True)
         self.bom = _tick_box(_("Byte-order &mark, for older players"), ticked=preferences.is_on("export/bom"))
         self.video = combo_box(_("Video"), [(pgettext("video", "None"), None), *self._videos.items()])
         self.burn_style = button(_("S&tyle…"), self._ask_for_burn_style)
@@ -103,6 +106,8 @@ class ExportDialog(FormDialog):
         self.add(_("&Languages"), first_language, box_grid(self.languages.values()))
         self.add(_("&Formats"), self.formats[DEFAULT_FORMAT.name], box_grid(self.formats.values()))
         self.add(_("F&rame rate"), self.frame_rate)
+        self.add("", self.labels)
+        self.form.setRowVisible(self.labels, bool(self._omissions))
         self.form.addRow("", self.losses)
         self.add("", self.bilingual)
         self.form.setRowVisible(self.bilingual, bool(self._session.document.settings.targets))
@@ -120,7 +125,7 @@ class ExportDialog(FormDialog):
         self.checklist.remark_chosen.connect(self._close_for_remark)
         for box in (*self.languages.values(), *self.formats.values(), self.bilingual, self.replace_originals):
             box.toggled.connect(self._show_file_names)
-        for box in (*self.languages.values(), *self.formats.values(), self.bilingual):
+        for box in (*self.languages.values(), *self.formats.values(), self.bilingual, self.labels):
             box.toggled.connect(self._show_forecast)
         self.frame_rate.activated.connect(self._show_forecast)
         self.video.currentIndexChanged.connect(self._show_file_names)
@@ -145,6 +150,7 @@ class ExportDialog(FormDialog):
             formats=_ticked(self.formats),
             video=self.video.currentData(),
             bilingual=self.bilingual.isChecked(),
+            labels=self.labels.isChecked(),
             bom=self.bom.isChecked(),
             frame_rate=self.frame_rate.currentData() if self._counts_frames() else None,
             replaces_originals=self.replace_originals.isChecked(),
@@ -159,7 +165,7 @@ class ExportDialog(FormDialog):
             raise TalkcueError(_("Give the files a name, without a slash in it."))
         if not self.plan.paths:
             raise TalkcueError(_("Choose at least one language and one format."))
-        if self._forecast.obstacles(self.plan):
+        if self._forecasts[self.plan.labels].obstacles(self.plan):
             self.checklist.setFocus()
             raise TalkcueError(
                 _("A format cannot hold the cues at the top of the list: mend them, or untick it.")
@@ -199,8 +205,11 @@ class ExportDialog(FormDialog):
     def _show_forecast(self) -> None:
         self._offer_frame_rates()
         plan = self._planner().plan()
-        self._show_remarks(self._forecast.obstacles(plan))
-        lines = self._forecast.sentences(plan)
+        forecast = self._forecasts[plan.labels]
+        self._show_remarks(forecast.obstacles(plan))
+        lines = forecast.sentences(plan)
+        if not plan.labels:
+            lines.insert(0, self._omissions.describe())
         self.losses.setPlainText("\n".join(lines))
         self.form.setRowVisible(self.losses, bool(lines))
         self.checklist.set_compact(bool(lines))

@@ -110,3 +110,18 @@ def test_export_gives_no_all_clear_before_the_translation_has_been_checked(perso
     person.selection.go_to_cue(person.document.cues("de")[0])
     person.selection.type_text("Es war 1909.", 12, 12)
     person.in_dialogs("Ctrl+E", look)
+
+
+@pytest.mark.slow
+def test_a_sound_that_is_labelled_with_one_key_can_be_left_out_of_every_file(person, tmp_path):
+    def untick_labels(dialog):
+        dialog.labels.click()
+        assert dialog.losses.toPlainText() == "Left out: (Applause), (Applaudissements)"
+        dialog.confirm.click()
+
+    person.open(talk(gap=True))
+    person.press("F8", "1")
+    person.in_dialogs("Ctrl+E", untick_labels)
+    person.until((tmp_path / "talk.fr.srt").exists)
+    written = "".join(path.read_text("utf-8") for path in tmp_path.glob("*.srt"))
+    assert "Bonsoir." in written and "Good" in written and "Applau" not in written
