@@ -25,7 +25,7 @@ from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.fields.formats import box_grid, format_boxes
 from talkcue_app.ui.choosers import PathField, may_replace
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import button, combo_box, configured, label, row, set_options
+from talkcue_app.ui.widgets import STRETCH, button, combo_box, configured, label, row, set_options
 
 _MOST_FORECAST_LINES = 3
 
@@ -106,12 +106,11 @@ class ExportDialog(FormDialog):
         self.add(_("&Languages"), first_language, box_grid(self.languages.values()))
         self.add(_("&Formats"), self.formats[DEFAULT_FORMAT.name], box_grid(self.formats.values()))
         self.add(_("F&rame rate"), self.frame_rate)
-        self.add("", self.labels)
-        self.form.setRowVisible(self.labels, bool(self._omissions))
+        self.form.addRow("", row(self.labels, self.bom, STRETCH))
+        self.labels.setVisible(bool(self._omissions))
         self.form.addRow("", self.losses)
         self.add("", self.bilingual)
         self.form.setRowVisible(self.bilingual, bool(self._session.document.settings.targets))
-        self.add("", self.bom)
         video_row = row(self.video, self.burn_style)
         video_row.setStretchFactor(self.video, 1)
         self.add(_("&Video"), self.video, video_row)
