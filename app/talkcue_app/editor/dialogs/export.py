@@ -50,7 +50,8 @@ class ExportDialog(FormDialog):
         self._usual_formats = set(preferences.text("export/formats").split())
         self._videos = _video_choices(document.languages) if has_video else {}
         speech_alone, self._omissions = project_without_labels(document)
-        self._forecasts = {True: ExportForecast(document), False: ExportForecast(speech_alone)}  # by `labels`
+        self._forecast_with_labels = ExportForecast(document)
+        self._forecast_without_labels = ExportForecast(speech_alone)
 
         self.summary = label(bold=True, wrap=True)
         self.checklist = ExportChecklist()
@@ -92,6 +93,10 @@ class ExportDialog(FormDialog):
             self._remarks = export_checklist(self._session.document, stops, self._spellers)
         self._show_remarks(self._forecast.obstacles(self._planner().plan()))
 
+    @property
+    def _forecast(self) -> ExportForecast:
+        return self._forecast_with_labels if self.labels.isChecked() else self._forecast_without_labels
+
     def _format_boxes(self) -> dict[str, QCheckBox]:
         """Return a box for each format on offer. The usual ones are ticked, and the project's own."""
         offered = offered_formats(self._opened_formats)
@@ -107,7 +112,8 @@ class ExportDialog(FormDialog):
         self.add(_("&Formats"), self.formats[DEFAULT_FORMAT.name], box_grid(self.formats.values()))
         self.add(_("F&rame rate"), self.frame_rate)
         self.form.addRow("", row(self.labels, self.bom, STRETCH))
-        self.labels.setVisible(bool(self._omissions))
+        if not self._omissions:
+            self.labels.hide()
         self.form.addRow("", self.losses)
         self.add("", self.bilingual)
         self.form.setRowVisible(self.bilingual, bool(self._session.document.settings.targets))
@@ -164,7 +170,7 @@ class ExportDialog(FormDialog):
             raise TalkcueError(_("Give the files a name, without a slash in it."))
         if not self.plan.paths:
             raise TalkcueError(_("Choose at least one language and one format."))
-        if self._forecasts[self.plan.labels].obstacles(self.plan):
+        if self._forecast.obstacles(self.plan):
             self.checklist.setFocus()
             raise TalkcueError(
                 _("A format cannot hold the cues at the top of the list: mend them, or untick it.")
@@ -204,9 +210,8 @@ class ExportDialog(FormDialog):
     def _show_forecast(self) -> None:
         self._offer_frame_rates()
         plan = self._planner().plan()
-        forecast = self._forecasts[plan.labels]
-        self._show_remarks(forecast.obstacles(plan))
-        lines = forecast.sentences(plan)
+        self._show_remarks(self._forecast.obstacles(plan))
+        lines = self._forecast.sentences(plan)
         if not plan.labels:
             lines.insert(0, self._omissions.describe())
         self.losses.setPlainText("\n".join(lines))
