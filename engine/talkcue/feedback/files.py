@@ -14,7 +14,7 @@ from talkcue.feedback.sheet import write_sheet
 from talkcue.i18n import _
 from talkcue.subtitles.formats.definition import FileContent
 from talkcue.subtitles.reading import cues_of, header_of, read_subtitle_file
-from talkcue.text.file_language import language_of_file
+from talkcue.text.file_language import stated_language_of_file
 
 PAGE_SUFFIX, SHEET_SUFFIX = ".html", ".xlsx"
 _WRITERS: dict[str, Callable[[Report], FileContent]] = {PAGE_SUFFIX: write_page, SHEET_SUFFIX: write_sheet}
@@ -35,7 +35,7 @@ def read_document(
             raise TalkcueError(message.format(path=path, language=languages.name(language)))
         return document
     subtitles = read_subtitle_file(path, encoding, on_notice, languages=[language] if language else [])
-    language = language or language_of_file(path, subtitles.plain_text, lambda notice: None)
+    language = stated_language_of_file(path, subtitles.plain_text, on_notice, language)
     header, cues = header_of(subtitles, language, path), cues_of(subtitles, language)
     return Document.of(Settings(language), [header, *cues, Recognised(finished=True)])
 

@@ -40,6 +40,16 @@ def language_of_file(
     return chosen or found
 
 
+def stated_language_of_file(
+    path: Path, text: str, on_notice: Callable[[str], None], chosen: str | None = None
+) -> str:
+    """Return the language as `language_of_file` does, but believe the user or the file's name.
+
+    It is for commands that only report on a file. Loading the identifier takes longer than all their work.
+    """
+    return chosen or languages.of_file(path.name) or language_of_file(path, text, on_notice)
+
+
 def _is_easily_mistaken(language: str, found: str) -> bool:
     """Return whether text in `language` is often identified as `found`, which is written much alike."""
     return languages.alike(found, language) or (language, found) == ("yi", "he")

@@ -101,3 +101,12 @@ def test_no_commands_help_loads_its_code():
 def test_converting_and_checking_load_nothing_heavy(tmp_path):
     (tmp_path / "a.srt").write_text("1\n00:00:01,000 --> 00:00:03,000\nHello.\n")
     assert not modules_loaded_by("convert a.srt -o b.vtt", "check a.srt", folder=tmp_path) & HEAVY
+
+
+@pytest.mark.slow
+def test_reporting_on_a_file_whose_name_has_a_language_does_not_load_the_identifier(tmp_path):
+    (tmp_path / "a.en.srt").write_text(
+        "1\n00:00:01,000 --> 00:00:09,000\nWe built a boat for the river,\nand it has twelve rooms.\n"
+    )
+    commands = ("compare a.en.srt a.en.srt", "feedback report a.en.srt -o a.html", "count a.en.srt")
+    assert "py3langid" not in modules_loaded_by(*commands, folder=tmp_path)

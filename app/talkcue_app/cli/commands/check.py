@@ -21,7 +21,7 @@ from talkcue.subtitles.formats.registry import PROJECT
 from talkcue.subtitles.formats.timed_text import format_timestamp
 from talkcue.subtitles.reading import cues_of, read_subtitle_file
 from talkcue.subtitles.rules import rules_for
-from talkcue.text.file_language import language_of_file
+from talkcue.text.file_language import stated_language_of_file
 from talkcue.translate.placement.template_mismatch import template_mismatch
 from talkcue_app.cli.check_findings import Finding, Track, findings_in
 from talkcue_app.cli.console import clear_progress, console_job, say
@@ -99,10 +99,9 @@ def _read_file(path: Path, args: Namespace) -> Track:
 
 def _read_subtitles(path: Path, named: str | None, encoding: str | None) -> tuple[SubtitleFile, str]:
     """Read a file, and take its language from the option, or else from its name, or else from its text."""
-    chosen = [languages.parse(named)] if named else []
-    subtitles = read_subtitle_file(path, encoding, say, languages=chosen)
-    stated = chosen[0] if chosen else languages.of_file(path.name)
-    return subtitles, stated or language_of_file(path, subtitles.plain_text, say)
+    chosen = languages.parse(named) if named else None
+    subtitles = read_subtitle_file(path, encoding, say, languages=[chosen] if chosen else [])
+    return subtitles, stated_language_of_file(path, subtitles.plain_text, say, chosen)
 
 
 def _with_options(document: Document, args: Namespace, job: Job) -> Document:

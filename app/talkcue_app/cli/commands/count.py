@@ -16,7 +16,7 @@ from talkcue.i18n import _, number, percent
 from talkcue.job import Job
 from talkcue.memory.store import memory_to_reuse, origin_of
 from talkcue.subtitles.reading import cues_of, read_subtitle_file
-from talkcue.text.file_language import language_of_file
+from talkcue.text.file_language import stated_language_of_file
 from talkcue_app.cli.console import console_job
 from talkcue_app.cli.translation_options import memory_adapter_of
 
@@ -58,7 +58,7 @@ def _count(path: Path, args: Namespace, job: Job) -> _FileCounts:
 def _read_subtitles(path: Path, args: Namespace, job: Job) -> Document:
     known = [args.source] if args.source else []
     subtitles = read_subtitle_file(path, args.encoding, job.notice, repair=True, languages=known)
-    language = language_of_file(path, subtitles.plain_text, job.notice, args.source)
+    language = stated_language_of_file(path, subtitles.plain_text, job.notice, args.source)
     return Document.of(Settings(language), cues_of(subtitles, language))
 
 
