@@ -1,8 +1,8 @@
 """A spreadsheet with a row for each cue. The rows may be in any order, and so may the columns."""
 
 import datetime
-import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from talkcue.subtitles.formats.definition import BinaryReader, Format, Writer
 from talkcue.subtitles.formats.fit_characters import fit_to_xml
 from talkcue.subtitles.formats.model import SubtitleEntry, SubtitleFile, TextRun, tidy
 from talkcue.subtitles.formats.timed_text import format_timestamp
+from talkcue.subtitles.time_notation import parse_time
 from talkcue.tables.headings import MAX_TITLE_ROWS
 from talkcue.tables.table import Row, Table, clean_cell
 from talkcue.tables.workbooks import parse_workbook, text_of_value
@@ -29,7 +30,6 @@ _OTHER_TITLES = {
     END: ("end time", "out", "time out", "tc out"),
     TEXT: ("subtitle", "caption"),
 }  # untranslated
-_TIME = re.compile(r"(?:(\d{1,3}):)?([0-5]?\d):([0-5]?\d)(?:[.,](\d{1,6}))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +53,11 @@ class CueSheet:
     def time(self, row: Row, column: Column) -> int:
         """Return the row's time in the column, in milliseconds. Raises TalkcueError if it is no time."""
         text = self.cell(row, column)
-        found = _TIME.fullmatch(text)
-        if not found:
-            cause = _("“{text}” under {column} is not a time: write it like 00:01:02,500")
-            raise self.table.error(row, cause.format(text=text[:40], column=column.title))
-        hours, minutes, seconds = (int(part or 0) for part in found.groups()[:3])
-        return ((hours * 60 + minutes) * 60 + seconds) * 1000 + round(1000 * float(f"0.{found[4] or 0}"))
+        if ":" in text and not text.startswith(("+", "-")):  # a bare number may count days or seconds
+            with suppress(TalkcueError):
+                return parse_time(text, None)
+        cause = _("“{text}” under {column} is not a time: write it like 00:01:02,500")
+        raise self.table.error(row, cause.format(text=text[:40], column=column.title))
 
     def report_other_columns(self, on_notice: Callable[[str], None]) -> None:
         """Name the columns that hold something, and that are not read."""
