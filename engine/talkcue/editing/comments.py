@@ -24,14 +24,14 @@ def comment_on(
     return Comment(cue.language, text, cue.id, cue.middle_ms, word_ids, sentence_id, into_sentence_ms, author)
 
 
-def put_comment(document: Document, comment: Comment) -> Patch:
-    """Add or change a comment. One that says nothing is removed."""
-    if len(comment.text) > MAX_CUE_CHARS:
+def put_comments(document: Document, comments: Sequence[Comment]) -> Patch:
+    """Add or change comments. Those that say nothing are removed."""
+    if any(len(comment.text) > MAX_CUE_CHARS for comment in comments):
         message = _("A comment can have at most {limit} characters.")
         raise TalkcueError(message.format(limit=MAX_CUE_CHARS))
-    if comment.text.strip() or comment.proposal:
-        return Patch.of(document, [replace(comment, text=comment.text.strip())])
-    return Patch.of(document, remove=[comment])
+    trimmed = [replace(comment, text=comment.text.strip()) for comment in comments]
+    kept = [comment for comment in trimmed if comment.text or comment.proposal]
+    return Patch.of(document, kept, [comment for comment in trimmed if comment not in kept])
 
 
 def take_proposal(document: Document, comment: Comment) -> Patch:

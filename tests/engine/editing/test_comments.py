@@ -8,7 +8,7 @@ from editor_talk import talk, worker_patch
 from talkcue.document import storage
 from talkcue.document.patch import Patch
 from talkcue.editing import cues, timing
-from talkcue.editing.comments import comment_on, cue_of, put_comment, take_proposal
+from talkcue.editing.comments import comment_on, cue_of, put_comments, take_proposal
 from talkcue.editing.history import History
 from talkcue.editing.settings import remove_language, set_formality
 from talkcue.errors import TalkcueError
@@ -20,7 +20,7 @@ RULES = rules_for("ted", "en")
 def commented(history, language, index, about=slice(0)):
     cue = history.document.cues(language)[index]
     comment = comment_on(history.document, cue, "Is this right?", "Reviewer", about=cue.words[about])
-    history.edit("Comment", lambda document: put_comment(document, comment))
+    history.edit("Comment", lambda document: put_comments(document, [comment]))
     return comment
 
 
@@ -28,7 +28,7 @@ def test_a_comment_is_saved_and_undone(history, tmp_path):
     comment = commented(history, "fr", 1)
     storage.save(history.document, tmp_path / "talk.talkcue")
     assert storage.load(tmp_path / "talk.talkcue").comments == (comment,)
-    history.edit("", lambda document: put_comment(document, replace(comment, text=" ")))
+    history.edit("", lambda document: put_comments(document, [replace(comment, text=" ")]))
     assert not history.document.comments
     history.undo()
     assert history.document.comments == (comment,)

@@ -7,7 +7,7 @@ import lxml.html
 from editor_talk import talk
 from reviews import received, retyped, sheet_rows
 from talkcue.editing import cues
-from talkcue.editing.comments import comment_on, put_comment
+from talkcue.editing.comments import comment_on, put_comments
 from talkcue.editing.versions import with_received_versions
 from talkcue.feedback.page import write_page
 from talkcue.feedback.report import language_to_report, make_report, version_to_report
@@ -18,7 +18,7 @@ HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> &amp; <r>_x0041_</r>'
 
 def with_comment(document, number, text, language="en"):
     comment = comment_on(document, document.cues(language)[number - 1], text, "<b>")
-    return put_comment(document, comment).applied_to(document)
+    return put_comments(document, [comment]).applied_to(document)
 
 
 def report_of(document):

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from talkcue.document.model import Document, VersionKind
-from talkcue.editing.comments import comment_on, comments_by_cue, put_comment
+from talkcue.editing.comments import comment_on, comments_by_cue, put_comments
 from talkcue.editing.importing import import_cues
 from talkcue.errors import TalkcueError
 from talkcue.feedback.corrections import import_corrections, read_corrections
@@ -77,7 +77,7 @@ def _comment(args: Namespace) -> int:
             _("There is no cue {number}: there are {count}.").format(number=args.cue, count=len(cues))
         )
     comment = comment_on(document, cues[args.cue - 1], args.text, args.author)
-    output.write(document, put_comment(document, comment), language)
+    output.write(document, put_comments(document, [comment]), language)
     return output.exit_status
 
 

@@ -1,14 +1,15 @@
 """The end of the Review menu: comments, changes, and feedback reports."""
 
-import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from talkcue.document.model import Document, VersionKind
+from talkcue.document.model import Comment, VersionKind
 from talkcue.document.patch import Patch
 from talkcue.document.storage import SUFFIX
-from talkcue.editing.comments import comment_on, comments_by_cue, put_comment, take_proposal
+from talkcue.editing.comments import comment_on, put_comments, take_proposal
 from talkcue.editing.versions import remove_versions
 from talkcue.editing.words import words_touching
 from talkcue.errors import TalkcueError
@@ -21,11 +22,11 @@ from talkcue.subtitles.formats.registry import subtitle_suffixes
 from talkcue.subtitles.rules import project_rules
 from talkcue_app.editor.dialogs.comments import CommentsDialog
 from talkcue_app.editor.dialogs.feedback import CompareDialog, ReportDialog
+from talkcue_app.editor.state.comments import CueComments
 from talkcue_app.editor.state.comparison import Comparison
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
-from talkcue_app.editor.views.feedback_bars import comments_in_row
 from talkcue_app.ui.choosers import file_filter, file_to_open
 from talkcue_app.ui.registry import Commands
 
@@ -41,6 +42,7 @@ class FeedbackMenu:
     messages: Messages
     session: ProjectSession
     selection: Selection
+    comments: CueComments
     comparison: Comparison
 
     def _has_comments(self) -> bool:
@@ -59,32 +61,21 @@ class FeedbackMenu:
         about = words_touching(cue, start, end) if start < end else []
         blank = comment_on(self.session.document, cue, "", about=about)
         subject = cue.text[start:end] if about else cue.text
-        dialog = CommentsDialog(self.parent, subject, blank, comments_in_row(self.session, self.selection))
 
-        def put_all(document: Document) -> Patch:
-            patch = Patch()
-            for comment in dialog.comments:
-                patch = patch.then(put_comment(document, comment))
-            return patch
+        def save(comments: Sequence[Comment]) -> None:
+            self.selection.edit(_("Comment"), partial(put_comments, comments=comments))
 
-        remember_name = dialog.commit
-
-        def commit() -> None:
-            self.selection.edit(_("Comment"), put_all)
-            remember_name()
-
-        dialog.commit = commit
-        dialog.run()
+        CommentsDialog(self.parent, subject, blank, self.comments.in_row(), save).run()
 
     @commands.add("comments.next", _("Next comment"), "Alt+M", submenu=_COMMENTS, enabled=_has_comments)
     def go_to_next_comment(self) -> None:
-        self._go_to_comment(1)
+        self.comments.step(1)
 
     @commands.add(
         "comments.previous", _("Previous comment"), "Alt+Shift+M", submenu=_COMMENTS, enabled=_has_comments
     )
     def go_to_previous_comment(self) -> None:
-        self._go_to_comment(-1)
+        self.comments.step(-1)
 
     @commands.add(
         "comments.take",
@@ -94,7 +85,7 @@ class FeedbackMenu:
         enabled=_has_comments,
     )
     def take_proposal(self) -> None:
-        proposing = [each for each in comments_in_row(self.session, self.selection) if each.proposal]
+        proposing = [each for each in self.comments.in_row() if each.proposal]
         if not proposing:
             raise TalkcueError(_("No comment proposes a text for this cue."))
         self.selection.edit(
@@ -109,7 +100,7 @@ class FeedbackMenu:
         enabled=_has_comments,
     )
     def delete_comments(self) -> None:
-        comments = comments_in_row(self.session, self.selection)
+        comments = self.comments.in_row()
         self.selection.edit(_("Delete comments"), lambda document: Patch.of(document, remove=comments))
 
     @commands.add(
@@ -234,14 +225,3 @@ class FeedbackMenu:
                 version_to_report(document, language_to_report(document, self._shown_languages)) or version
             )
         self.comparison.start(version, from_top=from_top)
-
-    def _go_to_comment(self, step: int) -> None:
-        document, place = self.session.document, self.selection.place
-        commented = filter(None, map(document.cue, comments_by_cue(document)))
-        in_row = {cue.id for cue in self.selection.cues_in_row()}
-        cues = sorted((cue for cue in commented if cue.id not in in_row), key=lambda cue: cue.start_ms)
-        if not cues:
-            raise TalkcueError(_("No other cue has a comment."))
-        later = bisect.bisect_left(cues, place.at_ms, key=lambda cue: cue.start_ms)
-        self.selection.go_to_cue(cues[(later + min(step, 0)) % len(cues)])
-        self.selection.take_keyboard()

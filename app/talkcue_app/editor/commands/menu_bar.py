@@ -122,7 +122,7 @@ class MenuBar:
                 bench.names_panel,
             ),
         )
-        self._bind(feedback.commands, feedback.FeedbackMenu(*basics, project.comparison))
+        self._bind(feedback.commands, feedback.FeedbackMenu(*basics, project.comments, project.comparison))
         self._bind(
             translation.commands,
             translation.TranslationMenu(*basics, project.assistant, project.completer, engine_edits),

@@ -1,6 +1,6 @@
 """Adds a comment to a cue, and edits those that it has."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -35,9 +35,16 @@ class _CommentField(QPlainTextEdit):
 class CommentsDialog(FormDialog):
     """`blank` is the new comment, with no text yet. `subject` is the text that it is about."""
 
-    def __init__(self, parent: QWidget, subject: str, blank: Comment, existing: Sequence[Comment]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        subject: str,
+        blank: Comment,
+        existing: Sequence[Comment],
+        save: Callable[[Sequence[Comment]], None],
+    ) -> None:
         super().__init__(parent, _("Comment"), _("Save"))
-        self._blank = blank
+        self._blank, self._save = blank, save
         self._fields = {comment: _CommentField(comment.text) for comment in existing[-_MOST_SHOWN:]}
         self._new = _CommentField("")
         self._author = QLineEdit(preferences.text(_AUTHOR_PREFERENCE), placeholderText=_("Optional"))
@@ -50,17 +57,16 @@ class CommentsDialog(FormDialog):
             self.note(_("To delete a comment, empty it."))
         self.first_field = self._new
         self.setMinimumWidth(560)
-        self.commit = lambda: preferences.remember(_AUTHOR_PREFERENCE, self._author.text().strip())
+        self.commit = self._commit
 
-    @property
-    def comments(self) -> list[Comment]:
-        """The comments as they are now. One that was emptied has neither text nor a proposal."""
-        edited = []
+    def _commit(self) -> None:
+        author = self._author.text().strip()
+        self._save([*self._edited(), replace(self._blank, text=self._new.toPlainText(), author=author)])
+        preferences.remember(_AUTHOR_PREFERENCE, author)
+
+    def _edited(self) -> Iterator[Comment]:
+        """Yield the earlier comments that were edited. One that was emptied also loses its proposal."""
         for comment, field in self._fields.items():
             if field.document().isModified():
                 text = field.toPlainText().strip()
-                edited.append(replace(comment, text=text, proposal=comment.proposal if text else ""))
-        return [
-            *edited,
-            replace(self._blank, text=self._new.toPlainText(), author=self._author.text().strip()),
-        ]
+                yield replace(comment, text=text, proposal=comment.proposal if text else "")

@@ -8,6 +8,7 @@ from talkcue.job import Progress
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.editor.state.assistant import TranslationAssistant
 from talkcue_app.editor.state.background_work import BackgroundWork
+from talkcue_app.editor.state.comments import CueComments
 from talkcue_app.editor.state.comparison import Comparison
 from talkcue_app.editor.state.completer import Completer
 from talkcue_app.editor.state.engine_edits import EngineEdits
@@ -69,6 +70,7 @@ class OpenProject:
         self.reviewer = Reviewer(session, selection, playback, self.assistant, messages)
         self.terms = TermSuggestions(loop, session, self.background, process, messages)
         self.names = NameList(session, selection, self.terms, messages)
+        self.comments = CueComments(session, selection)
         self.comparison = Comparison(session, selection)
         process.retain(self)
 

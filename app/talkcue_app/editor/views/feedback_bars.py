@@ -3,16 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from talkcue.document.model import Comment
-from talkcue.editing.comments import comments_by_cue
 from talkcue.feedback.marking import describe_change, marked_text
 from talkcue.feedback.page import marked_html
 from talkcue.feedback.report import comment_text
 from talkcue.i18n import _, ngettext
 from talkcue.text.diff import abridge
+from talkcue_app.editor.state.comments import CueComments
 from talkcue_app.editor.state.comparison import Comparison
 from talkcue_app.editor.state.selection import Selection
-from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.ui import theme
 from talkcue_app.ui.registry import Registry
 from talkcue_app.ui.widgets import button, column, icon_button, label, row, without_keyboard
@@ -66,11 +64,8 @@ class ChangeBar(_Bar):
         comparison.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        version, changes, change = (
-            self._comparison.version,
-            self._comparison.changes,
-            self._comparison.current,
-        )
+        comparison = self._comparison
+        version, changes, change = comparison.version, comparison.changes, comparison.current
         self.setVisible(version is not None)
         if version is None:
             return
@@ -97,27 +92,21 @@ class ChangeBar(_Bar):
 
 
 class CommentBar(_Bar):
-    def __init__(self, session: ProjectSession, selection: Selection, registry: Registry) -> None:
+    def __init__(self, comments: CueComments, selection: Selection, registry: Registry) -> None:
         super().__init__(registry)
-        self._session, self._selection = session, selection
+        self._comments = comments
         self._take = self._button(_("Use it"), "comments.take")
         line = row(self.text, self._take, self._button(_("Edit…"), "comments.edit"), margin=4)
         line.setStretch(0, 1)
         self.setLayout(line)
-        session.settled.connect(self._refresh)
+        comments.changed.connect(self._refresh)
         selection.moved.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        comments = comments_in_row(self._session, self._selection)
+        comments = self._comments.in_row()
         self.setVisible(bool(comments))
         if comments:
             self._show_keys()
             self.text.setText("\n".join(comment_text(each).replace("\n", " ") for each in comments))
             self._take.setVisible(any(each.proposal for each in comments))
-
-
-def comments_in_row(session: ProjectSession, selection: Selection) -> list[Comment]:
-    """Return the comments on the current row's cues, in both columns."""
-    comments = comments_by_cue(session.document)
-    return [comment for cue in selection.cues_in_row() for comment in comments.get(cue.id, ())]

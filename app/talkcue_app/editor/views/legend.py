@@ -1,12 +1,13 @@
 """A dialog that shows each of the table's marks beside its meaning."""
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextCharFormat
 from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QWidget
 
 from talkcue.i18n import _
 from talkcue_app.editor.views.cell_painter import Badge, badge_icon
 from talkcue_app.editor.views.marks import doubt_format, misspelling_format, term_format
+from talkcue_app.editor.views.row_painter import CORNER_SIZE, paint_comment_corner
 from talkcue_app.ui import theme
 from talkcue_app.ui.typesetting import text_option, typeset
 from talkcue_app.ui.widgets import STRETCH, button, column, label, panel, row
@@ -22,7 +23,8 @@ class Legend(QDialog):
         grid.setVerticalSpacing(10)
         grid.setContentsMargins(16, 14, 16, 14)
         grid.setColumnStretch(1, 1)
-        for line, (sample, meaning) in enumerate([*_marks_in_text(), *_badges()]):
+        comments = (_CommentCorner(), _("The cue has comments, which show under the table."))
+        for line, (sample, meaning) in enumerate([*_marks_in_text(), *_badges(), comments]):
             grid.addWidget(sample, line, 0, Qt.AlignmentFlag.AlignCenter)
             grid.addWidget(label(meaning), line, 1)
         advice = label(_("A word without a mark can still be wrong."), tone="muted")
@@ -72,3 +74,13 @@ class _Sample(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self._layout.draw(painter, QPointF(2, 0))
+
+
+class _CommentCorner(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(CORNER_SIZE, CORNER_SIZE)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_comment_corner(painter, QPoint())

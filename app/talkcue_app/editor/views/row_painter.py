@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from talkcue import languages
@@ -13,6 +13,8 @@ from talkcue_app.editor.views.gutter import CueTimes, Gutter
 from talkcue_app.ui import theme
 
 _Align = Qt.AlignmentFlag
+_CORNER_INSET = QPoint(1, 2)
+CORNER_SIZE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,7 @@ class ShownRow:
     cells: tuple[CellLayout | None, ...]  # by column
     arrows: tuple[str, ...]  # by column: towards a neighbouring cue that runs on through this row, or ""
     times: tuple[CueTimes | None, ...]  # by column
+    has_comments: tuple[bool, ...]  # by column
     starts_sentence: bool
     is_selected: bool
     is_current: bool
@@ -79,6 +82,8 @@ class RowPainter:
             if layout:
                 is_under_text_field = row.is_current and column == current_column
                 self._cells.paint(painter, cell_rects[column], layout, with_text=not is_under_text_field)
+            if row.has_comments[column]:
+                paint_comment_corner(painter, cell_rects[column].topLeft() + _CORNER_INSET)
 
     def _paint_background(self, painter: QPainter, box: QRect, row: ShownRow, current_cell: QRect) -> None:
         colours = theme.current()
@@ -91,3 +96,10 @@ class RowPainter:
             painter.setPen(QPen(QColor(colours.accent), 1.5) if row.is_current else Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.selected))
             painter.drawRoundedRect(QRectF(current_cell).adjusted(1, 2, -1, -1), 6, 6)
+
+
+def paint_comment_corner(painter: QPainter, corner: QPoint) -> None:
+    """Paint the triangle that stands in the top left corner of a cue with comments."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.current().doubt))
+    painter.drawPolygon([corner, corner + QPoint(CORNER_SIZE, 0), corner + QPoint(0, CORNER_SIZE)])

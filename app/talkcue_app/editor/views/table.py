@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
 from talkcue.i18n import _
+from talkcue_app.editor.state.comments import CueComments
 from talkcue_app.editor.state.grid import SOURCE_COLUMN, TRANSLATION_COLUMN
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
@@ -49,12 +50,14 @@ class CueTable(QAbstractScrollArea):
         session: ProjectSession,
         selection: Selection,
         marks: Marks,
+        comments: CueComments,
         is_shortcut: Callable[[QKeySequence], bool],
     ) -> None:
         super().__init__()
         self.shown_rows: list[ShownRow] = []
         self._selection, self._grid = selection, selection.grid
         self._languages = self._grid.languages  # as the heading was last painted
+        self._comments = comments
         self._empty_text = ""
         self._playing_row: int | None = None
         self._cells = CellPainter(session, marks, scaled_font(self.font(), _TEXT_SCALE))
@@ -73,6 +76,7 @@ class CueTable(QAbstractScrollArea):
         selection.changed.connect(self._follow_selection)
         selection.row_wanted.connect(self._reveal)
         marks.changed.connect(self._redraw)
+        comments.changed.connect(self._lay_out)
         self._lay_out()
 
     def set_empty_text(self, text: str) -> None:
@@ -283,6 +287,7 @@ class CueTable(QAbstractScrollArea):
             cells,
             arrows=tuple("" if cells[column] else self._arrow(row, column) for column in columns),
             times=tuple(self._times(row, column) for column in columns),
+            has_comments=tuple(bool(self._comments.on(self._grid.cue(row, column))) for column in columns),
             starts_sentence=self._grid.starts_sentence(row),
             is_selected=row in selection.selected_rows,
             is_current=row == selection.row,

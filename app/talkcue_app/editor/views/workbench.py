@@ -10,6 +10,7 @@ from talkcue.editing.source_lock import refuse_if_source_locked
 from talkcue.i18n import _
 from talkcue.subtitles.speaker_marks import SpeakerMarks
 from talkcue_app.editor.state.open_project import OpenProject
+from talkcue_app.editor.views.feedback_bars import ChangeBar, CommentBar
 from talkcue_app.editor.views.find_bar import FindBar
 from talkcue_app.editor.views.full_screen import FullScreenPreview
 from talkcue_app.editor.views.marks import Marks
@@ -38,7 +39,7 @@ class Workbench(QWidget):
         self._player, self._registry = player, registry
         self._scrolls_with_playback = True  # until the person types
         self.marks = Marks(session, project.spelling, project.source_terms)
-        self.table = CueTable(session, selection, self.marks, registry.has_keys)
+        self.table = CueTable(session, selection, self.marks, project.comments, registry.has_keys)
         self.editor = self.table.editor
         self.word_menu = WordMenu(self.editor, selection, reviewer, project.spelling, registry)
         self.find_bar = FindBar(session, selection, registry)
@@ -47,6 +48,8 @@ class Workbench(QWidget):
         self.review_panel = ReviewPanel(session, reviewer, project.assistant, registry, self.editor)
         self.names_panel = NamesPanel(session, selection, reviewer, project.names, player, registry)
         self.offer_bar = OfferBar(project.names, reviewer, self.names_panel, registry)
+        self.comment_bar = CommentBar(project.comments, selection, registry)
+        self.change_bar = ChangeBar(project.comparison, registry)
         self.term_list = TermList(selection, project.source_terms, self.marks)
         self._lay_out()
         self.term_list.refresh()
@@ -82,7 +85,8 @@ class Workbench(QWidget):
         self.full_screen = FullScreenPreview(self, self.video, video_column, self._registry)
         left = panel(video_column)
         left.setMinimumWidth(330)
-        cues = panel(column(self.find_bar, _card(self.table), self.offer_bar, self.names_panel))
+        below = (self.comment_bar, self.change_bar, self.offer_bar, self.names_panel)
+        cues = panel(column(self.find_bar, _card(self.table), *below))
         right = _splitter(Qt.Orientation.Vertical, cues, _card(self.waveform), first_percent=78)
         layout = column(_splitter(Qt.Orientation.Horizontal, left, right, first_percent=29))
         layout.setContentsMargins(8, 2, 8, 0)
