@@ -33,6 +33,19 @@ def test_plainer_forms_are_named_with_their_cues():
     assert notices[-1] == "EBU STL: … (U+2026) is written as ... (cues 1–3, 5)."
 
 
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("— Да, «так» — нет.\n— Но—", '- Да, "так" - нет.\n- Но--'),
+        ("צה\u05f4ל ג\u05f3ון\u05beכן", "צה\"ל ג'ון-כן"),
+        ("نعم \u0665\u0660\u066a", "نعم 50%"),
+        ("A\tB\u202f?", "A B\u00a0?"),
+    ],
+)
+def test_each_scripts_own_marks_get_the_forms_of_its_table(text, written):
+    assert fitted("stl", entry(0, 1000, text))[0].entries[0].text == written
+
+
 @pytest.mark.parametrize("character", "€²łя東😀")
 def test_a_character_that_would_read_otherwise_is_refused(character):
     _subtitles, [cause] = fitted("scc", entry(3000, 4000, f"10{character}"))
@@ -59,9 +72,21 @@ def test_long_lines_are_broken_again_and_speakers_stay_apart():
     assert notices == ["SCC: lines of more than 32 characters are broken again (cue 1)."]
 
 
-@pytest.mark.parametrize("text", ["a" * 33, "seven words " * 12, "1\n2\n3\n4\n5"])
+@pytest.mark.parametrize("text", ["seven words " * 12, "1\n2\n3\n4\n5"])
 def test_text_that_cannot_fit_is_refused(text):
     assert "does not fit in the 4 lines of 32 characters" in fitted("scc", entry(9000, 15_000, text))[1][-1]
+
+
+def test_a_word_longer_than_a_line_is_broken_at_its_hyphen_or_else_named():
+    subtitles, _notices = fitted("scc", entry(3000, 6000, "Für\nTransgender-Schönheitswettbewerbe."))
+    assert subtitles.entries[0].text == "Für\nTransgender-\nSchönheitswettbewerbe."
+    assert f"“{'a' * 33}” is longer than the 32" in fitted("scc", entry(3000, 6000, "So " + "a" * 33))[1][-1]
+
+
+def test_italics_that_start_inside_a_word_are_named():
+    entries = entry(0, 1000, "l'", ("Odyssée", ITALIC)), entry(1000, 2000, "“", ("Oui", ITALIC), "”, dit-il.")
+    _subtitles, notices = fitted("stl", *entries)
+    assert notices == ["EBU STL: a word in several styles takes that of its first letter (cue 1)."]
 
 
 def test_cues_that_overlap_are_all_shown():
@@ -77,6 +102,11 @@ def test_a_cue_shorter_than_a_frame_is_shown_and_one_past_midnight_is_refused():
     subtitles, notices = fitted("stl", entry(1000, 1005, "A"), entry(86_400_000, 86_401_000, "B"))
     assert times_and_texts(subtitles) == [(1000, 1040, "A")]
     assert notices == ["Cue 2, at 24:00:00,000: Time codes end at 24 hours."]
+
+
+def test_a_rate_outside_the_standard_is_written_and_named():
+    subtitles, report = fit(subtitles_of(*STYLED, frame_rate=FrameRate(24)), "stl")
+    assert subtitles.frame_rate == FrameRate(24) and "24 is no rate of the standard" in report.notices()[0]
 
 
 @pytest.mark.parametrize(

@@ -16,13 +16,16 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _PLAINER_FORMS = {
     character: forms
     for characters, forms in {
-        "’‘‚‛‹›ʼ′": ("'",),
-        "“”„‟«»″": ('"',),
-        "‐‑‒–−": ("-",),
+        "’‘‚‛‹›ʼ′\u05f3": ("'",),  # the last of each of these three is Hebrew's
+        "“”„‟«»″\u05f4": ('"',),
+        "‐‑‒–−\u05be": ("-",),
         "—―": ("—", "--"),
         "…": ("...",),
         "♫♬♩": ("♪",),
-        "\t\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000": ("\u00a0", " "),
+        "\t\u2002\u2003\u2009\u200a\u3000": (" ",),
+        "\u00a0\u2007\u202f": ("\u00a0", " "),
+        "\u066a": ("%",),
+        **{chr(0x0660 + value): (str(value),) for value in range(10)},  # Arabic's digits
         "\u00ad\u200b\u200e\u200f\u2060\ufe0f": ("",),
         "œ": ("oe",),
         "Œ": ("OE",),
@@ -35,6 +38,7 @@ _PLAINER_FORMS = {
     }.items()
     for character in characters
 }
+_SPACED_DASH = re.compile(r"(?<!\S)[—―]\s")  # as before a speaker's turn, where one hyphen is the custom
 _CLOSING_MARKS = {"„": "“”", "‚": "‘"}  # which follow their opening mark into its plainer form
 
 
@@ -64,8 +68,11 @@ def fit_characters(entry: SubtitleEntry, repertoire: Repertoire, report: FitRepo
     lacking = []
     for run in entry.runs:
         pieces = []
-        for character in unicodedata.normalize("NFC", without_direction_marks(run.text)):
+        text = unicodedata.normalize("NFC", without_direction_marks(run.text))
+        for index, character in enumerate(text):
             form = form_in(is_usable, character)
+            if form == "--" and _SPACED_DASH.match(text, index):
+                form = "-"
             if form is None:
                 lacking.append(character)
             elif form != character:

@@ -1,5 +1,7 @@
 """Fits a cue to a grid of characters, such as teletext's, in which a change of style may take up a cell."""
 
+import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +16,7 @@ from talkcue.text.turns import needs_own_line
 
 Line = Sequence[Word]
 _SPARE_COLUMNS = 8  # the most that are set aside for changes of style when lines are broken again
+_STARTS_IN_A_WORD, _ENDS_IN_A_WORD = re.compile(r"\S*\w"), re.compile(r"(?<!\S)(?=\S*\w)\S+\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,18 +54,37 @@ def styled_stretches(line: Line, as_shown: Callable[[Style], Style]) -> list[Tex
 
 def fit_lines(entry: SubtitleEntry, language: str, grid: Grid, report: FitReport) -> SubtitleEntry | None:
     """Return the entry, broken again if a line is too long, or None if it is refused."""
+    if _changes_style_in_a_word(entry):
+        report.note(_("a word in several styles takes that of its first letter"), entry)
     lines = lines_of(entry)
     if not all(map(grid.has_room_for, lines)):
         turns = _turns_in([word for line in lines for word in line], language)
-        lines = [line for turn in turns for line in _lines_that_fit(turn, language, grid)]
+        parts = (part for turn in turns for part in _split_at_hyphens(turn, grid))
+        lines = [line for part in parts for line in _lines_that_fit(part, language, grid)]
         change = _("lines of more than {columns} characters are broken again")
         report.note(change.format(columns=grid.columns), entry)
         entry = replace(entry, runs=runs_of((word for line in lines for word in line), ""))
     if len(lines) <= grid.rows and all(map(grid.has_room_for, lines)):
         return entry
-    cause = _("The text does not fit in the {rows} lines of {columns} characters that {format} has.")
-    report.refuse(entry, cause.format(rows=grid.rows, columns=grid.columns, format=report.title))
+    long_word = next((word.text for line in lines for word in line if not grid.has_room_for([word])), "")
+    if long_word:
+        cause = _("“{word}” is longer than the {columns} characters that a line of {format} has.")
+    else:
+        cause = _("The text does not fit in the {rows} lines of {columns} characters that {format} has.")
+    report.refuse(
+        entry, cause.format(word=long_word[:60], rows=grid.rows, columns=grid.columns, format=report.title)
+    )
     return None
+
+
+def _changes_style_in_a_word(entry: SubtitleEntry) -> bool:
+    """Return whether letters of one word differ in style, as in l'<i>Odyssée</i>."""
+    return any(
+        before.style != after.style
+        and _STARTS_IN_A_WORD.match(after.text)
+        and _ENDS_IN_A_WORD.search(before.text)
+        for before, after in itertools.pairwise(entry.runs)
+    )
 
 
 def _turns_in(words: Sequence[Word], language: str) -> Iterator[list[Word]]:
@@ -76,6 +98,17 @@ def _turns_in(words: Sequence[Word], language: str) -> Iterator[list[Word]]:
             yield words[start:index]
             start = index
     yield words[start:]
+
+
+def _split_at_hyphens(turn: list[Word], grid: Grid) -> Iterator[list[Word]]:
+    """Yield the turn in parts, which end at a hyphen of any word that is longer than a line."""
+    part: list[Word] = []
+    for word in turn:
+        while not grid.has_room_for([word]) and (cut := word.text.rfind("-", 1, grid.columns - 1) + 1):
+            yield [*part, replace(word, text=word.text[:cut])]
+            part, word = [], replace(word, text=word.text[cut:])
+        part.append(word)
+    yield part
 
 
 def _lines_that_fit(turn: list[Word], language: str, grid: Grid) -> list[list[Word]]:

@@ -176,6 +176,13 @@ def runs_of(words: Iterable[Word], language: str) -> tuple[TextRun, ...]:
     return _with_direction_marks(tidied) if tidied and is_right_to_left(language) else tidied
 
 
+def in_direction_of(language: str, entry: SubtitleEntry) -> SubtitleEntry:
+    """Return the entry with the direction marks that its language needs, unless it has some already."""
+    if not (entry.runs and is_right_to_left(language)) or _DIRECTION_MARKS.search(entry.text):
+        return entry
+    return replace(entry, runs=_with_direction_marks(entry.runs))
+
+
 def _with_direction_marks(runs: Sequence[TextRun]) -> tuple[TextRun, ...]:
     """Enclose each line in direction marks, so that players put its punctuation on the correct side."""
     line_break = f"{_END_DIRECTION}\n{_START_RIGHT_TO_LEFT}"

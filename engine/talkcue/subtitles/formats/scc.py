@@ -70,9 +70,11 @@ def _data_lines(text: str) -> Iterator[DataLine]:
 
 def _programme_start(starts: Sequence[int], rate: FrameRate) -> int:
     """Return the frame of the video's start. The file does not say, so it is judged by the first caption."""
-    first = min(starts, default=0)
-    candidates = (rate.frame_of(Timecode.parse(start)) for start in _USUAL_STARTS)
-    return next((zero for zero in candidates if -_LEADER_FRAMES <= first - zero <= _OPENING_FRAMES), 0)
+    first, last = min(starts, default=0), max(starts, default=0)
+    for zero in (rate.frame_of(Timecode.parse(start)) for start in _USUAL_STARTS):
+        if zero - _LEADER_FRAMES <= first <= zero + _OPENING_FRAMES and zero <= last:
+            return zero
+    return 0
 
 
 SCC = Format("scc", "SCC", (".scc",), TextReader(_recognise, parse, cue_marker="942f 942f"), SCC_WRITER)

@@ -39,6 +39,7 @@ from talkcue.subtitles.formats.stl_blocks import (
 
 _OPEN_GRID = Grid(99, 11, stl_text.width_of)  # the GSI block has two digits for the columns
 _TELETEXT_GRID = Grid(stl_text.TELETEXT_COLUMNS, 11, stl_text.width_of)
+_STANDARD_RATES = (RATES[b"STL25.01"], RATES[b"STL30.01"])
 _MOST_SUBTITLES = 0xFFFF
 _MOST_BLOCKS = 99_999
 
@@ -52,6 +53,8 @@ def _fit(subtitles: SubtitleFile, report: FitReport, *, as_teletext: bool) -> Su
     information = information._replace(character_table=_best_table(subtitles.entries))
     own_rate = RATES.get(own.disk_format) if own else None
     rate = choose_rate(subtitles.frame_rate or own_rate, list(RATES.values()), report)
+    if rate not in _STANDARD_RATES and rate != own_rate:
+        report.note(_("{rate} is no rate of the standard, so some programs refuse it").format(rate=rate))
 
     repertoire = stl_text.codes_of(information.character_table).__contains__
     grid = _TELETEXT_GRID if information.is_teletext else _OPEN_GRID

@@ -22,6 +22,7 @@ from talkcue.subtitles.formats.model import (
     SubtitleEntry,
     SubtitleFile,
     column_of,
+    in_direction_of,
     row_of,
 )
 from talkcue.subtitles.formats.timed_text import format_timestamp
@@ -103,7 +104,8 @@ def _fit_to_itunes(subtitles: SubtitleFile, report: FitReport) -> SubtitleFile:
 
 
 def _write(profile: _Profile, subtitles: SubtitleFile) -> str:
-    entries = sorted(subtitles.entries, key=lambda entry: entry.start_ms)
+    in_order = sorted(subtitles.entries, key=lambda entry: entry.start_ms)
+    entries = [in_direction_of(subtitles.language, entry) for entry in in_order]  # TTML assumes left to right
     agents = _agents_in(entries) if Feature.SPEAKERS in profile.holds else {}
     rate = subtitles.frame_rate
     format_time = (

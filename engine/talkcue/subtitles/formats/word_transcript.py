@@ -133,7 +133,8 @@ def _fill(paragraph: "Paragraph", words: Sequence[Word], language: str) -> None:
         run, style = paragraph.add_run(without_direction_marks(stretch.text)), stretch.style
         run.font.italic, run.font.bold = style.italic or None, style.bold or None
         run.font.underline, run.font.strike = style.underline or None, style.strike or None
-        run.font.rtl = is_right_to_left(language) or None
+        if is_right_to_left(language):  # for which Word has italics and bold of their own
+            run.font.rtl, run.font.cs_italic, run.font.cs_bold = True, run.font.italic, run.font.bold
         if language:
             tags = {qn(f"w:{script}"): language for script in ("val", "eastAsia", "bidi")}
             run.element.get_or_add_rPr().append(OxmlElement("w:lang", tags))

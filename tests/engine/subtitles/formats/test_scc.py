@@ -110,6 +110,11 @@ def test_captions_that_fall_far_behind_are_refused():
         render_subtitle_file(subtitles_of(*entries), "scc")
 
 
+def test_captions_that_all_come_before_one_hour_keep_their_times(read):
+    content = render_subtitle_file(subtitles_of(entry(3_540_000, 3_545_000, "A sign")), "scc")
+    assert edges_of(read(content, "a.scc").entries) == pytest.approx([3_540_000, 3_545_000], abs=17)
+
+
 def test_a_file_that_starts_at_one_hour_keeps_that(read):
     notices = []
     subtitles = read(POP_ON, "a.scc", on_notice=notices.append)

@@ -51,6 +51,12 @@ def test_any_script_reaches_pycaption(text):
         assert (caption.start, caption.end, caption.get_text()) == (1_000_000, 2_500_000, text)
 
 
+@pytest.mark.parametrize("text", ["مرحبا!", "\u202bمرحبا!\u202c"])
+def test_right_to_left_text_is_marked_once(text):
+    content = render_subtitle_file(subtitles_of(entry(1000, 2500, text), language="ar"), "ttml")
+    assert read_with_ttconv(content)[0].text == "\u202bمرحبا!\u202c"
+
+
 @pytest.mark.parametrize("rate", ["23.976", "24", "25", "29.97", "29.97df", "30"])
 def test_itunes_time_codes_give_the_same_times_back(read, rate):
     rate = parse_frame_rate(rate)

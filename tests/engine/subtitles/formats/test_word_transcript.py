@@ -41,3 +41,8 @@ def test_a_bilingual_transcript_has_each_paragraph_twice_and_in_its_direction():
     _time, hebrew, english = docx.Document(io.BytesIO(content)).paragraphs
     assert (hebrew.text, english.text) == ("שלום. תודה.", "Hello. Thanks.")
     assert hebrew.runs[0].font.rtl and not english.runs[0].font.rtl
+
+
+def test_right_to_left_italics_are_those_that_word_shows():
+    content = render_subtitle_file(subtitles_of(entry(0, 1000, ("שלום", ITALIC)), language="he"), "docx")
+    assert docx.Document(io.BytesIO(content)).paragraphs[1].runs[0].font.cs_italic
