@@ -33,19 +33,20 @@ def read_project(parent: QWidget, path: Path) -> SavedProject | None:
     stamp = storage.stamp_of(path)
     load = partial(storage.load, path)
     document = (
-        read_behind_dialog(parent, path.name, partial(_with_sentences, load)) if _is_long(path) else load()
+        read_behind_dialog(parent, path.name, partial(_with_sentences, load)) if is_long(path) else load()
     )
     return SavedProject(document, stamp) if document else None
 
 
 def read_unsaved_work(parent: QWidget, recovery: Recovery) -> Document | None:
     """Return the work, or None if the person cancels. Raise TalkcueError if it cannot be read."""
-    if _is_long(recovery.journal):
+    if is_long(recovery.journal):
         return read_behind_dialog(parent, recovery.title, partial(_with_sentences, recovery.read))
     return recovery.read()
 
 
-def _is_long(path: Path) -> bool:
+def is_long(path: Path) -> bool:
+    """Return whether reading the file at once would stall the window."""
     stamp = storage.stamp_of(path)
     return stamp is not None and stamp[0] > AT_ONCE_BYTES
 

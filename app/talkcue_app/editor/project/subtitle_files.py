@@ -1,4 +1,4 @@
-"""Brings a subtitle file in, as a new project or as one language of the open project."""
+"""Brings a subtitle file or a video's track in, as a new project or as one language of the open project."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,8 +14,9 @@ from talkcue.editing.source_lock import is_source_locked
 from talkcue.editing.versions import version_of
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
+from talkcue.subtitles.formats.model import SubtitleFile
 from talkcue.subtitles.frame_timing import is_on_frames
-from talkcue.subtitles.reading import cues_of, header_of, read_subtitle_file
+from talkcue.subtitles.reading import cues_of, header_of, is_recording, read_subtitle_file
 from talkcue.text.english_spelling import is_british
 from talkcue.text.file_language import language_of_file
 from talkcue.translate.placement.template_mismatch import template_mismatch
@@ -25,6 +26,7 @@ from talkcue_app.editor.project.encodings import DecodedSubtitles, Encodings
 from talkcue_app.editor.project.rolling_captions import repair_if_rolling
 from talkcue_app.editor.project.saving import Saver
 from talkcue_app.editor.project.terms import edit_context
+from talkcue_app.editor.project.video_tracks import read_video_track
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.open_project import OpenProject
 from talkcue_app.editor.views.workspace import Workspace
@@ -40,36 +42,51 @@ class SubtitleOpener:
         self._saver, self._encodings = saver, encodings
 
     def open(self, path: Path, media: Path | None = None, encoding: str | None = None) -> None:
-        """Ask for a new project's settings, and start it with the file as its source."""
+        """Ask for a new project's settings, and start it with the file or a video's track as its source."""
         open_again = partial(self.open, path, media)
-        file = self._encodings.read(
-            path, "", encoding, open_again
-        )  # a bad file is refused before any question
-        text = file.subtitles.plain_text
-        guess = _guess_language(path, text, default=preferences.text("language", "en"))
+        # It is read first, so that a bad file is refused before the settings are asked for.
+        if is_recording(path):
+            file, media = read_video_track(self._workspace, path), path
+        else:
+            file = self._encodings.read(path, "", encoding, open_again)
+        if file is None:
+            return
+        guess = _guess_language(path, file.subtitles, default=preferences.text("language", "en"))
         dialog = SubtitlesDialog(self._workspace, path, media, guess)
         if not dialog.run():
             return
         settings = dialog.settings
-        file = self._encodings.read(path, settings.language, encoding, open_again)  # the language is a clue
+        if file.encoding:  # to which the language is a clue
+            file = self._encodings.read(path, settings.language, encoding, open_again)
         if self._saver.may_close_project():
-            self._start_project(settings, file, text)
+            self._start_project(settings, replace(file, language=settings.language))
 
     def import_into_project(self, path: Path) -> None:
         """Ask for the file's language, and have the file replace what the open project has in it."""
         project = self._workspace.require_project()
         selection, settings = project.selection, project.document.settings
-        guess = _guess_language(path, _text_or_nothing(path), default=selection.target or settings.language)
+        track = None
+        if is_recording(path):
+            track = read_video_track(self._workspace, path)
+            if track is None:
+                return
+        subtitles = track.subtitles if track else _subtitles_or_nothing(path)
+        guess = _guess_language(path, subtitles, default=selection.target or settings.language)
         language = combo_box(_("Language"), language_options(languages.codes()), guess)
         dialog = FormDialog(self._workspace, _("Import subtitles"), _("Import"), path.name)
         dialog.add(_("&Language"), language)
         dialog.note(_("They replace what the project has in that language. Undo brings it back."))
-        self._offer_as_context(project, dialog, path)
-        if dialog.run():
-            self._import(project, path, language.currentData())
+        if not track:
+            self._offer_as_context(project, dialog, path)
+        if not dialog.run():
+            return
+        if track:
+            self._import(project, replace(track, language=language.currentData()))
+        else:
+            self._read_and_import(project, path, language.currentData())
 
-    def _start_project(self, settings: Settings, file: DecodedSubtitles, text: str) -> None:
-        path, language = file.path, file.language
+    def _start_project(self, settings: Settings, file: DecodedSubtitles) -> None:
+        path, language, text = file.path, file.language, file.subtitles.plain_text
         header, cues = header_of(file.subtitles, language, path), cues_of(file.subtitles, language)
         if language == "en" and not settings.client and is_british(text):  # or the speller would object to it
             settings = replace(settings, house_style=replace(settings.house_style, spelling="british"))
@@ -87,9 +104,15 @@ class SubtitleOpener:
         language_of_file(path, text, self._messages.warn, language)  # only to warn of a wrong choice
         self._announce(project, file)
 
-    def _import(self, project: OpenProject, path: Path, language: str, encoding: str | None = None) -> None:
+    def _read_and_import(
+        self, project: OpenProject, path: Path, language: str, encoding: str | None = None
+    ) -> None:
+        import_again = partial(self._read_and_import, project, path, language)
+        self._import(project, self._encodings.read(path, language, encoding, import_again))
+
+    def _import(self, project: OpenProject, file: DecodedSubtitles) -> None:
         selection, background = project.selection, project.background
-        file = self._encodings.read(path, language, encoding, partial(self._import, project, path, language))
+        path, language = file.path, file.language
         header, cues = header_of(file.subtitles, language, path), cues_of(file.subtitles, language)
         if language == project.document.settings.language:
             background.halt_recognition()
@@ -121,7 +144,7 @@ class SubtitleOpener:
         )
 
     def _announce(self, project: OpenProject, file: DecodedSubtitles) -> None:
-        import_again = partial(self._import, project, file.path, file.language)
+        import_again = partial(self._read_and_import, project, file.path, file.language)
         self._encodings.announce(file, project.document, import_again)
 
     def _offer_as_context(self, project: OpenProject, dialog: FormDialog, path: Path) -> None:
@@ -140,13 +163,15 @@ class SubtitleOpener:
             button.clicked.connect(change_dialogs)
 
 
-def _guess_language(path: Path, text: str, *, default: str) -> str:
-    return language_of_file(path, text, lambda notice: None, default=default)
+def _guess_language(path: Path, subtitles: SubtitleFile, *, default: str) -> str:
+    """Return the language of the text, or else of the name, or else the one that the file or track states."""
+    expected = subtitles.language or default
+    return language_of_file(path, subtitles.plain_text, lambda notice: None, default=expected)
 
 
-def _text_or_nothing(path: Path) -> str:
-    """Return a subtitle file's text. What keeps it from being read is told when it is imported."""
+def _subtitles_or_nothing(path: Path) -> SubtitleFile:
+    """Return a file's subtitles. What keeps it from being read is told when it is imported."""
     try:
-        return read_subtitle_file(path).plain_text
+        return read_subtitle_file(path)
     except TalkcueError:
-        return ""
+        return SubtitleFile("", ())

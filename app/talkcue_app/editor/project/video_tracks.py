@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from talkcue.i18n import _
 from talkcue.subtitles.reading import read_subtitle_file
 from talkcue_app.editor.project.encodings import DecodedSubtitles
-from talkcue_app.editor.project.reading import read_behind_dialog
+from talkcue_app.editor.project.reading import is_long, read_behind_dialog
 from talkcue_app.ui.form import FormDialog
 from talkcue_app.ui.widgets import combo_box
 
@@ -20,7 +20,8 @@ def read_video_track(parent: QWidget, path: Path) -> DecodedSubtitles | None:
         return None
     notices: list[str] = []
     read = partial(read_subtitle_file, path, on_notice=notices.append, track=number)
-    subtitles = read_behind_dialog(parent, path.name, read)  # which goes through the whole video
+    # A track lies all through the video, so the whole file is read.
+    subtitles = read_behind_dialog(parent, path.name, read) if is_long(path) else read()
     return DecodedSubtitles(path, subtitles.language, subtitles, tuple(notices)) if subtitles else None
 
 
