@@ -99,3 +99,11 @@ def test_the_preview_takes_the_style_that_is_chosen_and_undo_takes_it_back(perso
     assert has_band()
     person.press("Ctrl+Z")
     assert not has_band()
+
+
+@pytest.mark.slow
+def test_a_picture_that_nothing_can_decode_gets_a_message(person):
+    path = write_blank_video(person.folder / "talk.mkv", 25, range(50))
+    path.write_bytes(path.read_bytes().replace(b"V_MPEG4/ISO/ASP", b"V_MPEG9/ISO/ASP"))
+    person.open(talk(None, media=str(path)))
+    person.until(lambda: "talk.mkv" in person.window.messages.warning, 20)
