@@ -117,10 +117,13 @@ class Engine:
         job: Job,
         begun: Document | None = None,
         keep: Callable[[Document], object] = lambda document: None,
+        *,
+        is_edited: bool = False,
     ) -> Document:
         """Do the whole job: recognise `settings.media` and translate it into `settings.targets`.
 
         `keep` is shown the document as it grows; given one of those as `begun`, the work goes on from it.
+        If that `is_edited`, its cues keep their times when the speakers are found.
         """
         if not settings.language:
             settings = with_spoken_language(settings, self.detect_language(settings, job))
@@ -134,7 +137,7 @@ class Engine:
                     self._load_translators(settings, loader, job)
         if document.recognised.awaits_speakers:
             found = self.find_speakers(document, job)
-            document = put_found_speakers(document, found, may_recut=True).applied_to(document)
+            document = put_found_speakers(document, found, may_recut=not is_edited).applied_to(document)
             document = no_longer_awaited(document).applied_to(document)
             keep(document)
         # Only now, since a sentence's translation can depend on those that are translated with it.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from talkcue.document.model import Document, Origin, Recognised, Settings, new_id, visible_words
+from talkcue.document.model import Alternative, Document, Origin, Recognised, Settings, new_id, visible_words
 from talkcue.document.speakers import FoundSpeaker
 from talkcue.editing.speakers.found import put_found_speakers
 from talkcue.subtitles.cutting import cut_cues
@@ -33,7 +33,8 @@ def recognised(sentences=INTERVIEW, **settings):
                 speaker = FoundSpeaker(int(token.rstrip("?")), 0.55 if token.endswith("?") else 0.99)
                 continue
             [word] = words_from(token, "en", sentence=sentence_id, origin=Origin.RECOGNISED)
-            own.append(replace(word, start_ms=at_ms, end_ms=at_ms + WORD_MS, confidence=0.99))
+            word = replace(word, confidence=0.99, alternatives=(Alternative("", 0.01),))
+            own.append(replace(word, start_ms=at_ms, end_ms=at_ms + WORD_MS))
             found[word.id] = speaker
             at_ms += WORD_MS
         written.append(own)

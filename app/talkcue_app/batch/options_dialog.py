@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QListWidget, QListWidgetItem, QWidget
 
 from talkcue.batch.discovery import FoundRecording, recordings_in
 from talkcue.batch.model import BatchOptions
@@ -27,7 +27,7 @@ from talkcue_app.fields.project import MachineTranslationBox, profile_box, quali
 from talkcue_app.fields.speakers import speaker_count_box
 from talkcue_app.ui.choosers import PathField
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import choose, combo_box, configured, language_options, set_text_or_hide
+from talkcue_app.ui.widgets import choose, combo_box, configured, language_options, row, set_text_or_hide
 
 _CODE = Qt.ItemDataRole.UserRole
 _TARGETS_SHOWN = 4
@@ -76,12 +76,14 @@ class BatchOptionsDialog(FormDialog):
         self.add(_("&Rules"), self.profile)
         self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
         self.add(_("Conte&xt"), self.context, self.context.with_button)
-        self.add(_("&Quality"), self.quality)
-        self.add(_("Spea&kers"), self.speakers)
+        speakers_caption = QLabel(_("Spea&kers"))
+        speakers_caption.setBuddy(self.speakers)
+        # They share a row, or the dialog would not fit a small screen.
+        self.add(_("&Quality"), self.quality, row(self.quality, speakers_caption, self.speakers, spacing=14))
         self.add(_("&Formats"), self.formats[PROJECT.name], box_grid(self.formats.values()))
         self.add(_("&Write to"), self.folder, self.folder.with_button)
         self.note(_("A file that somebody has edited is never replaced."))
-        self.setMinimumWidth(600)  # for the hints in its fields
+        self.setMinimumWidth(700)  # for the formats' names
 
     def _follow_client(self, client: Client | None) -> None:
         """Show what the client usually asks for."""

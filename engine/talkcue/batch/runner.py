@@ -187,10 +187,12 @@ class _RecordingRun:
         return state
 
     def _continue_project(self, project: ProjectFile, settings: Settings) -> Document:
-        if may_hold_edits(project.path):
+        is_edited = may_hold_edits(project.path)
+        if is_edited:
             message = _("The files are made from {path}, with any edits. Move it away to recognise afresh.")
             self._job.notice(message.format(path=project.path))
-        return self._engine.subtitle(settings, self._job, project.document_to_continue(settings))
+        begun = project.document_to_continue(settings)
+        return self._engine.subtitle(settings, self._job, begun, is_edited=is_edited)
 
     def _recognise_afresh(self, settings: Settings, checks_language: bool) -> Document:
         """Subtitle the track that was chosen or, with no choice, the first that has speech."""

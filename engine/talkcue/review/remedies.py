@@ -55,6 +55,8 @@ def remedies_for(document: Document, stop: ReviewStop) -> list[Remedy]:
 
     None is likelier than the text as it is, and together with that they come to at most 1.
     """
+    if stop.reason is StopReason.SPEAKER:  # its words are not what is in doubt
+        return []
     words = words_of(document, stop)
     if stop.name and stop.place_count > 1:
         return _spellings_for(stop.name, words) if words else []

@@ -10,6 +10,7 @@ from talkcue.editing import cues, words
 from talkcue.editing.speakers import manual
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
+from talkcue.review.stops import StopReason
 from talkcue.subtitles.rules import Rules
 from talkcue_app.editor.dialogs.speakers import ChooseSpeakerDialog
 from talkcue_app.editor.dialogs.times import GoToDialog
@@ -147,6 +148,11 @@ class CueMenu:
         self.selection.edit(_("Place"), lambda document: cues.toggle_top(document, selected))
 
     def _selected_words(self) -> list[Word]:
+        """Return the selected words or, at a stop about a speaker, the whole sentence."""
+        stop = self.reviewer.stop
+        if stop and stop.reason is StopReason.SPEAKER:
+            sentence = self.session.document.source_sentences.get(stop.sentence)
+            return visible_words(sentence.words) if sentence else []
         selected, (start, end) = self.selection.require_cues(), self.selection.caret.span
         if len(selected) > 1:
             return [word for cue in selected for word in visible_words(cue.words)]

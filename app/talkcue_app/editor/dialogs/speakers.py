@@ -91,7 +91,8 @@ class SpeakersDialog(FormDialog):
                 QStandardItem(speaker.longest_sentence.text),
             ]
             for fact in facts:
-                fact.setFlags(Qt.ItemFlag.NoItemFlags)
+                fact.setFlags(Qt.ItemFlag.NoItemFlags)  # so that Tab goes from name to name
+                fact.setForeground(self.palette().text())
             self._model.appendRow([QStandardItem(speaker.name), *facts])
         self.table = self.first_field = EditableTable(_("Speakers"))
         self.table.setModel(self._model)

@@ -169,7 +169,8 @@ class ReviewPanel(QFrame):
             (
                 reviewer.remedies(),
                 reviewer.breach_remedies(),
-                reviewer.sounds() or reviewer.other_speakers(),
+                reviewer.sounds(),
+                reviewer.other_speakers(),
                 self._assistant.candidates,
             )
         )

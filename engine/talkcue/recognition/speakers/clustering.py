@@ -37,7 +37,7 @@ class ClusteringOptions:
     chance_weight: float = 2.5  # how much further apart small clusters must be
     least_frames: int = 30  # that a speaker must say in all
     least_phrase_frames: int = 8  # for a phrase to help in finding the clusters
-    evidence_weight: float = 16.0  # nats for each frame and unit of distance
+    evidence_weight: float = 24.0  # nats for each frame and unit of distance
     calibrated_weight: float = 5.0  # the same, for confidence: the model takes frames to be independent
     likely_change_cost: float = 4.0  # in nats; a phrase ends wherever a change costs no more than this
 

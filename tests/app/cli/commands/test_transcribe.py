@@ -81,3 +81,10 @@ def test_a_full_disk_leaves_nothing(talk, capsys, monkeypatch):
     assert main(["transcribe", "talk.wav"]) == 1
     assert capsys.readouterr().err.endswith("Cannot write talk.en.srt: no space left on device.\n")
     assert files() == ["talk.wav"]
+
+
+@pytest.mark.parametrize("count", ["0", "51", "two", "2.5"])
+def test_a_number_of_speakers_that_cannot_be_is_refused(talk, capsys, count):
+    assert main(["transcribe", "talk.wav", "--speakers", count]) == 1
+    assert f"auto, off or a number from 1 to 50, not “{count}”" in capsys.readouterr().err
+    assert files() == ["talk.wav"]

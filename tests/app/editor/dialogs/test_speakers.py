@@ -64,3 +64,15 @@ def test_a_doubtful_speaker_is_a_stop_that_one_key_settles(person):
         assert turns(person.document)[-1] == f"{speaker}: That is kind of you to say so this evening."
         assert not speaker_stops()
         person.press("Ctrl+Z")
+
+
+def test_a_new_name_at_a_stop_goes_to_the_whole_sentence(person):
+    long_sentence = (
+        "That is kind of you to say, and I shall try to deserve it, though it will take me many evenings."
+    )
+    person.open(with_speakers(["0 We are glad to have you with us.", f"1? {long_sentence}"]))
+    person.reviewer.visit(
+        next(s for s in person.session.current_queue().stops if s.reason is StopReason.SPEAKER)
+    )
+    person.in_dialogs("F4", person.entering("Bo"))
+    assert turns(person.document)[1:] == [f"Bo: {long_sentence}"]

@@ -61,3 +61,12 @@ def test_words_that_all_sound_exactly_alike_have_one_speaker():
     words.means[:] = 1
     found, confidence = assign_speakers(words, None, Job())
     assert set(found) == {0} and set(confidence) == {1}
+
+
+@pytest.mark.parametrize(
+    ("sentences", "count"), [([0, 0, 1, 1] * 15, 2), ([0] * 25 + [1] * 10 + [0] * 25, 1)]
+)
+def test_a_like_voice_is_a_speaker_in_a_dialogue_but_not_in_a_passage_of_a_talk(sentences, count):
+    words, _speakers = words_of([0] * len(sentences))
+    words.means[np.repeat(sentences, SENTENCE_WORDS) == 1] += 0.36
+    assert len(set(assign_speakers(words, None, Job())[0])) == count
