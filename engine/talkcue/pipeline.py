@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from talkcue import languages
@@ -179,7 +179,7 @@ class Engine:
         self, document: Document, terms: Sequence[LearnedTerm] | None, job: Job
     ) -> list[WordSuggestion]:
         """Return where `terms` apply to words that nobody has touched. None stands for all the project's."""
-        return self._recogniser().suggest(document, terms, job)
+        return self._recogniser.suggest(document, terms, job)
 
     def reconsider(self, document: Document, job: Job) -> list[WordSuggestion]:
         """Recognise the talk again with its present settings, and suggest what comes out differently."""
@@ -280,9 +280,11 @@ class Engine:
 
         recording.duration_ms(settings)
         identify.load_in_background()  # while the recogniser is imported, which leaves the other cores idle
-        return self._recogniser()
+        return self._recogniser
 
+    @cached_property
     def _recogniser(self) -> "Recogniser":
+        """There is only one, since it keeps the voices that it heard for `find_speakers`."""
         from talkcue.recognition.recogniser import Recogniser
 
         return Recogniser(self.speech_models)

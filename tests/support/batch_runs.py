@@ -104,7 +104,7 @@ class ListeningEngine(CountingEngine):
         with mock.patch.object(stages, "recognise", self._recognise):
             yield from Engine.transcribe(self, document, job)
 
-    def _recognise(self, models, settings, start_ms, end_ms, job):
+    def _recognise(self, models, settings, start_ms, end_ms, job, *listeners):
         sound = np.concatenate(list(speech_channel(Path(settings.media), settings.track)))
         self.heard.append(start_ms)
         starts = (ms for ms in range(start_ms, len(sound) // 16, 3000) if sound[16 * ms :][:48000].any())

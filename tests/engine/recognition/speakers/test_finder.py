@@ -12,6 +12,7 @@ from talkcue.job import Job
 from talkcue.media.audio import STEP, STEP_MS
 from talkcue.media.windows import Window
 from talkcue.pipeline import Engine
+from talkcue.recognition.backends.parakeet.backend import ParakeetBackend
 from talkcue.recognition.speakers.finder import find_speakers
 from talkcue.recognition.speakers.track import VoiceTrack
 from talkcue.subtitles.export import render
@@ -57,7 +58,8 @@ def test_spoken_words_get_their_speakers_from_the_track_alone():
 
 
 @pytest.mark.models
-def test_a_talk_by_one_person_names_nobody():
+def test_a_talk_by_one_person_is_encoded_once_and_names_nobody(monkeypatch):
+    monkeypatch.setattr(ParakeetBackend, "voices", lambda *arguments: pytest.fail("It listened again."))
     document = Engine().subtitle(Settings("en", media=str(sample_talk())), Job())
     words = json.loads(render(document, "en", "json"))["words"]
     assert words and not any("speaker" in word for word in words)
