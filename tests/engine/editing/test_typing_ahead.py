@@ -20,7 +20,7 @@ SAID = ["Good evening.", "We have come a long way today.", "Thank you."]  # from
 
 @pytest.fixture(autouse=True)
 def _scripted_recognition(monkeypatch):
-    def recognise(models, settings, start_ms, end_ms, job):
+    def recognise(models, settings, start_ms, end_ms, job, *listeners):
         for at_ms, text in zip((1000, 4000, 7000), SAID, strict=True):
             if at_ms >= start_ms:
                 yield [recognised_cue(text, at_ms, new_id())], [], Recognised(at_ms + 3000)
