@@ -223,9 +223,13 @@ def add_soft_subtitles(
     engine: Engine, job: Job, document: Document, languages: Sequence[str], output: Path, made_from: Path
 ) -> Iterator[Path]:
     """Copy the project's video to `output` with a subtitle track for each language, and yield that path."""
+    from talkcue.subtitles.formats.subrip import SRT
+    from talkcue.subtitles.speaker_marks import marked_cues
     from talkcue.video import mux
 
-    tracks = [mux.SubtitleTrack(language, document.cues(language)) for language in languages]
+    tracks = [
+        mux.SubtitleTrack(language, marked_cues(document, language, SRT.writer)) for language in languages
+    ]
     mux.add_subtitles(document.settings.require_media(), tracks, output, job, made_from)
     yield output
 

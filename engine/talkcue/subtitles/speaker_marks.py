@@ -101,9 +101,9 @@ class SpeakerMarks:
         return dict(zip((speaker for speaker, _count in counts.most_common()), cycle(_COLOURS)))
 
 
-def marked_cues(document: Document, language: str) -> list[Cue]:
-    """Return a language's cues as they are drawn on the picture, under the project's profile."""
-    marks = SpeakerMarks(document, rules_or_default(document.settings.profile, language))
+def marked_cues(document: Document, language: str, writer: Writer | None = None) -> list[Cue]:
+    """Return a language's cues under the project's profile, for `writer` or else for the picture."""
+    marks = SpeakerMarks(document, rules_or_default(document.settings.profile, language), writer)
     return [marks.marked(cue) for cue in document.cues(language)]
 
 

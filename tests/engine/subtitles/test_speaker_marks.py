@@ -6,10 +6,13 @@ import pytest
 
 from conversations import with_speakers
 from talkcue.editing.speakers.manual import rename_speakers
+from talkcue.job import Job
 from talkcue.subtitles.breaches import BreachKind, breaches
 from talkcue.subtitles.export import render
 from talkcue.subtitles.reading import read_cues
 from talkcue.subtitles.rules import Rules, save_profile
+from talkcue_app.background.editor_tasks import add_soft_subtitles
+from video_exports import make_video, subtitles_of
 
 EXCHANGE = (
     "0 Ready?",
@@ -56,3 +59,12 @@ def test_dashes_count_towards_the_length_of_a_line():
     cue = with_speakers(EXCHANGE).cues("en")[0]
     kinds = [{breach.kind for breach in breaches(cue, None, Rules(line_chars=length))} for length in (7, 8)]
     assert [BreachKind.LINE_LENGTH in each for each in kinds] == [True, False]
+
+
+@pytest.mark.slow
+def test_a_videos_subtitle_track_has_the_profiles_marks_and_no_others(tmp_path):
+    save_profile("house", replace(Rules(), speaker_marks="names"))
+    video = make_video(tmp_path / "talk.mp4")
+    document = with_speakers(EXCHANGE, profile="house", media=str(video))
+    [output] = add_soft_subtitles(None, Job(), document, ["en"], tmp_path / "out.mkv", video)
+    assert subtitles_of(output)[0].plaintext == "Speaker 1: Ready?\nSpeaker 2: Yes."
