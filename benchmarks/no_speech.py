@@ -13,7 +13,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from talkcue.document.model import Settings
+from talkcue.document.model import GapKind, Settings
 from talkcue.job import Job
 from talkcue.media.decode import probe
 from talkcue.pipeline import Engine
@@ -61,7 +61,7 @@ def main() -> None:
             if written := [word.text for cue in document.cues("en") for word in cue.words]:
                 print(f"{path.name}: {' '.join(written)}", flush=True)
             words += len(written)
-            gaps += len(document.gaps)
+            gaps += sum(gap.kind is not GapKind.SOUND for gap in document.gaps)
             path.unlink()
     print(json.dumps({"variants": args.variants, "words": words, "queued_as_possible_speech": gaps}))
 
