@@ -22,7 +22,6 @@ from talkcue.subtitles.rules import rules_for
 from talkcue.subtitles.time_notation import parse_time
 from talkcue_app.cli.console import say
 from talkcue_app.cli.video_option import with_video
-from talkcue_app.ui.garbage import collection_paused
 
 _SIDE_WIDTH = 46  # of the left side of a dry run's list
 
@@ -44,10 +43,9 @@ def edited_project(document: Document, languages: Sequence[str], args: Namespace
     return document
 
 
-@collection_paused()  # or the collector walks the file's words over and over as they are made
 def edited_file(subtitles: SubtitleFile, language: str, args: Namespace) -> SubtitleFile:
     """Do as `edited_project`. The file keeps its order, and cues whose words stay keep their very markup."""
-    read_cues = cues_of if args.replace or args.recut or args.fix else ungrouped_cues_of
+    read_cues = cues_of if args.recut or args.fix else ungrouped_cues_of  # which is far quicker
     cues = sorted(read_cues(subtitles, language), key=lambda cue: cue.id)  # in the file's order
     places = {cue.id: place for place, cue in enumerate(cues)}
     document = edited_project(Document.of(Settings(language), cues), [language], args)

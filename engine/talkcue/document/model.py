@@ -107,7 +107,7 @@ def visible_words(words: Iterable[Word]) -> list[Word]:
 
 def text_of(words: Iterable[Word], *, line_breaks: bool = False) -> str:
     """Return the visible words as plain text, on one line unless `line_breaks` is set."""
-    text = "".join(word.spacing + word.text for word in words if not word.hidden).lstrip(" \n")
+    text = "".join([word.spacing + word.text for word in words if not word.hidden]).lstrip(" \n")
     return text if line_breaks else one_line(text)
 
 

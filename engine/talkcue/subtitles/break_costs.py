@@ -8,7 +8,7 @@ import itertools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from talkcue.document.model import Word
 from talkcue.text.grammar import Grammar, grammar_of
@@ -145,6 +145,7 @@ def _phrase_splitter(language: str) -> Callable[[str], list[str]]:
     return split
 
 
+@lru_cache(maxsize=8192)  # each word is asked for twice, and most words are common
 def _bare_word(text: str) -> str:
     return lookup_form(text).strip(OPENERS + CLOSERS + ",.;:!?")
 

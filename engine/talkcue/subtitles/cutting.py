@@ -7,10 +7,10 @@ from `start` up to, but not including, `end`.
 
 import itertools
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from talkcue.document.model import Cue, Word, visible_words
+from talkcue.document.model import Cue, TimeSpan, Word, visible_words
 from talkcue.subtitles.break_costs import MAX_COST_AT_PAUSE_MARK
 from talkcue.subtitles.cue_timing import MAX_DELAY_MS, CueSpeech, cue_spans, reading_ms
 from talkcue.subtitles.line_breaks import MeasuredText, with_line_breaks
@@ -24,7 +24,8 @@ _LINE_BREAK_WEIGHT = 0.4
 _SECOND_LINE_COST = -2.4
 _SIZE_WEIGHT = 2.6  # times the square of the length in lines
 _FRAGMENT_WEIGHT = 6.0  # for a few words that are cut off from their sentence
-_CRAMMING_WEIGHT = 4.1  # for each line's worth of text past four fifths of what a cue holds
+_ROOMY_SHARE = 0.8  # of what a cue holds
+_CRAMMING_WEIGHT = 4.1  # for each line's worth of text past that
 _INNER_MARK_COST = 3.7  # for running on over a comma or a full stop
 
 _TOO_FAST_WEIGHT = 7.0
@@ -56,12 +57,13 @@ def cut_cues(
     until_ms: int | None = None,
     anchors: Container[int] = (),
     linger_ms: int = 400,
+    word_spans: Sequence[TimeSpan] = (),
 ) -> list[Cue]:
     """Return cues for consecutive sentences of timed words, between `after_ms` and `until_ms`.
 
     A cue holds either part of one sentence, or whole sentences, with a line for each speaker. A hidden word
     goes with the word before it, unless it opens a sentence. `anchors` are the ids of words that it would be
-    good to start a cue with.
+    good to start a cue with. `word_spans`, if given, stand for the visible words' own times.
     A cue stays for `linger_ms` after its speech, or longer if it takes longer to read.
     """
     words = [word for sentence in sentences for word in sentence]
@@ -69,7 +71,8 @@ def cut_cues(
     if not visible:
         return []
     text = MeasuredText(visible, language, rules)
-    starts_ms, ends_ms = _word_times(visible, after_ms)
+    own_spans = ((word.start_ms, word.end_ms) for word in visible)
+    starts_ms, ends_ms = _word_times(word_spans or own_spans, after_ms)
     limit_ms = ends_ms[-1] + rules.max_ms if until_ms is None else max(until_ms, starts_ms[-1] + 1)
     runs = _CueSearch(
         text,
@@ -93,13 +96,13 @@ def cut_cues(
     return cues
 
 
-def _word_times(words: Sequence[Word], after_ms: int) -> tuple[list[int], list[int]]:
+def _word_times(spans: Iterable[tuple[int | None, int | None]], after_ms: int) -> tuple[list[int], list[int]]:
     """Return starts that never run backwards, and ends. A word without times takes the previous one's end."""
     starts_ms, ends_ms = [], []
     start_ms = end_ms = after_ms
-    for word in words:
-        start_ms = max(start_ms, end_ms if word.start_ms is None else word.start_ms)
-        end_ms = max(start_ms, word.end_ms or 0)
+    for own_start_ms, own_end_ms in spans:
+        start_ms = max(start_ms, end_ms if own_start_ms is None else own_start_ms)
+        end_ms = max(start_ms, own_end_ms or 0)
         starts_ms.append(start_ms)
         ends_ms.append(end_ms)
     return starts_ms, ends_ms
@@ -115,15 +118,6 @@ def _cuts_among_all_words(sentences: Sequence[Sequence[Word]]) -> list[int]:
             cuts += [sentence_start, *visible[1:]]
         sentence_start += len(sentence)
     return [0, *cuts[1:], sentence_start]
-
-
-class _Opening(NamedTuple):
-    """A word that a cue could start with, and what the cue would then run over on the way to its end."""
-
-    start: int
-    length: float
-    inner_cost: float  # of the pauses and the ends of sentences inside it
-    has_inner_mark: bool
 
 
 class _CueSearch:
@@ -183,16 +177,9 @@ class _CueSearch:
 
         The starts are tried from the most promising, so that few need their lines laid out, which is slow.
         """
-        promising = []
-        for start, length, inner_cost, has_inner_mark in self._openings(end):
-            if best_cost[start] == math.inf:
-                continue
-            size = length / self._rules.line_chars  # in lines
-            cost = best_cost[start] + inner_cost + _shape_cost(size, has_inner_mark)
-            cost += _CRAMMING_WEIGHT * max(0, size - 0.8 * self._rules.lines)
-            if size < 1 and (start not in self._sentence_edges or end not in self._sentence_edges):
-                cost += _FRAGMENT_WEIGHT * (1 - size) ** 2
-            promising.append((cost, length, start))
+        promising = [
+            (best_cost[start] + cost, length, start) for start, length, cost in self._openings(end, best_cost)
+        ]
         best = math.inf, end - 1
         for cost, length, start in sorted(promising):
             if cost >= best[0]:  # timing and lines only add to it
@@ -202,29 +189,34 @@ class _CueSearch:
                 best = min(best, (cost + self._lines_cost(start, end), start))
         return best
 
-    def _openings(self, end: int) -> Iterator[_Opening]:
-        """Yield each start that a cue with this end may have, from the shortest cue to the longest."""
-        yield _Opening(end - 1, self._text.length(end - 1, end), 0.0, False)
-        longest = (self._rules.line_chars + 1) * self._rules.lines
-        inner_cost = 0.0
+    def _openings(self, end: int, best_cost: Sequence[float]) -> Iterator[tuple[int, float, float]]:
+        """Yield each start that a cue with this end may have, with the cue's length and what its shape costs.
+
+        A start is left out if no cue can end there, as `best_cost` tells.
+        """
+        text, rules, edges = self._text, self._rules, self._sentence_edges
+        longest = (rules.line_chars + 1) * rules.lines
+        ends_sentence = end in edges
+        inner_cost = 0.0  # of the pauses and the ends of sentences that the cue runs over
         joins_sentences = has_inner_mark = False
         turns = 1
-        for start in reversed(range(end - 1)):
-            second = start + 1
-            crosses_edge = second in self._sentence_edges
-            joins_sentences = joins_sentences or crosses_edge
-            has_inner_mark = has_inner_mark or self._text.break_costs[second] <= MAX_COST_AT_PAUSE_MARK
-            length = self._text.shown_length(start, end)
-            if second in self._text.speaker_changes:
-                turns += 1
-            if length > longest or turns > self._rules.lines:
+        for start in reversed(range(end)):
+            starts_sentence = start in edges
+            if best_cost[start] < math.inf and (starts_sentence or not joins_sentences):
+                length = text.shown_length(start, end)
+                if length > longest and start < end - 1:
+                    return
+                is_whole = starts_sentence and ends_sentence
+                yield start, length, inner_cost + _shape_cost(length, rules, has_inner_mark, is_whole)
+            elif text.length(start, end) > longest:
                 return
-            if joins_sentences and end not in self._sentence_edges:
+            # Any earlier start runs over the place before this word.
+            turns += start in text.speaker_changes
+            if turns > rules.lines or (starts_sentence and not ends_sentence):
                 return
-            pause_cost = self._inner_pause_costs[second]
-            inner_cost += _JOIN_COST + pause_cost if crosses_edge else pause_cost
-            if not joins_sentences or start in self._sentence_edges:
-                yield _Opening(start, length, inner_cost, has_inner_mark)
+            joins_sentences = joins_sentences or starts_sentence
+            has_inner_mark = has_inner_mark or text.break_costs[start] <= MAX_COST_AT_PAUSE_MARK
+            inner_cost += self._inner_pause_costs[start] + (_JOIN_COST if starts_sentence else 0.0)
 
     def _ending_cost(self, end: int) -> float:
         """Return the cost of ending a cue there, which within a sentence is lower at a pause or an anchor."""
@@ -256,11 +248,19 @@ class _CueSearch:
         return cost - (1 - _LINE_BREAK_WEIGHT) * sum(self._text.break_costs[index] for index in breaks)
 
 
-def _shape_cost(size: float, has_inner_mark: bool) -> float:
-    """Return the cost of a cue that has `size` lines' worth of text."""
-    mark_cost = _INNER_MARK_COST if has_inner_mark else 0.0
-    second_line_cost = _SECOND_LINE_COST if size > 1 else 0.0
-    return mark_cost + _SIZE_WEIGHT * size**2 + second_line_cost
+def _shape_cost(length: float, rules: Rules, has_inner_mark: bool, is_whole: bool) -> float:
+    """Return the cost of a cue of this length. It `is_whole` if it holds no mere part of a sentence."""
+    size = length / rules.line_chars  # in lines
+    cost = _SIZE_WEIGHT * size * size
+    if has_inner_mark:
+        cost += _INNER_MARK_COST
+    if size > 1:
+        cost += _SECOND_LINE_COST
+    elif not is_whole:
+        cost += _FRAGMENT_WEIGHT * (1 - size) ** 2
+    if size > _ROOMY_SHARE * rules.lines:
+        cost += _CRAMMING_WEIGHT * (size - _ROOMY_SHARE * rules.lines)
+    return cost
 
 
 class _Cuts(NamedTuple):

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -85,8 +86,10 @@ class MeasuredText:
 
     def shown_length(self, start: int, end: int) -> float:
         """Return the run's length as a cue, which includes the dashes of a dialogue."""
-        changes = self._count_speaker_changes(start, end)
-        return self.length(start, end) + ((changes + 1) * self._dash_length if changes else 0)
+        length = self.length(start, end)
+        if self.speaker_changes and (changes := self._count_speaker_changes(start, end)):
+            length += (changes + 1) * self._dash_length
+        return length
 
     def layout(self, start: int, end: int) -> Layout:
         """Return the best lines for the run, which are as few as it fits in.
@@ -117,7 +120,7 @@ class MeasuredText:
         return Layout(cost + _OVERFLOW_COST * extra_lines, turns)
 
     def _count_speaker_changes(self, start: int, end: int) -> int:
-        return len(self.speaker_changes.intersection(range(start + 1, end))) if self.speaker_changes else 0
+        return len(self.speaker_changes.intersection(range(start + 1, end)))
 
     def _overflow_cost(self, start: int, end: int, dash_length: float = 0) -> float:
         excess = dash_length + self.length(start, end) - self.rules.line_chars
@@ -136,13 +139,12 @@ class MeasuredText:
         slack = max(self.rules.line_chars * later_count - even_length * later_count, 0) + _SPARE_CHARS
         last_break = end - later_count  # which leaves a word for each later line
         best = Layout(math.inf, ())
-        for first_break in range(start + 1, last_break + 1):
-            first_length = self.length(start, first_break)
-            if first_length < even_length - slack and first_break < last_break:
-                continue
-            best = self._better_layout(best, start, first_break, end, later_count)
-            if first_length > even_length + slack:
-                break
+        even_offset = self._offsets[start] + self._spaces[start] + even_length
+        earliest = bisect_left(self._offsets, even_offset - slack, start + 1, last_break)
+        latest = bisect_right(self._offsets, even_offset + slack, earliest, last_break)
+        for first_break in range(earliest, latest + 1):
+            if self.break_costs[first_break] < best.cost:
+                best = self._better_layout(best, start, first_break, end, later_count)
         if line_count < self.rules.lines:  # only those are asked for again, as the rest of a longer layout
             self._layouts[start, end, line_count] = best
         return best

@@ -207,6 +207,8 @@ def _validate_entry(entry: SubtitleEntry, number: int, path: Path, on_notice: No
         message = _("{path}: cue {number}, at {time}, ends before it starts, so it now has no duration.")
         on_notice(about_cue(message))
         end_ms = start_ms
+    if (start_ms, end_ms) == (entry.start_ms, entry.end_ms):
+        return entry
     return replace(entry, start_ms=start_ms, end_ms=end_ms)
 
 

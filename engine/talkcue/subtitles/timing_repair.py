@@ -18,7 +18,7 @@ from talkcue.subtitles.breaches import BreachKind
 from talkcue.subtitles.cue_timing import MAX_DELAY_MS, reading_ms
 from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.rules import Rules, line_length
-from talkcue.subtitles.shot_rules import edge_on, shot_changes_between, shot_margins_ms
+from talkcue.subtitles.shot_rules import edge_on, shot_change_too_near, shot_changes_between, shot_margins_ms
 
 START_REACH_MS = 500  # a start moves no further than this, unless a shot change asks for it
 _STEP_MS = 42  # between the times that are tried: a frame of film
@@ -34,9 +34,7 @@ _MADE_TOO_FAST_COST = 2.5 * _TOO_FAST_COST  # one cue is not spoilt to mend the 
 _LOST_READING_WEIGHT = 10.0  # for time that is taken from a cue which has too little, beyond the gap
 _SHOT_CHANGE_COST = 10_000.0
 _DURATION_COST = 20_000.0
-_DEEP_OVERLAP_COST = (
-    2 * _TOO_FAST_COST
-)  # two people talk at once: better that than a cue which cannot be read
+_DEEP_OVERLAP_COST = 2 * _TOO_FAST_COST  # better two people at once than a cue that cannot be read
 _FORBIDDEN = 1e9
 
 _Times = NDArray[np.int64]
@@ -64,15 +62,20 @@ def repair_timing(
 
     A breach stays if mending it would take a cue too far from its speech, or make a worse one.
     """
-    faulty = (index for index, cue in enumerate(cues) if to_mend.get(cue.id))
+    trimmed = {
+        index: sooner
+        for index, (cue, next_cue) in enumerate(itertools.pairwise(cues))
+        if set(to_mend.get(cue.id, ())) == {BreachKind.GAP} and (sooner := _with_gap(cue, next_cue, rules))
+    }
+    faulty = (index for index, cue in enumerate(cues) if to_mend.get(cue.id) and index not in trimmed)
     movable = {near for index in faulty for near in range(index - _NEIGHBOURS, index + _NEIGHBOURS + 1)}
-    result = list(cues)
+    result = [cue if index in movable else trimmed.get(index, cue) for index, cue in enumerate(cues)]
     for may_move, indices in itertools.groupby(range(len(cues)), movable.__contains__):
         if not may_move:
             continue
         run = list(indices)
         first, last = max(run[0] - 1, 0), run[-1] + 1
-        around = cues[first : last + 1]
+        around = result[first : last + 1]
         limits = [
             _limits_of(cue, next_cue, rules, to_mend.get(cue.id, ()))
             for cue, next_cue in itertools.zip_longest(around, around[1:])
@@ -84,11 +87,27 @@ def repair_timing(
     return result
 
 
+def _with_gap(cue: Cue, next_cue: Cue, rules: Rules) -> Cue | None:
+    """Return the cue ended in time for the gap, or None if that does any harm. Most gaps need no search."""
+    end_ms = next_cue.start_ms - rules.gap_ms
+    if rules.frame_rate:
+        end_ms = rules.frame_rate.snap(end_ms)
+    keeps_gap = next_cue.start_ms - end_ms >= rules.gap_ms
+    has_time = end_ms - cue.start_ms >= max(rules.min_ms, _reading_ms(cue, rules), 1)
+    if keeps_gap and has_time and shot_change_too_near(end_ms, rules, is_end=True) is None:
+        return replace(cue, end_ms=end_ms)
+    return None
+
+
+def _reading_ms(cue: Cue, rules: Rules) -> int:
+    return reading_ms(line_length(as_measured(cue, rules).text.replace("\n", ""), rules), rules)
+
+
 def _limits_of(cue: Cue, next_cue: Cue | None, rules: Rules, kinds: Collection[BreachKind]) -> _Limits:
     min_ms, max_ms = rules.min_ms, rules.max_ms
     if BreachKind.DURATION not in kinds:
         min_ms, max_ms = min(min_ms, cue.duration_ms), max(max_ms, cue.duration_ms)
-    needed_ms = reading_ms(line_length(as_measured(cue, rules).text.replace("\n", ""), rules), rules)
+    needed_ms = _reading_ms(cue, rules)
     too_fast_cost = _MADE_TOO_FAST_COST
     if cue.duration_ms < needed_ms:
         too_fast_cost = _TOO_FAST_COST if BreachKind.READING_SPEED in kinds else 0.0
@@ -247,8 +266,8 @@ def _duration_costs(limits: _Limits, durations_ms: _Times, rules: Rules) -> _Cos
     was_ms = limits.cue.duration_ms
     keeps_ms = min(limits.reading_ms, was_ms - rules.gap_ms - 1, limits.max_ms - _STEP_MS)
     costs: _Costs = _LOST_READING_WEIGHT * np.maximum(keeps_ms - durations_ms, 0)
-    costs[durations_ms < limits.reading_ms] += limits.too_fast_cost
-    costs[(durations_ms < limits.min_ms) | (durations_ms > limits.max_ms)] += _DURATION_COST
+    costs += limits.too_fast_cost * (durations_ms < limits.reading_ms)
+    costs += _DURATION_COST * ((durations_ms < limits.min_ms) | (durations_ms > limits.max_ms))
     costs[durations_ms < min(was_ms, _STEP_MS)] = _FORBIDDEN
     return costs
 

@@ -100,11 +100,11 @@ def _group_into_sentences(cues: Sequence[Cue]) -> Iterator[list[Word]]:
 
 
 def _lines(cues: Sequence[Cue]) -> Iterator[_Line]:
-    full_stop_count = sum(ends_with_stop(cue.text) for cue in cues)
-    is_punctuated = len(cues) <= _CUES_PER_FULL_STOP * full_stop_count
+    texts = [cue.text for cue in cues]
+    is_punctuated = len(cues) <= _CUES_PER_FULL_STOP * sum(map(ends_with_stop, texts))
     follows_label = False
-    for cue in cues:
-        for index, words in enumerate(_split_into_lines(cue)):
+    for cue, text in zip(cues, texts, strict=True):
+        for index, words in enumerate(_split_into_lines(cue, text)):
             starts_cue = index == 0
             is_label_line = is_label(text_of(words))
             is_continuation = is_punctuated and starts_cue and continues_sentence(opening_text(words))
@@ -112,9 +112,9 @@ def _lines(cues: Sequence[Cue]) -> Iterator[_Line]:
             follows_label = is_label_line
 
 
-def _split_into_lines(cue: Cue) -> Iterator[list[Word]]:
-    """Yield the words of each line. A label that takes two lines counts as one."""
-    is_one_label = is_label(cue.text.replace("\n", " "))
+def _split_into_lines(cue: Cue, text: str) -> Iterator[list[Word]]:
+    """Yield the words of each line of the cue's `text`. A label that takes two lines counts as one."""
+    is_one_label = is_label(text.replace("\n", " "))
     line: list[Word] = []
     for word in cue.words:
         if line and word.spacing == "\n" and not is_one_label:

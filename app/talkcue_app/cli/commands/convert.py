@@ -19,6 +19,7 @@ from talkcue.text.file_language import language_of_file
 from talkcue_app.cli.console import say
 from talkcue_app.cli.delivery_options import Delivery
 from talkcue_app.cli.output_files import OutputFile
+from talkcue_app.ui.garbage import collection_paused
 
 
 def run(args: Namespace) -> int:
@@ -45,6 +46,7 @@ def _refuse_idle_options(args: Namespace) -> None:
         raise TalkcueError(_("--only and --keep-cues need --fix."))
 
 
+@collection_paused()  # or the collector walks the file's cues and words over and over as they are made
 def _convert_subtitle_file(args: Namespace, delivery: Delivery) -> FileContent:
     if args.second_language:
         message = _("{path} is not a project, so it has no languages to choose from.")

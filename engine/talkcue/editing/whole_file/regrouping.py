@@ -1,10 +1,10 @@
 """Shares the words of existing cues out among new ones, by the rules and at the times that they had."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from talkcue.document.model import Cue, Word, new_id, visible_words
+from talkcue.document.model import Cue, TimeSpan, new_id, visible_words
 from talkcue.subtitles.cutting import cut_cues
 from talkcue.subtitles.rules import Rules
 from talkcue.text.time_sharing import share_time_by_length
@@ -25,35 +25,39 @@ def regrouped(run: Sequence[Cue], rules: Rules) -> list[Cue]:
     times, which may then break a rule.
     """
     holders = {word.id: cue for cue in run for word in cue.words}
-    originals = {word.id: word for cue in run for word in cue.words}
-    timed = (word for cue in run for word in _with_times(cue))
-    sentences = [list(words) for _id, words in itertools.groupby(timed, lambda word: word.sentence)]
-    until_ms = run[-1].end_ms + rules.gap_ms
-    snap = rules.frame_rate.snap if rules.frame_rate else int
+    words = (word for cue in run for word in cue.words)
+    cuts = cut_cues(
+        [list(sentence) for _id, sentence in itertools.groupby(words, lambda word: word.sentence)],
+        run[0].language,
+        replace(rules, lead_ms=0),
+        until_ms=run[-1].end_ms + rules.gap_ms,
+        linger_ms=0,
+        word_spans=[span for cue in run for span in _word_spans(cue)],
+    )
     result: list[Cue] = []
     last_holder = None
-    for cut in cut_cues(
-        sentences, run[0].language, replace(rules, lead_ms=0), until_ms=until_ms, linger_ms=0
-    ):
+    for cut in cuts:
         holder = holders[cut.words[0].id]
-        words = tuple(_with_spacing(originals[word.id], word) for word in cut.words)
-        if [word.id for word in words] == [word.id for word in holder.words]:
-            result.append(replace(holder, words=words))
+        if [word.id for word in cut.words] == [word.id for word in holder.words]:
+            result.append(replace(holder, words=cut.words))
         else:
-            cue_id = new_id() if holder is last_holder else holder.id
-            result.append(
-                replace(
-                    holder,
-                    start_ms=snap(cut.start_ms),
-                    end_ms=snap(cut.end_ms),
-                    words=words,
-                    id=cue_id,
-                    accepted=(),
-                    broken_by_hand=False,
-                )
-            )
+            result.append(_heir_of(holder, cut, rules, new_id() if holder is last_holder else holder.id))
         last_holder = holder
     return result
+
+
+def _heir_of(holder: Cue, cut: Cue, rules: Rules, cue_id: int) -> Cue:
+    """Return a cue that looks like `holder`, with the words and times of `cut`."""
+    snap = rules.frame_rate.snap if rules.frame_rate else int
+    return replace(
+        holder,
+        start_ms=snap(cut.start_ms),
+        end_ms=snap(cut.end_ms),
+        words=cut.words,
+        id=cue_id,
+        accepted=(),
+        broken_by_hand=False,
+    )
 
 
 def has_word_times(cue: Cue) -> bool:
@@ -64,23 +68,12 @@ def has_word_times(cue: Cue) -> bool:
     return (words[0].end_ms or 0) > cue.start_ms and (words[-1].start_ms or 0) < cue.end_ms
 
 
-def _with_times(cue: Cue) -> Iterator[Word]:
-    """Yield the words, timed for cutting. The outer ones take the cue's edges, which may be a person's."""
+def _word_spans(cue: Cue) -> list[TimeSpan]:
+    """Return the visible words' times. The outer ones take the cue's edges, which may be a person's."""
     shown = visible_words(cue.words)
-    if has_word_times(cue):
-        spans = [(word.start_ms or 0, word.end_ms or 0) for word in shown]
-        spans[0] = cue.start_ms, spans[0][1]
-        spans[-1] = spans[-1][0], cue.end_ms
-    else:
-        spans = share_time_by_length(cue.start_ms, cue.end_ms, shown)
-    remaining = iter(spans)
-    for word in cue.words:
-        if word.hidden:
-            yield word
-        else:
-            start_ms, end_ms = next(remaining)
-            yield replace(word, start_ms=start_ms, end_ms=end_ms)
-
-
-def _with_spacing(word: Word, model: Word) -> Word:
-    return word if word.spacing == model.spacing else replace(word, spacing=model.spacing)
+    if not has_word_times(cue):
+        return share_time_by_length(cue.start_ms, cue.end_ms, shown)
+    spans = [(word.start_ms or 0, word.end_ms or 0) for word in shown]
+    spans[0] = cue.start_ms, spans[0][1]
+    spans[-1] = spans[-1][0], cue.end_ms
+    return spans

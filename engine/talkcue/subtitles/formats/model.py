@@ -124,8 +124,8 @@ def tidy(runs: Iterable[TextRun]) -> tuple[TextRun, ...]:
     while joined and joined[-1].text.isspace():
         del joined[-1]
     if joined:
-        joined[0] = replace(joined[0], text=joined[0].text.lstrip())
-        joined[-1] = replace(joined[-1], text=joined[-1].text.rstrip())
+        joined[0] = TextRun(joined[0].text.lstrip(), joined[0].style)
+        joined[-1] = TextRun(joined[-1].text.rstrip(), joined[-1].style)
     return tuple(joined)
 
 
