@@ -19,7 +19,8 @@ from peer_audio import RATE, read_audio
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    diarizer = senko.Diarizer(device="cpu", quiet=True)
+    # Its warm-up takes minutes, to compile a clustering that only recordings of over 20 minutes need.
+    diarizer = senko.Diarizer(device="cpu", quiet=True, warmup=False)
     with TemporaryDirectory() as folder:
         path = str(Path(folder, "speech.wav"))
         for recording in map(Path, sys.argv[1:]):

@@ -10,7 +10,7 @@ from talkcue.editing.speakers.manual import give_to_speaker, speakers_near
 from talkcue.i18n import _
 from talkcue.review.stops import ReviewStop, StopReason
 
-# In meetings and debates, two sentences in five below this have the wrong speaker, and one in eight above it.
+# In meetings and debates, one sentence in three below this has the wrong speaker, and one in eight above it.
 _DOUBTFUL_CONFIDENCE = 0.9
 _HIGHEST_PRIORITY = 0.4
 _MOST_OFFERED = 4
