@@ -95,7 +95,7 @@ class Selection:
         self._session.commit_typing()
         if place.language in self._session.document.settings.targets:
             self.target = place.language
-        self.place, self._anchor_row = place, None
+        self.place, self._anchor_row, self._cue_before_typing = place, None, None
         self._refresh()
         self.row_wanted.emit(self.row)
 

@@ -67,3 +67,13 @@ def test_going_to_a_time_finds_the_translated_cue_that_is_shown_then(editor):
     selection.show_language("fr")
     selection.go_to_time(4200)
     assert selection.cue.id == first.id
+
+
+def test_going_from_an_empty_cell_to_the_cue_last_typed_in_is_a_move(editor):
+    selection, moves = editor.open(with_empty_translation()).selection, []
+    selection.switch_column()
+    selection.type_text("a", 1, 1)
+    selection.step(1)
+    selection.moved.connect(lambda: moves.append(selection.row))
+    selection.step(-1)
+    assert moves == [0]
