@@ -94,7 +94,7 @@ class Pair:
         return () if self.own == self.other else tuple(_changes_in(self))
 
     @cached_property
-    def _words(self) -> tuple[list[ShownWord], list[ShownWord], list[DiffBlock]]:
+    def words(self) -> tuple[list[ShownWord], list[ShownWord], list[DiffBlock]]:
         """The words of a single cue and of its counterpart, with the blocks in which they differ or not."""
         own, other = shown_words(self.own[0]), shown_words(self.other[0])
         return own, other, _blocks([word.text for word in own], [word.text for word in other])
@@ -114,7 +114,7 @@ class Pair:
         return (cue,)
 
     def _blended_words(self, kinds: set[ChangeKind], taken: set[DiffBlock | None]) -> list[ShownWord]:
-        own, other, blocks = self._words
+        own, other, blocks = self.words
         words: list[ShownWord] = []
         for previous, block in zip([None, *blocks], blocks, strict=False):
             if not block.is_equal:
@@ -149,7 +149,7 @@ class Change:
         pair = self.pair
         own: object = [(cue.text, cue.styles, cue.place) for cue in pair.own]
         if self.block:
-            own = self.block.new_start, [word.text for word in pair._words[0][self.block.old]]
+            own = self.block.new_start, [word.text for word in pair.words[0][self.block.old]]
         elif self.kind is ChangeKind.TIMES:
             own = pair.own[0].start_ms, pair.own[0].end_ms
         start_ms = (pair.other or pair.own)[0].start_ms
@@ -227,7 +227,7 @@ def _changes_in(pair: Pair) -> Iterator[Change]:
 
 
 def _changes_in_text(pair: Pair) -> Iterator[Change]:
-    own, other, blocks = pair._words
+    own, other, blocks = pair.words
     yield from (Change(pair, ChangeKind.WORDS, block) for block in blocks if not block.is_equal)
     runs = [list(zip(own[block.old], other[block.new], strict=True)) for block in blocks if block.is_equal]
     if any(word.spacing != counterpart.spacing for run in runs for word, counterpart in run[1:]):

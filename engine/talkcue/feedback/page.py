@@ -1,15 +1,18 @@
 """Writes a feedback report as one HTML page, which loads nothing and runs nothing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from talkcue import languages
+from talkcue.feedback.changes import ChangeKind, Pair
 from talkcue.feedback.marking import CUE_MARK, LINE_MARK, marked_text, span_text
 from talkcue.feedback.report import Report, ReportRow, comment_text
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.text.diff import DiffRun, RunKind
 
 _TAGS: Mapping[RunKind, str] = {"same": "span", "gone": "del", "new": "ins"}
+_KEEPING_TIMES = (ChangeKind.WORDS, ChangeKind.LINES, ChangeKind.STYLE)
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1b2230; margin: 2rem auto; padding: 0 1.5rem; }
@@ -36,7 +39,10 @@ def write_page(report: Report) -> str:
     if report.version:
         subject = _("{language}, compared with {name}").format(language=subject, name=report.version.name)
     counts = " · ".join(f"{kind.label}: {count}" for kind, count in report.counts.most_common())
-    legend = _("Struck words went and underlined words came. {line} is a line break, and {cue} ends a cue.")
+    legend = _(
+        "What was removed is struck through, and what was added is underlined. "
+        "{line} is a line break, {cue} ends a cue, and <i> starts italics."
+    )
     notes = [counts, legend.format(line=LINE_MARK, cue=CUE_MARK)] if counts else []
     headings = [
         _("Cue"),
@@ -69,24 +75,39 @@ def marked_html(runs: Iterable[DiffRun], styles: Mapping[RunKind, str] | None = 
 
 def _table_row(report: Report, row: ReportRow) -> str:
     pair = row.pair
-    numbers = "–".join(dict.fromkeys(map(str, row.numbers[:1] + row.numbers[-1:])))
-    times = span_text(pair.new)
-    if span_text(pair.old) != times and pair.old and pair.changes:
-        times = f"<del>{span_text(pair.old)}</del>\n<ins>{times}</ins>"
     comments = (comment_text(comment) for each in row.comments for comment in each)
-    cells = [f"<td><b>{numbers or '–'}</b>\n<small>{times}</small></td>"]
+    cells = [f"<td>{_numbers(row)}\n<small>{_times(pair, report.document.settings.frame_rate)}</small></td>"]
     if report.has_source:
         source = escape(report.source_text(pair.start_ms, pair.end_ms))
         cells.append(
-            f'<td class="muted" {_language_attributes(report.document.settings.language)}>{source}</td>'
+            f'<td class="muted" {language_attributes(report.document.settings.language)}>{source}</td>'
         )
     cells += (
-        f"<td {_language_attributes(report.language)}>{marked_html(marked_text(pair.old, pair.new))}</td>",
+        f"<td {language_attributes(report.language)}>{marked_html(marked_text(pair.old, pair.new))}</td>",
         "<td><small>" + escape("\n".join(row.what_changed)) + "</small></td>",
         "<td>" + "".join(f'<p class="comment" dir="auto">{escape(text)}</p>' for text in comments) + "</td>",
     )
     return f"<tr>{''.join(cells)}</tr>"
 
 
-def _language_attributes(language: str) -> str:
+def _numbers(row: ReportRow) -> str:
+    """Return the row's cue numbers and, if they differ, those in the file that its reader sent."""
+    own, other = _range_text(row.numbers), _range_text(row.other_numbers)
+    if other in (own, ""):
+        return f"<b>{own}</b>"
+    message = _("proposed as {number}") if row.pair.is_proposed else _("was {number}")
+    return f"<b>{own or '–'}</b> <small>({escape(message.format(number=other))})</small>"
+
+
+def _range_text(numbers: Sequence[int]) -> str:
+    return f"{numbers[0]}–{numbers[-1]}" if len(numbers) > 1 else "".join(map(str, numbers))
+
+
+def _times(pair: Pair, rate: FrameRate | None) -> str:
+    old, new = span_text(pair.old, rate), span_text(pair.new, rate)
+    is_retimed = old != new and any(change.kind not in _KEEPING_TIMES for change in pair.changes)
+    return f"<del>{old}</del>\n<ins>{new}</ins>" if old and is_retimed else new
+
+
+def language_attributes(language: str) -> str:
     return f'lang="{escape(language)}" dir="{"rtl" if languages.is_right_to_left(language) else "ltr"}"'

@@ -3,13 +3,13 @@
 import bisect
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from talkcue.document.model import Comment, Document, Version, VersionKind
-from talkcue.editing.comments import cue_of, holder_of
+from talkcue.editing.comments import cue_of, holder_of, nearest_cue
 from talkcue.editing.versions import version_of, versions_in
 from talkcue.feedback.changes import ChangeKind, Pair, compare
-from talkcue.feedback.marking import describe_timing
+from talkcue.feedback.marking import describe_change
 from talkcue.i18n import _, ngettext
 
 
@@ -19,7 +19,12 @@ class ReportRow:
 
     pair: Pair
     numbers: tuple[int, ...]  # of the project's cues, counted from 1
-    comments: tuple[tuple[Comment, ...], ...]  # for each of those cues or, if there is none, for the row
+    other_numbers: tuple[int, ...]  # of the other version's
+    comments: tuple[tuple[Comment, ...], ...]  # for each of the project's cues or, with none, for the row
+
+    @property
+    def cue_count(self) -> int:
+        return len(self.pair.old or self.pair.new)
 
     @property
     def is_noteworthy(self) -> bool:
@@ -27,10 +32,8 @@ class ReportRow:
 
     @property
     def what_changed(self) -> list[str]:
-        """A phrase for each kind of change, and one for how the times have moved."""
-        kinds = dict.fromkeys(change.kind for change in self.pair.changes)
-        timing = describe_timing(self.pair) if kinds else ""
-        return [kind.label for kind in kinds] + ([timing] if timing else [])
+        """A phrase for each kind of change."""
+        return list(dict.fromkeys(map(describe_change, self.pair.changes)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,19 +53,14 @@ class Report:
     @property
     def summary(self) -> str:
         """How many cues changed and how many comments there are, as in "3 of 80 cues changed, 1 comment"."""
-        sizes = [(len(row.pair.old) or len(row.pair.new), bool(row.pair.changes)) for row in self.rows]
-        total, changed = (
-            sum(size for size, _is_changed in sizes),
-            sum(size for size, is_changed in sizes if is_changed),
-        )
-        comments = sum(len(each) for row in self.rows for each in row.comments)
-        parts = (
-            ngettext("{changed} of {count} cue changed", "{changed} of {count} cues changed", total).format(
-                changed=changed, count=total
-            ),
-            ngettext("{count} comment", "{count} comments", comments).format(count=comments),
-        )
-        return ", ".join(parts if self.version else parts[1:])
+        count = sum(len(each) for row in self.rows for each in row.comments)
+        comments = ngettext("{count} comment", "{count} comments", count).format(count=count)
+        if not self.version:
+            return comments
+        total = sum(row.cue_count for row in self.rows)
+        changed = sum(row.cue_count for row in self.rows if row.pair.changes)
+        message = ngettext("{changed} of {count} cue changed", "{changed} of {count} cues changed", total)
+        return f"{message.format(changed=changed, count=total)}, {comments}"
 
     @property
     def counts(self) -> Counter[ChangeKind]:
@@ -103,11 +101,14 @@ def make_report(document: Document, language: str, version: Version | None, name
     itself = version or version_of(document.cues(language), language, name, VersionKind.EARLIER)
     pairs = compare(document, itself)
     numbers = {cue.id: number for number, cue in enumerate(document.cues(language), 1)}
+    other_numbers = {id(cue): number for number, cue in enumerate(itself.cues, 1)}
     on_cues, on_absent = _place_comments(document, language, pairs)
     rows = []
     for pair in pairs:
         comments = [on_cues.get(cue.id, []) for cue in pair.cues] or [on_absent.get(id(pair), [])]
-        rows.append(ReportRow(pair, tuple(numbers[cue.id] for cue in pair.cues), tuple(map(tuple, comments))))
+        own = tuple(numbers[cue.id] for cue in pair.cues)
+        other = tuple(other_numbers[id(cue)] for cue in pair.other)
+        rows.append(ReportRow(pair, own, other, tuple(map(tuple, comments))))
     return Report(name, document, language, version, rows)
 
 
@@ -121,17 +122,25 @@ def comment_text(comment: Comment) -> str:
 def _place_comments(
     document: Document, language: str, pairs: Sequence[Pair]
 ) -> tuple[dict[int, list[Comment]], dict[int, list[Comment]]]:
-    """Return the comments by their cue's id and, for those on a cue that was removed, by its pair's `id`."""
+    """Return the comments by their cue's id and, for those on a cue that was removed, by its pair's `id`.
+
+    A translation's report shows the source, so it also has the comments on that.
+    """
     absent = [pair for pair in pairs if not pair.cues]
     on_cues: dict[int, list[Comment]] = {}
     on_absent: dict[int, list[Comment]] = {}
     for comment in document.comments:
-        if comment.language != language:
-            continue
-        later = bisect.bisect_right(absent, comment.at_ms, key=lambda pair: pair.start_ms)
-        was_there = later > 0 and comment.at_ms <= absent[later - 1].end_ms
-        if was_there and not holder_of(document, comment):
-            on_absent.setdefault(id(absent[later - 1]), []).append(comment)
-        elif cue := cue_of(document, comment):
-            on_cues.setdefault(cue.id, []).append(comment)
+        cue = cue_of(document, comment)
+        if comment.language == language:
+            later = bisect.bisect_right(absent, comment.at_ms, key=lambda pair: pair.start_ms)
+            was_there = later > 0 and comment.at_ms <= absent[later - 1].end_ms
+            if was_there and not holder_of(document, comment):
+                on_absent.setdefault(id(absent[later - 1]), []).append(comment)
+            elif cue:
+                on_cues.setdefault(cue.id, []).append(comment)
+        elif comment.language == document.settings.language:
+            beside = nearest_cue(document.cues(language), cue.middle_ms if cue else comment.at_ms)
+            text = _("(On the source) {text}").format(text=comment.text)
+            if beside:
+                on_cues.setdefault(beside.id, []).append(replace(comment, text=text))
     return on_cues, on_absent

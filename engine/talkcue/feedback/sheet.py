@@ -1,6 +1,6 @@
 """Writes a feedback report as a spreadsheet in which a client can correct any cue.
 
-Each row has an ID that names its cue and records what the row said. So `corrections` can tell what the client
+Each row has an ID that names its cue and records what the row said. So an import can tell what the client
 changed from what was edited in the project meanwhile, however the rows have been sorted.
 """
 
@@ -83,8 +83,8 @@ def _lines_of(report: Report, row: ReportRow) -> Iterator[dict[Column, CellConte
         what_changed = row.what_changed
         if len(pair.other) > 1 and at == 0:
             what_changed.append(span_text(pair.other))
-        marked = checksum_of("".join(run.text for run in runs))
-        cue_id = cue.id if cue else NO_CUE
+        checksums = text_checksum(text), checksum_of(said), checksum_of("".join(run.text for run in runs))
+        row_id = RowId(report.language, cue.id if cue else NO_CUE, start_ms, end_ms, *checksums)
         yield {
             NUMBER: row.numbers[at] if cue else "",
             START: format_timestamp(start_ms),
@@ -94,11 +94,7 @@ def _lines_of(report: Report, row: ReportRow) -> Iterator[dict[Column, CellConte
             MARKED: _rich_text(runs),
             KIND: "\n".join(what_changed),
             COMMENTS: said,
-            ID: str(
-                RowId(
-                    report.language, cue_id, start_ms, end_ms, text_checksum(text), checksum_of(said), marked
-                )
-            ),
+            ID: str(row_id),
         }
 
 

@@ -10,8 +10,9 @@ from reviews import LINES, received, retyped, save_rows, sheet_rows
 from talkcue.editing import cues, timing
 from talkcue.editing.comments import cue_of, take_proposal
 from talkcue.errors import TalkcueError
-from talkcue.feedback.corrections import import_corrections, read_corrections
+from talkcue.feedback.corrections import import_corrections
 from talkcue.feedback.report import make_report
+from talkcue.feedback.returned_sheet import read_corrections
 from talkcue.feedback.sheet import write_sheet
 from talkcue.subtitles.rules import rules_for
 
@@ -96,6 +97,12 @@ def test_copied_and_added_rows_become_comments(client):
     document = client.send_back()
     assert texts(document) == texts(client.document) and client.result.held == 3
     assert "(Splash)" in document.comments[2].text and cue_of(document, document.comments[2]).text == LINES[2]
+
+
+def test_a_row_inserted_without_times_is_a_comment_on_the_cue_above_it(client):
+    client.rows.insert(3, {"Correction": "(Splash)"})
+    document = client.send_back()
+    assert [cue_of(document, comment).text for comment in document.comments] == [LINES[2]]
 
 
 def test_a_long_correction_is_broken_into_lines_and_can_be_made_in_a_copy_of_the_file(client):

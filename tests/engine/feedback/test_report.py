@@ -1,6 +1,7 @@
 """Feedback reports, as a page and as a sheet."""
 
 import zipfile
+from dataclasses import replace
 
 import lxml.html
 
@@ -12,6 +13,7 @@ from talkcue.editing.versions import with_received_versions
 from talkcue.feedback.page import write_page
 from talkcue.feedback.report import language_to_report, make_report, version_to_report
 from talkcue.feedback.sheet import write_sheet
+from talkcue.frame_rate import FrameRate
 
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> &amp; <r>_x0041_</r>'
 
@@ -43,6 +45,34 @@ def test_a_comment_on_a_cue_that_was_then_removed_is_reported_with_that_cue():
     document = cues.delete(document, document.cues("en")[2:3]).applied_to(document)
     (row,) = (row for row in report_of(document).rows if row.is_noteworthy)
     assert row.what_changed == ["Cue removed"] and row.comments[0][0].text == "Not in the video."
+
+
+def cells_of(document):
+    page = lxml.html.fromstring(write_page(report_of(document)))
+    return [[cell.text_content() for cell in row] for row in page.xpath("//tr[td]")]
+
+
+def test_the_page_gives_the_numbers_of_the_file_that_was_sent_and_the_projects_time_codes():
+    document = retyped(received(frame_rate=FrameRate(25)), 4, "Thanks.")
+    document = cues.delete(document, document.cues("en")[:1]).applied_to(document)
+    removed, reworded = (row[0].splitlines() for row in cells_of(document))
+    assert (removed[0], reworded[0]) == ("– (was 1)", "3 (was 4)")
+    assert removed[1].startswith("00:00:01:00 – ")
+
+
+def test_a_translations_report_has_the_comments_on_its_source():
+    document = with_comment(with_comment(talk(), 5, "Good.", "fr"), 1, "Misheard?")
+    assert [row[-1] for row in cells_of(document)] == ["<b>: (On the source) Misheard?", "<b>: Good."]
+
+
+def test_new_italics_do_not_hide_a_corrected_word_and_a_new_place_is_named():
+    document = retyped(received(), 4, "Thank them.")
+    cue = document.cues("en")[3]
+    words = tuple(replace(word, style=word.style.changed(italic=True)) for word in cue.words)
+    document = document.updated({cue.id: replace(cue, words=words, place=8)})
+    ((_numbers, text, change, _comments),) = cells_of(document)
+    assert text == "<i> Thank you. them. </i>"
+    assert change == "Wording\nEmphasis or position (moved to the top)"
 
 
 def test_text_stays_text(tmp_path):

@@ -7,9 +7,10 @@ from talkcue.document.model import Document, VersionKind
 from talkcue.editing.comments import comment_on, comments_by_cue, put_comments
 from talkcue.editing.importing import import_cues
 from talkcue.errors import TalkcueError
-from talkcue.feedback.corrections import import_corrections, read_corrections
+from talkcue.feedback.corrections import import_corrections
 from talkcue.feedback.files import is_project, read_document, read_version, report_writer
 from talkcue.feedback.report import comment_text, language_to_report, make_report, version_to_report
+from talkcue.feedback.returned_sheet import read_corrections
 from talkcue.i18n import _
 from talkcue.subtitles.rules import project_rules
 from talkcue_app.cli.console import say

@@ -1,21 +1,22 @@
 """The end of the Review menu: comments, changes, and feedback reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from talkcue.document.model import Comment, VersionKind
+from talkcue.document.model import Comment, Cue, VersionKind
 from talkcue.document.patch import Patch
 from talkcue.document.storage import SUFFIX
 from talkcue.editing.comments import comment_on, put_comments, take_proposal
 from talkcue.editing.versions import remove_versions
 from talkcue.editing.words import words_touching
 from talkcue.errors import TalkcueError
-from talkcue.feedback.corrections import import_corrections, read_corrections
+from talkcue.feedback.corrections import import_corrections
 from talkcue.feedback.files import read_version
 from talkcue.feedback.report import language_to_report, version_to_report
+from talkcue.feedback.returned_sheet import read_corrections
 from talkcue.files.sniffing import WORKBOOKS
 from talkcue.i18n import _
 from talkcue.subtitles.formats.registry import subtitle_suffixes
@@ -56,11 +57,18 @@ class FeedbackMenu:
 
     @commands.add("comments.edit", _("Comment on this cue…"), "Ctrl+M", submenu=_COMMENTS, starts_group=True)
     def comment(self) -> None:
-        """Comment on the selected words, or else on the whole cue."""
-        cue, (start, end) = self.selection.require_cue(), self.selection.caret.span
-        about = words_touching(cue, start, end) if start < end else []
-        blank = comment_on(self.session.document, cue, "", about=about)
-        subject = cue.text[start:end] if about else cue.text
+        """Comment on the selected words, the whole cue, or a translation that is missing."""
+        document, cell, (start, end) = self.session.document, self.selection.cell, self.selection.caret.span
+        if cell and not cell.cue and document.cues(cell.language):
+            blank = comment_on(document, Cue(cell.language, cell.start_ms, cell.end_ms), "")
+            subject = quoted = self.selection.grid.leading_cue(self.selection.row).text
+        else:
+            cue = self.selection.require_cue()
+            about = words_touching(cue, start, end) if start < end else []
+            blank = comment_on(document, cue, "", about=about)
+            subject, quoted = cue.text, cue.text[start:end]
+        if quoted.strip():  # in the text, so that it outlasts the words
+            blank = replace(blank, text=_("“{words}”:").format(words=" ".join(quoted.split())) + " ")
 
         def save(comments: Sequence[Comment]) -> None:
             self.selection.edit(_("Comment"), partial(put_comments, comments=comments))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from talkcue.document.model import Comment
@@ -22,6 +22,7 @@ class _CommentField(QPlainTextEdit):
 
     def __init__(self, text: str) -> None:
         super().__init__(text, tabChangesFocus=True)
+        self.moveCursor(QTextCursor.MoveOperation.End)
         self.setFixedHeight((_FIELD_LINES + 1) * self.fontMetrics().lineSpacing())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -33,7 +34,7 @@ class _CommentField(QPlainTextEdit):
 
 
 class CommentsDialog(FormDialog):
-    """`blank` is the new comment, with no text yet. `subject` is the text that it is about."""
+    """`blank` is the new comment, with any text that it starts with. `subject` is the cue's text."""
 
     def __init__(
         self,
@@ -46,7 +47,7 @@ class CommentsDialog(FormDialog):
         super().__init__(parent, _("Comment"), _("Save"))
         self._blank, self._save = blank, save
         self._fields = {comment: _CommentField(comment.text) for comment in existing[-_MOST_SHOWN:]}
-        self._new = _CommentField("")
+        self._new = _CommentField(blank.text)
         self._author = QLineEdit(preferences.text(_AUTHOR_PREFERENCE), placeholderText=_("Optional"))
         self.form.add_note(subject[:200])
         for comment, field in self._fields.items():
@@ -61,7 +62,8 @@ class CommentsDialog(FormDialog):
 
     def _commit(self) -> None:
         author = self._author.text().strip()
-        self._save([*self._edited(), replace(self._blank, text=self._new.toPlainText(), author=author)])
+        text = self._new.toPlainText() if self._new.document().isModified() else ""
+        self._save([*self._edited(), replace(self._blank, text=text, author=author)])
         preferences.remember(_AUTHOR_PREFERENCE, author)
 
     def _edited(self) -> Iterator[Comment]:

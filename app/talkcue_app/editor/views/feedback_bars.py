@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from talkcue.feedback.marking import describe_change, marked_text
-from talkcue.feedback.page import marked_html
+from talkcue.feedback.page import language_attributes, marked_html
 from talkcue.feedback.report import comment_text
 from talkcue.i18n import _, ngettext
 from talkcue.text.diff import abridge
@@ -88,7 +88,8 @@ class ChangeBar(_Bar):
         runs = abridge(marked_text(*change.sides), _CONTEXT_WORDS)
         gone = f"color: {colours.breach}; background: {colours.breach_fill}; text-decoration: line-through"
         new = f"color: {colours.accent}; background: {colours.selected}; text-decoration: underline"
-        self.text.setText(marked_html(runs, {"same": "", "gone": gone, "new": new}))
+        text = marked_html(runs, {"same": "", "gone": gone, "new": new})
+        self.text.setText(f"<div {language_attributes(version.language)}>{text}</div>")
 
 
 class CommentBar(_Bar):

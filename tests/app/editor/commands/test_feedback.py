@@ -103,3 +103,17 @@ def test_ones_own_save_is_not_taken_for_somebody_elses(person, tmp_path):
     assert person.document.versions == storage.load(tmp_path / "talk.talkcue").versions
     person.press("Alt+PgDown")
     assert "Yes." in person.bench.change_bar.text.text()
+
+
+def test_a_comment_quotes_the_selected_words_or_the_source_that_has_no_translation(person, tmp_path):
+    (tmp_path / "talk.en.srt").write_text(SOURCE)
+    (tmp_path / "talk.de.srt").write_text(srt((1, 3, "Wir bauten ein Boot."), (4, 6, "Es kann fliegen.")))
+    review(person, tmp_path / "talk.en.srt")
+    person.in_dialogs(lambda: person.drop(tmp_path / "talk.de.srt"), person.entering())
+    person.selection.caret.select(4, 10)
+    person.in_dialogs("Ctrl+M", person.entering())
+    assert not person.document.comments
+    person.in_dialogs("Ctrl+M", person.entering("tense"))
+    person.press("Down", "Down")
+    person.in_dialogs("Ctrl+M", person.entering("missing"))
+    assert [each.text for each in person.document.comments] == ["“bauten”: tense", "“Thank you.”: missing"]
