@@ -8,7 +8,7 @@ from pathlib import Path
 from talkcue.document.markup import shared_style
 from talkcue.document.model import Cue, Document, Word
 from talkcue.files.io import replacing
-from talkcue.frame_rate import FrameRate
+from talkcue.frame_rate import FrameRate, Timecode
 from talkcue.subtitles.bilingual import second_lines
 from talkcue.subtitles.fitting import fit_or_refuse, frame_rate_of
 from talkcue.subtitles.formats import subrip
@@ -36,27 +36,31 @@ def render(
     *,
     second_language: str | None = None,
     frame_rate: FrameRate | None = None,
+    start_timecode: Timecode | None = None,
     labels: bool = True,
     on_notice: Callable[[str], None] = lambda notice: None,
 ) -> FileContent:
     """Return one language of a project as a file in the named format: its text, or bytes if it is binary.
 
     `second_language` goes under it, on its times. Frames are counted at `frame_rate`, or else at the
-    project's or its video's. Without `labels`, sound labels and speakers' names are left out, and a notice
-    lists them. The other notices, and the errors, are those of `render_subtitle_file`.
+    project's or its video's, and in STL and SCC from `start_timecode`. Without `labels`, sound labels and
+    speakers' names are left out, and a notice lists them. The other notices, and the errors, are those of
+    `render_subtitle_file`.
     """
+    original = document
     if not labels:
         document, omissions = project_without_labels(document)
         on_notice(omissions.describe())
     writer = writer_for(format)
-    if writer.write_project:
-        if writer.fit:
-            fit_or_refuse(subtitle_file_of(document, language, format, second_language), format, on_notice)
+    if writer.write_project and not writer.fit:
         return writer.write_project(document, language, second_language)
-    subtitles = subtitle_file_of(document, language, format, second_language)
+    subtitles = subtitle_file_of(document, language, format, second_language, numbered_as=original)
+    if writer.write_project:
+        fit_or_refuse(subtitles, format, on_notice)
+        return writer.write_project(document, language, second_language)
     if frame_rate or writer.counts_frames:
         subtitles = replace(subtitles, frame_rate=frame_rate or frame_rate_of(document))
-    return render_subtitle_file(subtitles, format, on_notice)
+    return render_subtitle_file(replace(subtitles, start_timecode=start_timecode), format, on_notice)
 
 
 def render_subrip(document: Document, language: str) -> str:
@@ -97,12 +101,18 @@ def encode_content(content: FileContent, path: Path, *, bom: bool = False) -> by
 
 
 def subtitle_file_of(
-    document: Document, language: str, format: str, second_language: str | None = None
+    document: Document,
+    language: str,
+    format: str,
+    second_language: str | None = None,
+    *,
+    numbered_as: Document | None = None,
 ) -> SubtitleFile:
     """Return one language as it is to be written in `format`, with the header of the file that it came from.
 
     A translation has the source's header, unless it came from a file of its own. Even then it follows the
-    source into the source's format, which its own file knew nothing of.
+    source into the source's format, which its own file knew nothing of. If cues were taken out of the
+    document, the entries are `numbered_as` in the project that a person sees.
     """
     own_header = document.headers.get(language)
     source_header = document.headers.get(document.settings.language)
@@ -111,7 +121,7 @@ def subtitle_file_of(
         own_header = None
         cues = tuple(_with_style_of_source(document, cue) for cue in cues)
 
-    entries = _entries(document, language, cues, second_language, writer_for(format))
+    entries = _entries(document, language, cues, second_language, writer_for(format), numbered_as)
     if own_header:
         subtitles = SubtitleFile(own_header.format, entries, own_header.text, own_header.notes)
     elif source_header:
@@ -135,6 +145,7 @@ def _entries(
     cues: Sequence[Cue],
     second_language: str | None = None,
     writer: Writer | None = None,
+    numbered_as: Document | None = None,
 ) -> tuple[SubtitleEntry, ...]:
     """Return the cues as entries in order of time, with speakers marked and a second language below."""
     profile = document.settings.profile
@@ -153,10 +164,12 @@ def _entries(
             entries.append(
                 SubtitleEntry(cue.start_ms, cue.end_ms, runs_of(cue.words, cue.language), cue.place)
             )
-    for number, cue in enumerate(map(marks.marked, cues), 1):
+    numbers = {cue.id: number for number, cue in enumerate((numbered_as or document).cues(language), 1)}
+    for cue in map(marks.marked, cues):
         runs = runs_of(cue.words, language)
         if second_language and cue.id in words_under:
             runs = tidy((*runs, TextRun("\n"), *runs_of(words_under[cue.id], second_language)))
+        number = numbers[cue.id]
         entries.append(SubtitleEntry(cue.start_ms, cue.end_ms, runs, cue.place, cue.attributes, number))
     return tuple(sorted(entries, key=lambda entry: entry.start_ms))
 

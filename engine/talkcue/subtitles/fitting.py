@@ -7,7 +7,7 @@ from pathlib import Path
 from talkcue.document.model import Document
 from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.formats.fit_report import FitReport
-from talkcue.subtitles.formats.model import SubtitleFile
+from talkcue.subtitles.formats.model import SubtitleFile, numbered
 from talkcue.subtitles.formats.registry import writable_format, writer_for
 from talkcue.subtitles.original_markup import without_stale_markup
 
@@ -19,10 +19,7 @@ def fit(subtitles: SubtitleFile, format: str) -> tuple[SubtitleFile, FitReport]:
     fit_to_format = writer_for(format).fit
     if fit_to_format is None:
         return subtitles, report
-    numbered = (
-        replace(entry, number=entry.number or index) for index, entry in enumerate(subtitles.entries, 1)
-    )
-    return fit_to_format(replace(subtitles, entries=tuple(numbered)), report), report
+    return fit_to_format(replace(subtitles, entries=numbered(subtitles.entries)), report), report
 
 
 def fit_or_refuse(subtitles: SubtitleFile, format: str, on_notice: Callable[[str], None]) -> SubtitleFile:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from talkcue.document.model import Cue, Document, Word, visible_words
 from talkcue.i18n import _, number
 from talkcue.subtitles.dialogue import with_dashes
-from talkcue.subtitles.formats.model import SubtitleFile, runs_of
+from talkcue.subtitles.formats.model import SubtitleFile, numbered, runs_of
 from talkcue.subtitles.reading import cues_of
 from talkcue.subtitles.rules import DEFAULT_PROFILE, Rules, rules_or_default
 from talkcue.text.sdh import Label, LabelFinder
@@ -60,7 +60,7 @@ def file_without_labels(subtitles: SubtitleFile, language: str) -> tuple[Subtitl
     cues = cues_of(subtitles, language)
     changes = dict(_changes(cues, rules_or_default(DEFAULT_PROFILE, language), omissions))
     entries = []
-    for entry, cue_id in zip(subtitles.entries, sorted(cue.id for cue in cues), strict=True):
+    for entry, cue_id in zip(numbered(subtitles.entries), sorted(cue.id for cue in cues), strict=True):
         if cue_id not in changes:
             entries.append(entry)
         elif cue := changes[cue_id]:

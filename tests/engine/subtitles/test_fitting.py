@@ -10,6 +10,7 @@ from talkcue.subtitles.export import render, render_subtitle_file
 from talkcue.subtitles.fitting import fit
 from talkcue.subtitles.formats.fit_report import Unwritable
 from talkcue.subtitles.formats.model import TOP
+from talkcue.subtitles.without_labels import file_without_labels
 from talkcue.text.words import words_from
 
 
@@ -56,6 +57,15 @@ def test_a_projects_cues_have_the_numbers_of_its_table():
     cues = Cue("en", 0, 1000), Cue("en", 3000, 4000, words_from("5 €", "en"))
     with pytest.raises(Unwritable, match="Cue 2,"):
         render(Document.of(Settings("en"), cues), "en", "scc")
+
+
+def test_cues_keep_their_numbers_when_labels_are_left_out():
+    entries = entry(0, 1000, "(Applause)"), entry(3000, 4000, "5 €")
+    cues = [Cue("en", each.start_ms, each.end_ms, words_from(each.text, "en")) for each in entries]
+    with pytest.raises(Unwritable, match="Cue 2,"):
+        render(Document.of(Settings("en"), cues), "en", "scc", labels=False)
+    with pytest.raises(Unwritable, match="Cue 2,"):
+        render_subtitle_file(file_without_labels(subtitles_of(*entries), "en")[0], "scc")
 
 
 def test_every_refused_cue_is_named_however_many_there_are():

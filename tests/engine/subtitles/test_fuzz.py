@@ -6,11 +6,14 @@ import re
 import pytest
 
 from client_files import FILES
+from other_readers import ITALIC, YELLOW, entry, subtitles_of
+from talkcue.document.markup import Style
 from talkcue.document.model import Document, Settings
 from talkcue.errors import TalkcueError
-from talkcue.subtitles.export import render, render_subtitle_file
+from talkcue.subtitles.export import render, render_subtitle_file, write_files
+from talkcue.subtitles.formats.fit_report import Unwritable
 from talkcue.subtitles.losses import find_losses
-from talkcue.subtitles.reading import cues_of, header_of
+from talkcue.subtitles.reading import cues_of, header_of, read_subtitle_file
 
 pytestmark = pytest.mark.slow
 
@@ -75,7 +78,7 @@ def damaged(text, rng):
 
 
 def shown(subtitles):
-    return sorted(" ".join(entry.text.split()) for entry in subtitles.entries)
+    return sorted(" ".join(each.text.split()) for each in subtitles.entries)
 
 
 @pytest.mark.parametrize("suffix", SAMPLES)
@@ -94,8 +97,28 @@ def test_damaged_files(read, tmp_path, suffix):
         document = Document.of(Settings(template=True), items)
         for format in ("srt", "vtt", "ass") if subtitles.entries else ():
             find_losses(subtitles, format)
-            if format == "ass" and max(entry.end_ms for entry in subtitles.entries) >= 36_000_000:
+            if format == "ass" and max(each.end_ms for each in subtitles.entries) >= 36_000_000:
                 continue
             for written in (render_subtitle_file(subtitles, format), render(document, "en", format)):
                 assert shown(read(written, f"b.{format}")) == shown(subtitles), (text, written)
     assert readable > 10
+
+
+@pytest.mark.parametrize("format", ["ttml", "itt", "stl", "stl-teletext", "scc"])
+def test_a_strict_format_keeps_every_letter_of_odd_text_or_names_the_cue(tmp_path, format):
+    rng = random.Random(format)
+    pieces = ["a", "word", "x" * 20, "x" * 30 + "-", "- ", *"  \n\t\u00a0?…—é\u200b\u202b♪«„“*_{<&€"]
+    styles = [Style(), Style(), ITALIC, YELLOW, Style(bold=True), Style(voice="Ann")]
+    written = 0
+    for _ in range(100):
+        parts = [(rng.choice(pieces), rng.choice(styles)) for _ in range(rng.randrange(12))]
+        cue = entry(5000, 9000, *parts, place=rng.randint(1, 9))
+        try:
+            write_files({tmp_path / "a": render_subtitle_file(subtitles_of(cue), format)})
+        except Unwritable as error:
+            assert "Cue 1, at" in str(error)
+            continue
+        written += 1
+        text = read_subtitle_file(tmp_path / "a").plain_text
+        assert re.findall(r"[\w€♪]", text) == re.findall(r"[\w€♪]", cue.text), parts
+    assert written > 50

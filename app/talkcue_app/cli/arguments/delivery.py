@@ -26,6 +26,12 @@ def add_options(parser: ArgumentParser) -> None:
 
 def add_labels_option(parser: ArgumentParser) -> None:
     parser.add_argument(
+        "--start-timecode",
+        metavar="CODE",
+        help="for EBU STL and SCC, the time code of the video's first frame, such as 10:00:00:00 "
+        "(default: the input's if it is in that format, or else zero)",
+    )
+    parser.add_argument(
         "--no-labels",
         dest="labels",
         action="store_false",

@@ -8,13 +8,10 @@ from talkcue import languages
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles import rolling
-from talkcue.subtitles.export import render, subtitle_file_of
 from talkcue.subtitles.formats.definition import FileContent
 from talkcue.subtitles.formats.model import SubtitleFile
 from talkcue.subtitles.formats.registry import PROJECT, writer_for
-from talkcue.subtitles.losses import report_losses
 from talkcue.subtitles.reading import read_subtitle_file
-from talkcue.subtitles.without_labels import project_without_labels
 from talkcue.text.file_language import language_of_file
 from talkcue_app.cli.console import say
 from talkcue_app.cli.delivery_options import Delivery
@@ -96,10 +93,4 @@ def _convert_project(args: Namespace, delivery: Delivery) -> FileContent:
         from talkcue_app.cli.edits import edited_project  # as above
 
         document = edited_project(document, [first, second] if second else [first], args)
-    if not delivery.labels:
-        document, omissions = project_without_labels(document)
-        say(omissions.describe())
-    format, rate = delivery.format, delivery.frame_rate
-    content = render(document, first, format, second_language=second, frame_rate=rate, on_notice=say)
-    report_losses(subtitle_file_of(document, first, format), format, say)
-    return content
+    return delivery.render_project(document, first, second)

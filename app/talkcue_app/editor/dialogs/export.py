@@ -1,6 +1,6 @@
 """Shows what is still unfinished, and asks which languages and formats to write."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
@@ -9,7 +9,7 @@ from talkcue import languages
 from talkcue.document.model import Document, Origin
 from talkcue.editing.source_lock import is_source_locked
 from talkcue.errors import TalkcueError
-from talkcue.frame_rate import COMMON_RATES
+from talkcue.frame_rate import COMMON_RATES, Timecode
 from talkcue.i18n import _, pgettext
 from talkcue.review.export_checks import ExportRemark, export_checklist
 from talkcue.subtitles.fitting import frame_rate_of
@@ -28,6 +28,7 @@ from talkcue_app.ui.form import FormDialog
 from talkcue_app.ui.widgets import STRETCH, button, combo_box, configured, label, row, set_options
 
 _MOST_FORECAST_LINES = 3
+_USUAL_START_HOURS = (0, 1, 10)  # of a programme's time codes
 
 
 class ExportDialog(FormDialog):
@@ -51,7 +52,7 @@ class ExportDialog(FormDialog):
         self._videos = _video_choices(document.languages) if has_video else {}
         speech_alone, self._omissions = project_without_labels(document)
         self._forecast_with_labels = ExportForecast(document)
-        self._forecast_without_labels = ExportForecast(speech_alone)
+        self._forecast_without_labels = ExportForecast(speech_alone, numbered_as=document)
 
         self.summary = label(bold=True, wrap=True)
         self.checklist = ExportChecklist()
@@ -61,6 +62,7 @@ class ExportDialog(FormDialog):
         }
         self.formats = self._format_boxes()
         self.frame_rate = combo_box(_("Frame rate"), ())  # which is filled when a format needs it
+        self.start_timecode = combo_box(_("Start time code"), _start_options(self._opened_formats))
         self.losses = _forecast_box()
         self.bilingual = QCheckBox(_("Also &bilingual files, with the source under each translation"))
         self.labels = _tick_box(_("&Sound labels and speakers' names"), ticked=True)
@@ -110,7 +112,8 @@ class ExportDialog(FormDialog):
         self.body.insertWidget(1, self.checklist, 1)
         self.add(_("&Languages"), first_language, box_grid(self.languages.values()))
         self.add(_("&Formats"), self.formats[DEFAULT_FORMAT.name], box_grid(self.formats.values()))
-        self.add(_("F&rame rate"), self.frame_rate)
+        self._timecode_row = row(self.frame_rate, self.start_timecode)
+        self.add(_("F&rame rate"), self.frame_rate, self._timecode_row)
         self.form.addRow("", row(self.labels, self.bom, STRETCH))
         if not self._omissions:
             self.labels.hide()
@@ -133,6 +136,7 @@ class ExportDialog(FormDialog):
         for box in (*self.languages.values(), *self.formats.values(), self.bilingual, self.labels):
             box.toggled.connect(self._show_forecast)
         self.frame_rate.activated.connect(self._show_forecast)
+        self.start_timecode.activated.connect(self._show_forecast)
         self.video.currentIndexChanged.connect(self._show_file_names)
         self.name.textChanged.connect(self._show_file_names)
         self.folder.textChanged.connect(self._show_file_names)
@@ -158,6 +162,7 @@ class ExportDialog(FormDialog):
             labels=self.labels.isChecked(),
             bom=self.bom.isChecked(),
             frame_rate=self.frame_rate.currentData() if self._counts_frames() else None,
+            start_timecode=self.start_timecode.currentData(),
             replaces_originals=self.replace_originals.isChecked(),
         )
         return ExportPlanner(self._session.document, self._session.folder, choices)
@@ -205,7 +210,9 @@ class ExportDialog(FormDialog):
             rates = dict.fromkeys((*COMMON_RATES, own))
             set_options(self.frame_rate, ((str(rate), rate) for rate in rates), None)
             self.frame_rate.setCurrentIndex(list(rates).index(own))
-        self.form.setRowVisible(self.frame_rate, self._counts_frames())
+        self.form.setRowVisible(self._timecode_row, self._counts_frames())
+        writers = map(writer_for, _ticked(self.formats))
+        self.start_timecode.setVisible(any(writer.takes_start_timecode for writer in writers))
 
     def _show_forecast(self) -> None:
         self._offer_frame_rates()
@@ -254,6 +261,16 @@ def _video_choices(codes: Sequence[str]) -> dict[str, VideoChoice]:
         title = _("MP4 with {language} burnt in").format(language=languages.name(code))
         choices[title] = VideoChoice(".mp4", burnt_language=code)
     return choices
+
+
+def _start_options(opened_formats: Collection[str]) -> list[tuple[str, Timecode | None]]:
+    """Return the time codes that the video may start at. A file that had its own keeps that at first."""
+    starts = (Timecode(hours, 0, 0, 0) for hours in _USUAL_START_HOURS)
+    options = [(_("Video starts at {timecode}").format(timecode=start), start) for start in starts]
+    writers = (format.writer for format in offered_formats(opened_formats) if format.name in opened_formats)
+    if any(writer and writer.takes_start_timecode for writer in writers):
+        return [(_("Video starts as in the original"), None), *options]
+    return [*options]
 
 
 def _forecast_box() -> QPlainTextEdit:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from talkcue import languages
 from talkcue.document.model import Document
-from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.review.export_checks import ExportCheck, ExportRemark
 from talkcue.subtitles.export import subtitle_file_of
@@ -26,10 +25,13 @@ class _FileForecast:
 
 
 class ExportForecast:
-    """It remembers each file's forecast, since the dialog asks again at every tick."""
+    """It remembers each file's forecast, since the dialog asks again at every tick.
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    If cues were taken out of the document, the rest are `numbered_as` in the project that a person sees.
+    """
+
+    def __init__(self, document: Document, numbered_as: Document | None = None) -> None:
+        self._document, self._numbered_as = document, numbered_as or document
         self._known: dict[tuple[object, ...], _FileForecast] = {}
 
     def sentences(self, plan: ExportPlan) -> list[str]:
@@ -37,7 +39,7 @@ class ExportForecast:
         sentences = list(self._losses(plan))
         has_several_languages = len({file.language for file in plan.subtitles}) > 1
         for file in plan.subtitles:
-            report = self._forecast(file, plan.frame_rate).report
+            report = self._forecast(file, plan).report
             for notice in report.notices(_MOST_CUES_NAMED) if report else ():
                 sentences.append(f"{_languages_of(file)} · {notice}" if has_several_languages else notice)
         return sentences
@@ -46,7 +48,7 @@ class ExportForecast:
         """Return a remark for each cue that one of the planned files cannot hold."""
         remarks = []
         for file in plan.subtitles:
-            report = self._forecast(file, plan.frame_rate).report
+            report = self._forecast(file, plan).report
             remarks += (
                 [self._remark(file.language, obstacle) for obstacle in report.obstacles] if report else []
             )
@@ -63,23 +65,32 @@ class ExportForecast:
             yield message.format(format=title)
         for format in dict.fromkeys(file.format for file in plan.subtitles):
             files = (file for file in plan.subtitles if file.format == format)
-            if losses := {loss for file in files for loss in self._forecast(file, plan.frame_rate).losses}:
+            if losses := {loss for file in files for loss in self._forecast(file, plan).losses}:
                 yield describe_losses(losses, format)
 
-    def _forecast(self, file: SubtitleExport, rate: FrameRate | None) -> _FileForecast:
+    def _forecast(self, file: SubtitleExport, plan: ExportPlan) -> _FileForecast:
         writer = writer_for(file.format)
-        key = (file.language, file.second_language, file.format, rate if writer.counts_frames else None)
+        rate = plan.frame_rate if writer.counts_frames else None
+        start = plan.start_timecode if writer.takes_start_timecode else None
+        key = (file.language, file.second_language, file.format, rate, start)
         if key not in self._known:
             forecast = _FileForecast(set(), None)
             if self._document.headers or writer.fit:
-                subtitles = subtitle_file_of(self._document, file.language, file.format, file.second_language)
-                report = fit(replace(subtitles, frame_rate=rate), file.format)[1] if writer.fit else None
+                subtitles = subtitle_file_of(
+                    self._document,
+                    file.language,
+                    file.format,
+                    file.second_language,
+                    numbered_as=self._numbered_as,
+                )
+                subtitles = replace(subtitles, frame_rate=rate, start_timecode=start)
+                report = fit(subtitles, file.format)[1] if writer.fit else None
                 forecast = _FileForecast(find_losses(subtitles, file.format), report)
             self._known[key] = forecast
         return self._known[key]
 
     def _remark(self, language: str, obstacle: Obstacle) -> ExportRemark:
-        cues = self._document.cues(language)
+        cues = self._numbered_as.cues(language)
         cue = cues[obstacle.number - 1].id if obstacle.number <= len(cues) else None
         text = _("Cue {number}: {cause}").format(number=obstacle.number, cause=obstacle.cause)
         return ExportRemark(ExportCheck.RULE, language, obstacle.start_ms, cue, text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from talkcue.document.model import Document
-from talkcue.frame_rate import FrameRate
+from talkcue.frame_rate import FrameRate, Timecode
 from talkcue.i18n import _
 from talkcue.subtitles.formats.registry import writable_format
 from talkcue.subtitles.reading import is_original
@@ -32,6 +32,7 @@ class ExportChoices:
     bom: bool = False
     replaces_originals: bool = False  # the files that the project's text came from
     frame_rate: FrameRate | None = None  # for the formats that count frames
+    start_timecode: Timecode | None = None  # for those that take one
     labels: bool = True  # of sounds and speakers
 
 
@@ -58,6 +59,7 @@ class ExportPlan:
     bom: bool = False
     video: VideoExport | None = None
     frame_rate: FrameRate | None = None
+    start_timecode: Timecode | None = None
     labels: bool = True
 
     @property
@@ -88,7 +90,14 @@ class ExportPlanner:
                 if language != source
                 for format in choices.formats
             ]
-        return ExportPlan(tuple(subtitles), choices.bom, self._video(), choices.frame_rate, choices.labels)
+        return ExportPlan(
+            tuple(subtitles),
+            choices.bom,
+            self._video(),
+            choices.frame_rate,
+            choices.start_timecode,
+            choices.labels,
+        )
 
     def originals_in_the_way(self) -> list[Path]:
         """Return the originals that have the very names which the subtitle files would get."""

@@ -126,6 +126,7 @@ def _write_texts(document: Document, plan: ExportPlan, made_from: Path, job: Job
             file.format,
             second_language=file.second_language,
             frame_rate=plan.frame_rate,
+            start_timecode=plan.start_timecode,
         )
         for file in plan.subtitles
     }

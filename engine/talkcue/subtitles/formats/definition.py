@@ -105,6 +105,7 @@ class Writer:
     # For a format that cannot hold every character, line or time. `write` is given what this returns.
     fit: Callable[[SubtitleFile, FitReport], SubtitleFile] | None = None
     counts_frames: bool = False  # so it needs `SubtitleFile.frame_rate`
+    takes_start_timecode: bool = False  # from `SubtitleFile.start_timecode`
     states_language: bool = False  # so it needs `SubtitleFile.language`
     keeps_layout: bool = True  # of a file in its own format; if not, it lays every file out in its own way
 

@@ -8,9 +8,9 @@ from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.subtitles.formats.fit_report import FitReport
 from talkcue.subtitles.formats.model import SubtitleEntry, TextRun, row_of, tidy
+from talkcue.subtitles.formats.programme_start import HOURS_IN_A_DAY
 
 ASSUMED_RATE = FrameRate(25)
-_LATEST_TIMECODE_HOURS = 24
 _SLIGHT_OVERLAP_MS = 250  # too short to read two cues in, so it is a slip and not meant
 _MOST_AT_ONCE = 4
 
@@ -46,8 +46,8 @@ def on_frames(
     for entry in sorted(entries, key=lambda entry: entry.start_ms):
         start = rate.nearest_frame(entry.start_ms)
         end = max(start + 1, rate.nearest_frame(entry.end_ms))
-        if rate.timecode_of(zero_frame + end).hours >= _LATEST_TIMECODE_HOURS:
-            report.refuse(entry, _("Time codes end at {hours} hours.").format(hours=_LATEST_TIMECODE_HOURS))
+        if rate.timecode_of(zero_frame + end).hours >= HOURS_IN_A_DAY:
+            report.refuse(entry, _("Time codes end at {hours} hours.").format(hours=HOURS_IN_A_DAY))
         else:
             fitted.append(replace(entry, start_ms=rate.ms_of(start), end_ms=rate.ms_of(end)))
     return fitted

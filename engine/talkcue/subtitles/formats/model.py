@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from talkcue.document.markup import NO_ATTRIBUTES, PLAIN, Attributes, Note, Style, shared_style
 from talkcue.document.model import Word, visible_words
-from talkcue.frame_rate import FrameRate
+from talkcue.frame_rate import FrameRate, Timecode
 from talkcue.languages import is_right_to_left
 from talkcue.text.words import words_from
 
@@ -60,11 +60,17 @@ class SubtitleFile:
     notes: tuple[Note, ...] = ()
     language: str = ""  # if it is known
     frame_rate: FrameRate | None = None  # at which the file counts frames, or is to count them
+    start_timecode: Timecode | None = None  # to write for the video's first frame, in place of the header's
 
     @property
     def plain_text(self) -> str:
         """The text alone, with a line for each entry."""
         return "".join(entry.text.replace("\n", " ") + "\n" for entry in self.entries)
+
+
+def numbered(entries: Iterable[SubtitleEntry]) -> tuple[SubtitleEntry, ...]:
+    """Return the entries with numbers, by which messages can name them even after some are left out."""
+    return tuple(replace(entry, number=entry.number or index) for index, entry in enumerate(entries, 1))
 
 
 def row_of(place: int) -> int:

@@ -1,11 +1,27 @@
 """Broadcasters' time codes do not start at zero: the video's first frame is 10:00:00:00, or another hour."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
 
+from talkcue.errors import TalkcueError
+from talkcue.frame_rate import FrameRate, Timecode
 from talkcue.i18n import _
 
 BROADCAST_START = "10:00:00:00"
+HOURS_IN_A_DAY = 24  # after which time codes start again
+_LOWEST_RATE = FrameRate(24)
 _LEADER_MS = 10 * 60_000  # of slates and test cues, at zero and before the programme
+
+
+def parse_start_timecode(text: str) -> Timecode:
+    """Read a time code that there is at every rate. Raises TalkcueError for anything else."""
+    with suppress(ValueError):
+        timecode = replace(Timecode.parse(text), drop_frame=False)  # which is for the rate to say
+        if _LOWEST_RATE.frame_of(timecode) < _LOWEST_RATE.frame_of(Timecode(HOURS_IN_A_DAY, 0, 0, 0)):
+            return timecode
+    message = _("“{text}” is not a time code to start at: write one such as {example}.")
+    raise TalkcueError(message.format(text=text[:40], example=BROADCAST_START))
 
 
 def counts_from(start_ms: float, cue_starts_ms: Collection[float]) -> bool:

@@ -63,7 +63,8 @@ def _fit(subtitles: SubtitleFile, report: FitReport) -> SubtitleFile:
 def _zero_frame(subtitles: SubtitleFile, rate: FrameRate) -> int:
     """Return the frame at which the video starts. The header of an SCC file is that time code."""
     try:
-        return rate.frame_of(replace(Timecode.parse(subtitles.header), drop_frame=False))
+        start = subtitles.start_timecode or Timecode.parse(subtitles.header)
+        return rate.frame_of(replace(start, drop_frame=False))
     except ValueError:
         return 0
 
@@ -210,5 +211,6 @@ SCC_WRITER = Writer(
     holds=Feature.ITALICS_AND_UNDERLINE | Feature.POSITIONS,
     holds_colour=lambda colour: hex_colour(colour) in scc_codes.COLOURS,
     counts_frames=True,
+    takes_start_timecode=True,
     keeps_layout=False,
 )

@@ -17,7 +17,12 @@ from talkcue.limits import MAX_CUES, too_many_cues
 from talkcue.subtitles.formats import stl_blocks, stl_text
 from talkcue.subtitles.formats.definition import BinaryReader, Format
 from talkcue.subtitles.formats.model import SubtitleEntry, SubtitleFile, place_at
-from talkcue.subtitles.formats.programme_start import BROADCAST_START, counts_from, start_remark
+from talkcue.subtitles.formats.programme_start import (
+    BROADCAST_START,
+    HOURS_IN_A_DAY,
+    counts_from,
+    start_remark,
+)
 from talkcue.subtitles.formats.stl_blocks import GSI_BYTES, TTI_BYTES, GeneralInformation, TextBlock
 from talkcue.subtitles.formats.stl_writer import STL_WRITER, TELETEXT_WRITER
 
@@ -142,7 +147,7 @@ def _programme_start(information: GeneralInformation, subtitles: Sequence[_Subti
     shown = (blocks[0] for blocks in subtitles if not blocks[0].is_comment)
     starts_ms = [rate.ms_of(_frame_of(block.time_in, rate, number)) for number, block in enumerate(shown, 1)]
     candidates = (information.start_frame(rate), rate.frame_of(Timecode.parse(BROADCAST_START)))
-    possible = (frame for frame in candidates if rate.timecode_of(frame).hours < 24)
+    possible = (frame for frame in candidates if rate.timecode_of(frame).hours < HOURS_IN_A_DAY)
     return next((frame for frame in possible if counts_from(rate.ms_of(frame), starts_ms)), 0)
 
 

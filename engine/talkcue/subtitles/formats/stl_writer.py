@@ -55,13 +55,20 @@ def _fit(subtitles: SubtitleFile, report: FitReport, *, as_teletext: bool) -> Su
     rate = choose_rate(subtitles.frame_rate or own_rate, list(RATES.values()), report)
     if rate not in _STANDARD_RATES and rate != own_rate:
         report.note(_("{rate} is no rate of the standard, so some programs refuse it").format(rate=rate))
+    if start := subtitles.start_timecode:
+        information = information._replace(
+            programme_start=stl_blocks.timecode_digits(rate.frame_of(start), rate)
+        )
+    notes = subtitles.notes if own else ()
+    if own and notes and (rate, information.programme_start) != (own_rate or rate, own.programme_start):
+        report.note(_("the original's comments and slate are left out, since its time codes no longer apply"))
+        notes = ()
 
     repertoire = stl_text.codes_of(information.character_table).__contains__
     grid = _TELETEXT_GRID if information.is_teletext else _OPEN_GRID
     writable = filter(None, (fit_characters(entry, repertoire, report) for entry in subtitles.entries))
     timed = one_at_a_time(on_frames(writable, rate, report, zero_frame=information.start_frame(rate)), report)
     entries = tuple(filter(None, (fit_lines(entry, subtitles.language, grid, report) for entry in timed)))
-    notes = subtitles.notes if own else ()
     for entry in entries[max(0, _MOST_SUBTITLES - len(notes)) :][:1]:
         report.refuse(entry, _("The format holds at most {limit} cues.").format(limit=_MOST_SUBTITLES))
     header = information.pack().decode("latin-1")
@@ -156,6 +163,7 @@ def _writer(*, as_teletext: bool) -> Writer:
         holds=Feature.ITALICS_AND_UNDERLINE | Feature.POSITIONS,
         holds_colour=lambda colour: hex_colour(colour) in stl_text.COLOURS,
         counts_frames=True,
+        takes_start_timecode=True,
         states_language=True,
         keeps_layout=False,
     )

@@ -43,6 +43,26 @@ def test_stl_gets_the_rate_and_the_language(talkcue, tmp_path):
     assert 'xml:lang="fr" ttp:timeBase="smpte" ttp:frameRate="24"' in (tmp_path / "c.itt").read_text("utf-8")
 
 
+@pytest.mark.parametrize("source", ["a.srt", "a.talkcue"])
+def test_time_codes_count_from_the_start_that_is_given(talkcue, tmp_path, source):
+    cues = read_cues(tmp_path / "a.srt", "en")
+    save(Document.of(Settings(), cues), tmp_path / "a.talkcue")
+    talkcue(f"convert {source} -o b.scc --start-timecode 01:00:00:00")
+    assert "01:00:04;00\t942f" in (tmp_path / "b.scc").read_text()
+    talkcue(f"convert {source} -o b.stl --start-timecode 09:59:30:00")
+    assert (tmp_path / "b.stl").read_bytes()[256:264] == b"09593000"
+    assert [cue.start_ms for cue in read_cues(tmp_path / "b.stl", "en")] == [cue.start_ms for cue in cues]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("b.stl", "10"), ("b.stl", "24:00:00:00"), ("b.stl", "1:00:00:30"), ("b.vtt", "1:0:0:0")],
+)
+def test_a_start_that_cannot_be_used_is_refused(talkcue, tmp_path, name, start):
+    talkcue(f"convert a.srt -o {name} --start-timecode {start}", status=1)
+    assert not (tmp_path / name).exists()
+
+
 def test_the_rate_is_used_for_a_file_that_counts_frames_and_gives_none(talkcue, tmp_path):
     (tmp_path / "a.sub").write_text("{50}{100}Hello\n")
     talkcue("convert a.sub -o b.srt --fps 50")

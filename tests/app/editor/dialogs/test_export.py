@@ -76,6 +76,7 @@ def test_a_cue_that_a_format_cannot_hold_stops_the_export_until_it_is_mended(per
     def export_at_24(dialog):
         dialog.formats["stl"].setChecked(True)
         dialog.frame_rate.setCurrentText("24")
+        dialog.start_timecode.setCurrentText("Video starts at 10:00:00:00")
         assert "… (U+2026) is written as ... (cue 1)" in dialog.losses.toPlainText()
         dialog.confirm.click()
 
@@ -90,10 +91,10 @@ def test_a_cue_that_a_format_cannot_hold_stops_the_export_until_it_is_mended(per
     person.in_dialogs("Ctrl+E", export_at_24)
     person.until((tmp_path / "a.en.stl").exists)
     content = (tmp_path / "a.en.stl").read_bytes()
-    assert content[3:11] == b"STL24.01"
+    assert (content[3:11], content[256:264]) == (b"STL24.01", b"10000000")
     assert [cue[:3] for cue in read_with_ttconv(content)] == [
-        (1000, 2000, "Well..."),
-        (3000, 4000, "It is 5"),
+        (36_001_000, 36_002_000, "Well..."),
+        (36_003_000, 36_004_000, "It is 5"),
     ]
 
 

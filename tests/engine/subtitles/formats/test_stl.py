@@ -1,6 +1,7 @@
 """ttconv reads what we write. The files that we read are put together here from the standard's fields."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -20,7 +21,7 @@ from other_readers import (
 from small_subtitles import times_and_texts
 from talkcue.document.model import Document, Settings
 from talkcue.errors import TalkcueError
-from talkcue.frame_rate import FrameRate, parse_frame_rate
+from talkcue.frame_rate import FrameRate, Timecode, parse_frame_rate
 from talkcue.subtitles.export import render, render_subtitle_file
 from talkcue.subtitles.formats.fit_report import Unwritable
 from talkcue.subtitles.formats.model import TOP, TextRun
@@ -141,6 +142,14 @@ def test_a_project_gives_a_broadcasters_file_its_header_and_time_codes_back(read
     assert content[:25] == BROADCAST[:25] and content[256:272] == b"1000000010000100"
     assert b"SLATE" in content and b"Check this" in content
     assert read_with_ttconv(content)[1][:3] == (36_001_000, 36_003_000, "Grüße, $5\nja")
+
+
+def test_another_start_moves_the_cues_and_shows_no_slate(read_bytes):
+    notices = []
+    subtitles = replace(read_bytes(BROADCAST), start_timecode=Timecode(0, 0, 0, 0))
+    content = render_subtitle_file(subtitles, "stl", notices.append)
+    assert read_with_ttconv(content)[0][:3] == (1000, 3000, "Grüße, $5\nja")
+    assert content[256:264] == b"00000000" and "comments and slate are left out" in notices[0]
 
 
 @pytest.mark.parametrize(
