@@ -34,8 +34,10 @@ def thumbnails_of(container: InputContainer, stream: av.VideoStream) -> Iterator
     start_s = Fraction(container.start_time or 0, av.time_base)
     frame_s = 1 / (stream.guessed_rate or Fraction(25))
     time_s = -frame_s
+    is_avi = container.format.name == "avi"  # it stores no times to show frames at, and FFmpeg's guesses err
     for frame in _frames(container, stream):
-        stated_s = None if frame.pts is None or not frame.time_base else frame.pts * frame.time_base - start_s
+        stamp = frame.dts if is_avi else frame.pts
+        stated_s = None if stamp is None or not frame.time_base else stamp * frame.time_base - start_s
         time_s = stated_s if stated_s is not None and stated_s > time_s else time_s + frame_s
         sampled = reformatter.reformat(
             frame, _SAMPLES * WIDTH, _SAMPLES * HEIGHT, "yuv444p", interpolation="POINT", threads=1

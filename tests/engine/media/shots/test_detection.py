@@ -1,5 +1,6 @@
 from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 
@@ -43,6 +44,13 @@ def test_only_cuts_are_found(tmp_path, frames, expected_ms):
 def test_a_time_is_that_of_the_frame_from_the_start_of_the_recording(tmp_path, suffix, start_frame):
     video = write_video(tmp_path / f"a{suffix}", [*FIRST[:25], *SECOND], Fraction(24000, 1001), start_frame)
     assert detect_shot_changes(video, Job()) == (1042,)
+
+
+def test_an_avi_whose_frames_are_stored_out_of_order_keeps_its_times(tmp_path):
+    video = write_video(tmp_path / "a.avi", [*FIRST, *SECOND, *shot(3)])
+    with av.open(str(video)) as container:
+        shown = [frame.dts for frame in container.decode(video=0)]  # as FFmpeg's players time them
+    assert detect_shot_changes(video, Job()) == (40 * shown[30], 40 * shown[60])
 
 
 def test_a_video_is_decoded_once_and_a_cancelled_search_leaves_nothing(tmp_path, home):
