@@ -1,6 +1,7 @@
 """Scores the shot detector against known cuts, beside FFmpeg's scdet: `python benchmarks/shots.py DATA`.
 
-With `--minutes N` it instead times both on so many minutes of 1080p. It needs the `ffmpeg` program.
+With `--unseen DIR` it scores them on footage that was never used for tuning; `performance.md` says where that
+comes from. With `--minutes N` it times both on so many minutes of 1080p. It needs the `ffmpeg` program.
 """
 
 import itertools
@@ -9,7 +10,7 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import av
@@ -30,22 +31,36 @@ CUTS = {
     ],
     "perspective-video.mp4": [161, 246, 358],
 }
-EFFECTS = ("plain", "flashes", "fades", "fast pans", "dark and letterboxed", "on twos")
+UNSEEN_CUTS = {
+    "bikes.mp4": [30, 76, 137, 187, 242],
+    "Megamind.avi": [1, 98, 154, 200],
+    **{name: [] for name in ("bigbuckbunny.mp4", "carphone_pristine.mp4", "cockatoo.mp4", "vtest.avi")},
+}
+EFFECTS = ("plain", "flashes", "fades", "fast pans", "dark and letterboxed", "on twos", "closer views")
+CLOSER = 1.3  # how much larger a closer view of the same scene is
 SHOTS_IN_MONTAGE = 30
 
 Frames = list[np.ndarray]
 
 
-def shots_in(data: Path) -> list[Frames]:
-    """Return the labelled videos' shots that last a second or more, without the title sequence."""
+def shots_in(folder: Path, labels: Mapping[str, Sequence[int]], *, with_outer: bool) -> list[Frames]:
+    """Return the videos' shots that last a second or more, perhaps without the first and last: titles."""
     shots = []
-    for name, cuts in CUTS.items():
-        with av.open(data / "video" / name) as video:
+    for name, cuts in labels.items():
+        with av.open(folder / name) as video:
             frames = [
                 each.to_ndarray(width=WIDTH, height=HEIGHT, format="rgb24") for each in video.decode(video=0)
             ]
-        shots += (frames[start:end] for start, end in itertools.pairwise(cuts) if end - start >= RATE)
+        edges = [0, *cuts, len(frames)] if with_outer else cuts
+        shots += (frames[start:end] for start, end in itertools.pairwise(edges) if end - start >= RATE)
     return shots
+
+
+def closer_view(frame: np.ndarray) -> np.ndarray:
+    rows, columns = (
+        (size / 2 + (np.arange(size) - size / 2) / CLOSER).astype(int) for size in (HEIGHT, WIDTH)
+    )
+    return frame[np.ix_(rows, columns)]
 
 
 def with_effect(frames: Frames, effect: str, rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -80,6 +95,9 @@ def montage(shots: Sequence[Frames], effect: str, rng: np.random.Generator) -> t
             shot = shot[steps:]
         elif frames:
             cuts.append(len(frames))
+        if effect == "closer views":
+            cuts.append(len(frames) + length // 2)
+            shot[length // 2 :] = map(closer_view, shot[length // 2 :])
         frames += (frame.astype(np.uint8) for frame in shot)
     return frames, cuts
 
@@ -92,22 +110,27 @@ def write_video(path: Path, frames: Frames) -> None:
         video.mux(stream.encode())
 
 
-def ours(path: Path) -> set[int]:
-    return {round(ms * RATE / 1000) for ms in detect_shot_changes(path, Job())}
+def ours(path: Path) -> list[float]:
+    return [ms / 1000 for ms in detect_shot_changes(path, Job())]
 
 
-def scdet(path: Path) -> set[int]:
+def scdet(path: Path) -> list[float]:
     command = ["ffmpeg", "-nostdin", "-i", str(path), "-an", "-vf", "scdet", "-f", "null", "-"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    return {round(float(seconds) * RATE) for seconds in re.findall(r"lavfi\.scd\.time: ([\d.]+)", log)}
+    return [float(seconds) for seconds in re.findall(r"lavfi\.scd\.time: ([\d.]+)", log)]
 
 
-DETECTORS: dict[str, Callable[[Path], set[int]]] = {"Talkcue": ours, "scdet": scdet}
+DETECTORS: dict[str, Callable[[Path], list[float]]] = {"Talkcue": ours, "scdet": scdet}  # in seconds
 
 
 def score(title: str, path: Path, cuts: Sequence[int]) -> None:
     """Print how many cuts each detector finds, to the very frame, and how many others it claims."""
-    results = {name: detect(path) for name, detect in DETECTORS.items()}
+    with av.open(path) as video:
+        rate, first_s = video.streams.video[0].guessed_rate, next(video.decode(video=0)).time
+    results = {
+        name: {round((seconds - first_s) * rate) for seconds in detect(path)}
+        for name, detect in DETECTORS.items()
+    }
     figures = (
         f"{name} finds {len(found & set(cuts))} and {len(found - set(cuts))} false"
         for name, found in results.items()
@@ -136,15 +159,17 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--seed", type=int, default=1, help="of the montages; 0 was used for tuning")
     parser.add_argument("--minutes", type=float, help="time the detectors on this much 1080p")
+    parser.add_argument("--unseen", type=Path, metavar="DIR", help="holds the videos of UNSEEN_CUTS")
     args = parser.parse_args()
     print_machine()
     with tempfile.TemporaryDirectory() as folder:
         if args.minutes:
             compare_speed(args.data / "video" / FILM, args.minutes, Path(folder))
             return
-        for name, cuts in CUTS.items():
-            score(name, args.data / "video" / name, cuts)
-        shots, rng = shots_in(args.data), np.random.default_rng(args.seed)
+        videos, labels = (args.unseen, UNSEEN_CUTS) if args.unseen else (args.data / "video", CUTS)
+        for name, cuts in labels.items():
+            score(name, videos / name, cuts)
+        shots, rng = shots_in(videos, labels, with_outer=bool(args.unseen)), np.random.default_rng(args.seed)
         for effect in EFFECTS:
             frames, cuts = montage(shots, effect, rng)
             write_video(Path(folder) / "montage.mp4", frames)
