@@ -28,9 +28,7 @@ class Pattern:
             raise TalkcueError(_("The regular expression repeats too much: lower its counts."))
         flags = regex.MULTILINE | (0 if match_case else regex.IGNORECASE)
         try:
-            self._compiled = regex.compile(
-                source, flags
-            )  # first, so that an error's position is the person's
+            self._compiled = regex.compile(source, flags)  # first, so that an error's position is right
             if whole_words:
                 self._compiled = regex.compile(rf"(?<!\w)(?:{source})(?!\w)", flags)
         except (regex.error, ValueError, LookupError, OverflowError, RecursionError) as error:

@@ -11,7 +11,13 @@ from talkcue.document.patch import Patch
 from talkcue.editing import cues
 from talkcue.editing.source_lock import unless_source_locked
 from talkcue.editing.timing import refuse_if_locked
-from talkcue.editing.whole_file.fixing import LINE_KINDS, TIMING_KINDS, with_lines_mended, with_times_mended
+from talkcue.editing.whole_file.fixing import (
+    LINE_KINDS,
+    TIMING_KINDS,
+    rules_for_mending,
+    with_lines_mended,
+    with_times_mended,
+)
 from talkcue.editing.whole_file.layout import layered_ids
 from talkcue.editing.whole_file.preview import describe_move
 from talkcue.editing.words import word_offsets
@@ -42,8 +48,12 @@ class BreachRemedy:
 
 
 def breach_remedies(document: Document, cue: Cue, rules: Rules) -> list[BreachRemedy]:
-    """Return the edits that mend a breach by this cue and add none nearby, those that mend most first."""
+    """Return the edits that mend a breach by this cue and add none nearby.
+
+    Those that mend its first breach come first, and among them the lightest.
+    """
     kinds = _kinds_of(document, cue, rules)
+    first_kind = next((kind for kind in BreachKind if kind in kinds), None)
     nearby = _cues_near(document, cue)
     span = nearby[0].start_ms, max(each.end_ms for each in nearby) + 1
     before = _count_breaches(document.cues_between(cue.language, *span), rules)
@@ -57,8 +67,10 @@ def breach_remedies(document: Document, cue: Cue, rules: Rules) -> list[BreachRe
             after = _count_breaches(result.cues_between(cue.language, *span), rules)
             if mended_kinds and after < before:
                 title = title or next(text for kind, text in _RETIMING_TITLES.items() if kind in mended_kinds)
-                ranked.append((after.total(), BreachRemedy(title, patch, _outcome(cue, patch))))
-    return [remedy for _left, remedy in sorted(ranked, key=lambda pair: pair[0])]
+                ranked.append(
+                    (first_kind not in mended_kinds, BreachRemedy(title, patch, _outcome(cue, patch)))
+                )
+    return [remedy for _is_partial, remedy in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _attempts(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) -> Iterator[_Attempt]:
@@ -92,7 +104,7 @@ def _retime(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) 
     nearby = _cues_near(document, cue)
     layered = layered_ids(nearby)
     in_turn = [each for each in nearby if each.id not in layered]
-    return Patch.of(document, with_times_mended(in_turn, rules, {cue.id: kinds}))
+    return Patch.of(document, with_times_mended(in_turn, rules_for_mending(in_turn, rules), {cue.id: kinds}))
 
 
 def _split(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) -> Patch:

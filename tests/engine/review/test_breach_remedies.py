@@ -38,6 +38,15 @@ def test_the_first_remedy_fits_the_breach_and_mends_it(document, title):
     assert breach_kinds(document) and not breach_kinds(first.patch.applied_to(document))
 
 
+def test_a_long_line_is_offered_a_line_break_before_a_merge_that_would_close_a_gap_too():
+    document = project(
+        cue(0, 3000, "We walked down to the river early in the morning"), cue(3000, 4000, "today.")
+    )
+    titles = [remedy.title for remedy in remedies(document)]
+    assert (titles[0], titles[-1]) == ("Break the lines afresh", "Make the gap")
+    assert "Merge it with the next cue" in titles
+
+
 def test_nothing_is_offered_that_a_template_forbids_or_that_would_not_help():
     assert remedies(project(cue(0, 2000), cue(2000, 4000), template=True)) == []
     assert remedies(project(cue(0, 2000, "x" * 60), cue(2083, 3000, "y" * 18))) == []

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QWidget
 
 from talkcue.editing.timing import refuse_if_locked
+from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue_app.editor.dialogs.preview import PreviewDialog
 from talkcue_app.editor.dialogs.whole_file import (
@@ -52,25 +53,29 @@ class WholeFileMenu:
 
     @cue_commands.add("whole.fix", _("Fix breaches in the whole file…"), "Ctrl+Shift+X", starts_group=True)
     def fix(self) -> None:
-        clock = self.playback.video_clock()
-        rate = clock.rate if clock and not clock.is_variable else None
-        self._run(FixDialog(self.parent, self.session, self.selection, rate), minds_shots=True)
+        self._run(FixDialog(self.parent, self.session, self.selection, self._steady_rate()), minds_shots=True)
 
     @cue_commands.add("whole.recut", _("Cut the whole file again…"))
     def recut(self) -> None:
         refuse_if_locked(self.session.document)
-        self._run(RecutDialog(self.parent, self.session, self.selection), minds_shots=True)
+        dialog = RecutDialog(self.parent, self.session, self.selection, self._steady_rate())
+        self._run(dialog, minds_shots=True)
 
     @timing_commands.add("whole.sync", _("Synchronise at two points…"), starts_group=True)
     def sync(self) -> None:
         refuse_if_locked(self.session.document)
-        self._run(SyncDialog(self.parent, self.session, self.selection))
+        playhead_ms = self.playback.position_ms if self.session.media else None
+        self._run(SyncDialog(self.parent, self.session, self.selection, playhead_ms))
 
     @timing_commands.add("whole.convert_rate", _("Convert to another frame rate…"))
     def convert_rate(self) -> None:
         refuse_if_locked(self.session.document)
         clock = self.playback.video_clock()
         self._run(ConvertRateDialog(self.parent, self.session, self.selection, clock.rate if clock else None))
+
+    def _steady_rate(self) -> FrameRate | None:
+        clock = self.playback.video_clock()
+        return clock.rate if clock and not clock.is_variable else None
 
     def _run(self, dialog: PreviewDialog, *, minds_shots: bool = False) -> None:
         if minds_shots and self.shot_finder.busy:

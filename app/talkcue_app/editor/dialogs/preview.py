@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QTreeView, QWidget
 
 from talkcue.document.model import Document
 from talkcue.document.patch import Patch
+from talkcue.editing.source_lock import unless_source_locked
 from talkcue.editing.whole_file import preview
 from talkcue.editing.whole_file.preview import CueChange
 from talkcue.frame_rate import FrameRate
@@ -155,7 +156,7 @@ class PreviewDialog(FormDialog):
         document = self.session.document
         if self._previewed and self._previewed[0] is document:
             return self._previewed[1]
-        patch = self.make_patch(document)
+        patch = unless_source_locked(document, self.make_patch(document))
         changes, result = preview.cue_changes(document, patch), patch.applied_to(document)
         self.model.show(changes, document.settings.frame_rate)
         self.list.setCurrentIndex(self.model.index(0, 0))

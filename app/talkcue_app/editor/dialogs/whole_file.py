@@ -1,25 +1,22 @@
 """The fields of each edit to the whole file. `preview.py` shows what they would change."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSpinBox, QWidget
 
 from talkcue.document.model import Document
 from talkcue.document.patch import Patch
 from talkcue.editing.find_replace import Query, replace_matches
 from talkcue.editing.whole_file import syncing
-from talkcue.editing.whole_file.fixing import (
-    KINDS_BY_NAME,
-    LINE_KINDS,
-    FixOptions,
-    fix_breaches,
-    fix_in_frames,
-)
+from talkcue.editing.whole_file.fixing import KINDS_BY_NAME, LINE_KINDS, FixOptions, fix_breaches
 from talkcue.editing.whole_file.preview import breaches_left
 from talkcue.editing.whole_file.recutting import recut
 from talkcue.errors import TalkcueError
 from talkcue.frame_rate import COMMON_RATES, FrameRate, parse_frame_rate
 from talkcue.i18n import _
+from talkcue.subtitles.frame_timing import on_frames
+from talkcue.subtitles.rules import rules_or_default
 from talkcue.subtitles.time_notation import format_time, parse_time
 from talkcue_app.editor.dialogs.preview import PreviewDialog
 from talkcue_app.editor.state.selection import Selection
@@ -36,7 +33,38 @@ _FIX_TITLES = {
 }
 
 
-class FixDialog(PreviewDialog):
+class _MendingDialog(PreviewDialog):
+    """For an edit that keeps to the rules. It offers to time the project in the video's frames first."""
+
+    def add_frames_choice(self, video_rate: FrameRate | None) -> None:
+        settings = self.session.document.settings
+        self._rate = None if settings.frame_rate or settings.template else video_rate
+        title = _("Time the project in the video's &frames, {rate} a second").format(rate=video_rate)
+        self.in_frames = QCheckBox(title)
+        self.in_frames.toggled.connect(self.refresh_soon)
+        self.suggest_frames(settings.profile)
+        if self._rate:
+            self.add("", self.in_frames)
+
+    def suggest_frames(self, profile: str) -> None:
+        """Tick the choice if the profile has rules about shot changes, since those count frames."""
+        self.in_frames.setChecked(bool(rules_or_default(profile, self.language).shot_ms))
+
+    def mend(self, document: Document) -> Patch:
+        """Return the edit, for a document whose cues lie on frames if they are to."""
+        raise NotImplementedError
+
+    def make_patch(self, document: Document) -> Patch:
+        if not (self._rate and self.in_frames.isChecked()):
+            return self.mend(document)
+        timed = on_frames(document, Patch.of(document, [replace(document.settings, frame_rate=self._rate)]))
+        return timed.then(self.mend(timed.applied_to(document)))
+
+    def remark_on(self, result: Document) -> str:
+        return breaches_left(result, self.languages)
+
+
+class FixDialog(_MendingDialog):
     def __init__(
         self, parent: QWidget, session: ProjectSession, selection: Selection, video_rate: FrameRate | None
     ) -> None:
@@ -45,54 +73,42 @@ class FixDialog(PreviewDialog):
         self.may_split = configured(QCheckBox(_("&Split cues that cannot be mended otherwise")), checked=True)
         self.add(_("Mend"), self.kinds["gaps"], row(*self.kinds.values(), STRETCH, spacing=16))
         self.add("", self.may_split)
-        self._video_rate = video_rate
-        self.in_frames = QCheckBox(
-            _("Time the project in the video's &frames, {rate} a second").format(rate=video_rate)
-        )
-        settings = session.document.settings
-        if video_rate and not (settings.frame_rate or settings.template):
-            self.in_frames.setChecked(bool(session.rules[self.language].shot_ms))  # such rules count frames
-            self.add("", self.in_frames)
+        self.add_frames_choice(video_rate)
         self.add_language_choice()
-        for box in (*self.kinds.values(), self.may_split, self.in_frames):
+        for box in (*self.kinds.values(), self.may_split):
             box.toggled.connect(self.refresh_soon)
-        if settings.template:
-            for box in (
-                *(self.kinds[key] for key in self.kinds if KINDS_BY_NAME[key] != LINE_KINDS),
-                self.may_split,
-            ):
+        if session.document.settings.template:
+            timing_boxes = [box for key, box in self.kinds.items() if KINDS_BY_NAME[key] != LINE_KINDS]
+            for box in (*timing_boxes, self.may_split):
                 configured(box, checked=False, enabled=False)
             self.note(_("The template's cues and times are locked, so only line breaks can be mended."))
         self.note(_("No word changes. Breaches that you accepted and lines that you broke stay as they are."))
         self.first_field = self.list
 
-    def make_patch(self, document: Document) -> Patch:
-        kinds = frozenset(
-            kind for key, box in self.kinds.items() if box.isChecked() for kind in KINDS_BY_NAME[key]
-        )
-        options = FixOptions(kinds, self.may_split.isChecked())
-        if self._video_rate and self.in_frames.isChecked():
-            return fix_in_frames(document, self.languages, options, self._video_rate)
-        return fix_breaches(document, self.languages, options)
-
-    def remark_on(self, result: Document) -> str:
-        return breaches_left(result, self.languages)
+    def mend(self, document: Document) -> Patch:
+        ticked = (key for key, box in self.kinds.items() if box.isChecked())
+        kinds = frozenset(kind for key in ticked for kind in KINDS_BY_NAME[key])
+        return fix_breaches(document, self.languages, FixOptions(kinds, self.may_split.isChecked()))
 
 
-class RecutDialog(PreviewDialog):
-    def __init__(self, parent: QWidget, session: ProjectSession, selection: Selection) -> None:
+class RecutDialog(_MendingDialog):
+    def __init__(
+        self, parent: QWidget, session: ProjectSession, selection: Selection, video_rate: FrameRate | None
+    ) -> None:
         super().__init__(parent, session, selection, _("Cut again"), _("Cut again"))
         self.profiles = profile_box(_("Profile"), session.document.settings.profile)
-        self.profiles.currentIndexChanged.connect(self.refresh_soon)
+        self.profiles.currentIndexChanged.connect(self._follow_profile)
         self.add(_("&Profile"), self.profiles)
+        self.add_frames_choice(video_rate)
         self.add_language_choice()
         self.note(_("No word changes. Signs, dialogues and cues that you broke or accepted stay whole."))
 
-    def make_patch(self, document: Document) -> Patch:
+    def mend(self, document: Document) -> Patch:
         return recut(document, self.languages, self.profiles.currentData())
 
-    def remark_on(self, result: Document) -> str:
-        return breaches_left(result, self.languages)
+    def _follow_profile(self) -> None:
+        self.suggest_frames(self.profiles.currentData())
+        self.refresh_soon()
 
 
 class _PointFields:
@@ -118,6 +134,10 @@ class _PointFields:
             return None
         return syncing.SyncPoint(self._start_ms, parse_time(self.time.text(), self._rate, self._start_ms))
 
+    def set_point(self, number: int, at_ms: int) -> None:
+        self.number.setValue(number)
+        self.time.setText(format_time(at_ms, self._rate))
+
     def _show_cue(self) -> None:
         start = format_time(self._start_ms, self._rate)
         self._now.setText(_("which now starts at {time}").format(time=start))
@@ -126,7 +146,9 @@ class _PointFields:
 
 
 class SyncDialog(PreviewDialog):
-    def __init__(self, parent: QWidget, session: ProjectSession, selection: Selection) -> None:
+    def __init__(
+        self, parent: QWidget, session: ProjectSession, selection: Selection, playhead_ms: int | None
+    ) -> None:
         starts_ms = [cue.start_ms for cue in session.document.cues(selection.language)]
         if len(starts_ms) < 2:
             raise TalkcueError(_("Two points need at least two cues."))
@@ -136,6 +158,8 @@ class SyncDialog(PreviewDialog):
         for title, point in zip((_("&First start"), _("&Second start")), self.points, strict=True):
             self.add(title, point.time, point.layout)
             point.time.textChanged.connect(self.refresh_soon)
+        if playhead_ms is not None and selection.cue:
+            self._offer_playhead(session.document.index(selection.cue) + 1, len(starts_ms), playhead_ms)
         self.add_language_choice()
         self.note(
             _("Type when each cue should start, or a change such as +1.5. All others move in proportion.")
@@ -144,6 +168,15 @@ class SyncDialog(PreviewDialog):
     def make_patch(self, document: Document) -> Patch:
         points = list(filter(None, (fields.point() for fields in self.points)))
         return syncing.sync(document, self.languages, points) if points else Patch()
+
+    def _offer_playhead(self, number: int, cue_count: int, at_ms: int) -> None:
+        """Add a button that makes the current cue and the playhead the point for their half of the file."""
+        time = format_time(at_ms, self.session.document.settings.frame_rate)
+        title = _("Start cue {number} at the &playhead, {time}").format(number=number, time=time)
+        point = self.points[0] if 2 * number <= cue_count else self.points[1]
+        self.to_playhead = QPushButton(title, autoDefault=False)
+        self.to_playhead.clicked.connect(lambda: point.set_point(number, at_ms))
+        self.add("", self.to_playhead, row(self.to_playhead, STRETCH))
 
 
 class ConvertRateDialog(PreviewDialog):

@@ -1,5 +1,6 @@
 """Mends every breach of the rules that can be mended without changing a word."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from talkcue.editing.whole_file.regrouping import can_regroup, has_word_times, r
 from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.breaches import BreachKind, line_breaches, unaccepted_breaches
 from talkcue.subtitles.dialogue import as_measured
-from talkcue.subtitles.frame_timing import on_frames
+from talkcue.subtitles.formats import substation
 from talkcue.subtitles.line_breaks import MeasuredText, rebreak, with_line_breaks
 from talkcue.subtitles.rules import Rules, line_length, project_rules
 
@@ -34,6 +35,7 @@ KINDS_BY_NAME = {  # as a person chooses among them
 }
 _LONGEST_UNSHOWN_MS = 500  # of a cue's speech, after it has gone
 _LONGEST_TRIM_MS = 1000  # a cue that is longer than the limit by more than this may be spoken all that time
+_HUNDREDTHS = FrameRate(100)
 
 _KindsById = Mapping[int, Collection[BreachKind]]
 
@@ -62,17 +64,9 @@ def fix_breaches(document: Document, languages: Iterable[str], options: FixOptio
     return Patch.of(document, fixed)
 
 
-def fix_in_frames(
-    document: Document, languages: Iterable[str], options: FixOptions, rate: FrameRate
-) -> Patch:
-    """Time the project in frames, and then mend it, so that no rounding is left to bring a breach back."""
-    timed = on_frames(document, Patch.of(document, [replace(document.settings, frame_rate=rate)]))
-    return timed.then(fix_breaches(timed.applied_to(document), languages, options))
-
-
 def fixed_cues(cues: Sequence[Cue], rules: Rules, options: FixOptions) -> list[Cue]:
     """Return one language's cues with their breaches mended, in no particular order."""
-    layered = layered_ids(cues)
+    rules, layered = rules_for_mending(cues, rules), layered_ids(cues)
     if options.kinds & LINE_KINDS:
         cues = [with_lines_mended(cue, rules) if _needs_new_lines(cue, rules) else cue for cue in cues]
     in_turn = [cue for cue in cues if cue.id not in layered]
@@ -84,6 +78,16 @@ def fixed_cues(cues: Sequence[Cue], rules: Rules, options: FixOptions) -> list[C
             in_turn, rules, _kinds_by_id(in_turn, rules, options.kinds & TIMING_KINDS)
         )
     return [*in_turn, *(cue for cue in cues if cue.id in layered)]
+
+
+def rules_for_mending(cues: Sequence[Cue], rules: Rules) -> Rules:
+    """Return rules under which new times are ones that the cues' own format can hold.
+
+    SubStation has only hundredths of a second, so it would write a gap of 83 ms as one of 80.
+    """
+    if rules.frame_rate or not any(cue.attributes.format in substation.DIALECTS for cue in cues):
+        return rules
+    return replace(rules, frame_rate=_HUNDREDTHS, gap_ms=10 * math.ceil(rules.gap_ms / 10))
 
 
 def with_times_mended(cues: Sequence[Cue], rules: Rules, to_mend: _KindsById) -> list[Cue]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
 from talkcue.editing.timing import refuse_if_locked
-from talkcue.editing.whole_file.fixing import FixOptions, fixed_cues
+from talkcue.editing.whole_file.fixing import FixOptions, fixed_cues, rules_for_mending
 from talkcue.editing.whole_file.layout import layered_ids, look_of
 from talkcue.editing.whole_file.regrouping import can_regroup, regrouped
 from talkcue.subtitles.rules import project_rules, rules_for
@@ -25,8 +25,8 @@ def recut(document: Document, languages: Iterable[str], profile: str) -> Patch:
     new: list[Cue] = []
     for language in languages:
         rules_for(profile, language)
-        rules, cues = project_rules(under_profile, language), document.cues(language)
-        layered = layered_ids(cues)
+        cues = document.cues(language)
+        rules, layered = rules_for_mending(cues, project_rules(under_profile, language)), layered_ids(cues)
         cut = [cue for cue in cues if cue.id in layered]
         for run in _runs([cue for cue in cues if cue.id not in layered]):
             cut += regrouped(run, rules) if _may_be_cut(run[0]) else run

@@ -4,7 +4,7 @@ pysubs2 does so too, but ignores the Format lines, skips events that it cannot p
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -29,7 +29,7 @@ from talkcue.subtitles.formats.substation_header import (
 )
 from talkcue.subtitles.formats.timed_text import syntax_of
 
-_DIALECTS = ("ass", "ssa")
+DIALECTS = ("ass", "ssa")
 
 _COLUMNS = "Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"  # untranslated
 _STANDARD_COLUMNS = columns_in(f"Layer, {_COLUMNS}")  # untranslated
@@ -199,6 +199,16 @@ def is_drawing(note: Note) -> bool:
     return note.text.startswith("Dialogue:")  # untranslated
 
 
+def with_event_moved(note: Note, move: Callable[[int], int]) -> Note:
+    """Return the note with its start and end moved, if it holds an event such as a drawing."""
+    kind, fields = split_line(note.text)
+    row = _row(fields, _STANDARD_COLUMNS)
+    if row is None or not (_TIME.fullmatch(row["start"]) and _TIME.fullmatch(row["end"])):
+        return note
+    times = {column: _time(move(_ms(row[column], line=0)), None) for column in ("start", "end")}
+    return Note(_standard_line(kind, row | times), note.after)
+
+
 def _row(fields: str, columns: Sequence[str]) -> Fields | None:
     """Return an event's fields by column, or None if some are missing. Only the text may hold commas."""
     if not {"start", "end", "text"} <= set(columns):
@@ -258,7 +268,7 @@ def _check_time(ms: int, format: str) -> None:
 def write(subtitles: SubtitleFile, format: str) -> str:
     """Return the subtitles as "ass" or "ssa". A script that was read keeps its header, notes and order."""
     _check_time(max((entry.end_ms for entry in subtitles.entries), default=0), format)
-    was_script = subtitles.format in _DIALECTS and bool(subtitles.header)
+    was_script = subtitles.format in DIALECTS and bool(subtitles.header)
     header = substation_header.convert(
         subtitles.header if was_script else substation_header.NEW_HEADER, format
     )
@@ -286,14 +296,14 @@ def _in_script_order(entries: Sequence[SubtitleEntry]) -> list[SubtitleEntry]:
     numbered: list[tuple[int, SubtitleEntry]] = []
     number = 0
     for entry in entries:
-        if entry.attributes.format in _DIALECTS:
+        if entry.attributes.format in DIALECTS:
             number = entry.attributes.number
         numbered.append((number, entry))
     return [entry for _number, entry in sorted(numbered, key=lambda pair: pair[0])]
 
 
 def _event(entry: SubtitleEntry, script: Script, rate: FrameRate | None) -> str:
-    attributes = entry.attributes if entry.attributes.format in _DIALECTS else NO_ATTRIBUTES
+    attributes = entry.attributes if entry.attributes.format in DIALECTS else NO_ATTRIBUTES
     voices = " / ".join(dict.fromkeys(run.style.voice for run in entry.runs if run.style.voice))
     fields = (
         attributes.layer,
@@ -323,7 +333,7 @@ ASS = Format(
     (".ass",),
     TextReader(_recognise, parse, cue_marker="\nDialogue:"),  # untranslated
     _writer("ass", Feature.LAYERS),
-    dialects=_DIALECTS,
+    dialects=DIALECTS,
     markup_reader=lambda header: Script(header).runs,
     header_losses=lambda header: (Loss.STYLES, Loss.HEADER) if header else (),
     media_type="text/x-ssa",

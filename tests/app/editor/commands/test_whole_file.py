@@ -41,6 +41,34 @@ def test_under_rules_about_shot_changes_the_fix_takes_the_videos_frames(person, 
     assert (person.document.settings, times(person.document)) == (before.settings, times(before))
 
 
+def test_cutting_again_under_such_rules_takes_the_videos_frames_too(person, monkeypatch):
+    person.open(subtitles(["Hello there.", "How are you?"]))
+    monkeypatch.setattr(person.playback, "video_clock", lambda: VideoClock(FrameRate(25)))
+
+    def choose_netflix(dialog):
+        assert not dialog.in_frames.isChecked()
+        dialog.profiles.setCurrentIndex(dialog.profiles.findData("netflix"))
+        person.press("Return")
+
+    person.in_dialogs(person.window.registry["whole.recut"].trigger, choose_netflix)
+    settings = person.document.settings
+    assert (settings.profile, settings.frame_rate) == ("netflix", FrameRate(25))
+
+
+def test_the_playhead_can_be_a_point(person, monkeypatch, tmp_path):
+    person.open(touching())
+    person.selection.go_to_cue(person.document.cues("en")[-1])
+    monkeypatch.setattr(type(person.session), "media", tmp_path / "a.mp4")
+    person.playback.seek(13_000)
+
+    def take_the_playhead(dialog):
+        dialog.to_playhead.click()
+        person.press("Return")
+
+    person.in_dialogs(person.window.registry["whole.sync"].trigger, take_the_playhead)
+    assert times(person.document) == [(1000, 7000), (7000, 13_000), (13_000, 19_000)]
+
+
 def test_a_breach_offers_its_own_remedy_under_a_digit(person):
     person.open(touching())
     person.press("F8")
