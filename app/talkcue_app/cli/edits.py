@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from talkcue.document.model import Document, Settings
+from talkcue.document.model import Document, Header, Settings
 from talkcue.document.patch import Patch
 from talkcue.editing.find_replace import Query, replace_matches
 from talkcue.editing.source_lock import unless_source_locked
@@ -48,14 +48,15 @@ def edited_file(subtitles: SubtitleFile, language: str, args: Namespace) -> Subt
     read_cues = cues_of if args.recut or args.fix else ungrouped_cues_of  # which is far quicker
     cues = sorted(read_cues(subtitles, language), key=lambda cue: cue.id)  # in the file's order
     places = {cue.id: place for place, cue in enumerate(cues)}
-    document = edited_project(Document.of(Settings(language), cues), [language], args)
+    header = Header(language, subtitles.format, notes=subtitles.notes)
+    document = edited_project(Document.of(Settings(language), [header, *cues]), [language], args)
     placed = []
     place = 0
     for cue in document.cues(language):
         place = places.get(cue.id, place)  # a new cue follows the one that it was cut from
         entry = replace(subtitles.entries[place], start_ms=cue.start_ms, end_ms=cue.end_ms)
         if cue.text == cues[place].text:
-            placed.append((place, entry))
+            placed.append((place, replace(entry, attributes=cue.attributes)))
         elif cue.text:
             runs, attributes = runs_of(cue.words, language), cue.attributes.without_markup()
             placed.append((place, replace(entry, runs=runs, place=cue.place, attributes=attributes)))
@@ -64,6 +65,7 @@ def edited_file(subtitles: SubtitleFile, language: str, args: Namespace) -> Subt
     return replace(
         subtitles,
         entries=entries,
+        notes=document.headers[language].notes,
         frame_rate=document.settings.frame_rate or converted_rate or subtitles.frame_rate,
     )
 

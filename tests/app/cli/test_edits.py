@@ -89,3 +89,35 @@ def test_a_project_is_mended_by_its_own_rules_and_a_template_stays_locked(talkcu
     assert "--> 00:00:01,917" in (tmp_path / "b.srt").read_text("utf-8")
     save(project(cue(0, 2000), template=True), tmp_path / "a.talkcue")
     assert "locked" in talkcue("convert a.talkcue -o c.srt --sync 0=1", status=1)
+
+
+SCRIPT = """[Script Info]
+ScriptType: v4.00+
+
+[Events]
+Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+Dialogue: 0,0:00:01.00,0:00:04.00,Default,,0,0,0,,We walked down to the river in the morning, and we
+Dialogue: 0,0:00:04.00,0:00:08.00,Default,,0,0,0,,swam across it to the village on the hill.
+Dialogue: 0,0:00:08.00,0:00:08.50,Default,,0,0,0,,Yes.
+Dialogue: 0,0:00:09.00,0:00:10.00,Default,,0,0,0,,{\\p1}m 0 0 l 10 10{\\p0}
+; a remark, with, many, commas, in, it, and, no, times, at, all
+"""
+
+
+@pytest.mark.parametrize("edit", ["--fix", "--recut"])
+def test_a_mended_script_keeps_the_rules_although_it_is_timed_in_hundredths(talkcue, tmp_path, edit):
+    (tmp_path / "a.en.ass").write_text(SCRIPT, "utf-8")
+    talkcue(f"convert a.en.ass -o b.en.ass {edit} --profile netflix")
+    assert "0 of 3 cues" in talkcue("check b.en.ass --profile netflix")
+
+
+def test_drawings_and_the_times_of_words_move_with_the_cues(talkcue, tmp_path):
+    (tmp_path / "a.en.ass").write_text(SCRIPT, "utf-8")
+    talkcue("convert a.en.ass -o b.ass --sync 1=11")
+    script = (tmp_path / "b.ass").read_text("utf-8")
+    assert "0:00:19.00,0:00:20.00,Default,,0,0,0,,{\\p1}" in script
+    assert SCRIPT.splitlines()[-1] in script
+
+    (tmp_path / "a.en.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:03.000\nSing <00:02.000>now\n", "utf-8")
+    talkcue("convert a.en.vtt -o b.vtt --convert-fps 50 25")
+    assert "00:00:02.000 --> 00:00:06.000\nSing <00:00:04.000>now" in (tmp_path / "b.vtt").read_text("utf-8")

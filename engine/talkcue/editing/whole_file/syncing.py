@@ -1,19 +1,21 @@
 """Stretches and shifts all cues, to fit a video that starts elsewhere or runs at another speed.
 
-As with a shift, words keep the times at which they are spoken in the project's recording.
+As with a shift, words keep the times at which they are spoken in the project's recording. Times that a
+subtitle file gave besides its cues', such as those of karaoke and drawings, move with the cues.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from talkcue.document.model import Cue, Document
+from talkcue.document.model import Cue, Document, Header
 from talkcue.document.patch import Patch
 from talkcue.editing.timing import refuse_if_locked
 from talkcue.errors import TalkcueError
 from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.limits import LATEST_MS
+from talkcue.subtitles.formats import substation, webvtt
 from talkcue.subtitles.frame_timing import on_frames
 
 
@@ -47,20 +49,31 @@ def convert_frame_rate(document: Document, languages: Iterable[str], old: FrameR
     return on_frames(document, Patch.of(document, [settings, *moved]))
 
 
-def _moved(document: Document, languages: Iterable[str], anchor: SyncPoint, scale: Fraction) -> list[Cue]:
+def _moved(
+    document: Document, languages: Iterable[str], anchor: SyncPoint, scale: Fraction
+) -> Iterator[Cue | Header]:
     refuse_if_locked(document)
     factor = float(scale)
-    moved = []
+
+    def move(ms: int) -> int:
+        return max(0, anchor.new_ms + round(factor * (ms - anchor.old_ms)))
+
     for language in languages:
-        for number, cue in enumerate(document.cues(language), 1):
-            start_ms, end_ms = (
-                anchor.new_ms + round(factor * (ms - anchor.old_ms)) for ms in (cue.start_ms, cue.end_ms)
-            )
-            if start_ms < 0 and end_ms <= 0:
-                message = _("That would move cue {number} to before the start of the recording.")
-                raise TalkcueError(message.format(number=number))
-            if end_ms > LATEST_MS:
-                message = _("That would move cue {number} past the limit of {limit} hours.")
-                raise TalkcueError(message.format(number=number, limit=LATEST_MS // 3_600_000))
-            moved.append(replace(cue, start_ms=max(start_ms, 0), end_ms=end_ms))
-    return moved
+        yield from (_moved_cue(cue, number, move) for number, cue in enumerate(document.cues(language), 1))
+        header = document.headers.get(language)
+        if header and header.format in substation.DIALECTS:
+            notes = (substation.with_event_moved(note, move) for note in header.notes)
+            yield replace(header, notes=tuple(notes))
+
+
+def _moved_cue(cue: Cue, number: int, move: Callable[[int], int]) -> Cue:
+    end_ms, attributes = move(cue.end_ms), cue.attributes
+    if end_ms == 0 and cue.end_ms > 0:
+        message = _("That would move cue {number} to before the start of the recording.")
+        raise TalkcueError(message.format(number=number))
+    if end_ms > LATEST_MS:
+        message = _("That would move cue {number} past the limit of {limit} hours.")
+        raise TalkcueError(message.format(number=number, limit=LATEST_MS // 3_600_000))
+    if attributes.has_word_times and attributes.markup and attributes.format == webvtt.VTT.name:
+        attributes = attributes.changed(markup=webvtt.with_word_times_moved(attributes.markup, move))
+    return replace(cue, start_ms=move(cue.start_ms), end_ms=end_ms, attributes=attributes)

@@ -1,7 +1,7 @@
 """Reads and writes WebVTT."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from talkcue.document.markup import NO_ATTRIBUTES, Attributes, Note
@@ -86,6 +86,11 @@ def has_moved_off_its_word_times(entry: SubtitleEntry) -> bool:
     """Return whether the markup times a word outside the cue, as it does once the cue has been moved."""
     times = map(timestamp_ms, _WORD_TIME.finditer(entry.attributes.markup or ""))
     return not all(entry.start_ms <= ms <= entry.end_ms for ms in times)
+
+
+def with_word_times_moved(markup: str, move: Callable[[int], int]) -> str:
+    """Return a cue's text with each time that it gives for a word moved."""
+    return _WORD_TIME.sub(lambda time: f"<{format_timestamp(move(timestamp_ms(time)), '.')}>", markup)
 
 
 def _row(settings: str) -> int:
