@@ -82,7 +82,8 @@ def test_missing_sound_is_named_and_queued(capsys):
     assert "missing sound at 00:00:03,000–00:00:09,000" in capsys.readouterr().err
     document = load(Path("a.talkcue"))
     assert texts(document) == ["Part 0.", "Part 3."]
-    assert [(gap.start_ms, gap.end_ms, gap.kind) for gap in document.gaps] == [(3000, 9000, GapKind.DAMAGED)]
+    gaps = [gap for gap in document.gaps if gap.kind is not GapKind.SOUND]  # the fake hears few of the words
+    assert [(gap.start_ms, gap.end_ms, gap.kind) for gap in gaps] == [(3000, 9000, GapKind.DAMAGED)]
 
 
 def test_speech_on_another_track_is_found_unless_a_track_was_chosen(capsys):
