@@ -30,21 +30,31 @@ def length_s(container: InputContainer) -> float:
 
 def reached_s(container: InputContainer) -> float:
     """Return the time at which the last packet of any stream ends. This seeks in the container."""
-    start_s = _start_s(container)
     # A subtitle that starts early may be what ends last.
     near_end_s = 0 if container.streams.subtitles else max(stated_length_s(container) - _LAST_S, 0)
-    for from_s in (near_end_s, 0):  # a file that is cut short may end sooner
-        with suppress(av.FFmpegError):
-            container.seek(int((start_s + from_s) * av.time_base))
-        ends = (
-            (packet.pts + (packet.duration or 0)) * float(packet.time_base)
-            for packet in packets_of(container)
-            if packet.pts is not None and packet.time_base
-        )
-        end_s = max(ends, default=None)
-        if end_s is not None:
-            return end_s - start_s
-    return 0.0
+    return _reached_from(container, near_end_s) or _reached_from(container, 0)  # if the file is cut short
+
+
+def early_end_s(container: InputContainer) -> float | None:
+    """Return where the file ends, if that is well before its stated length. This seeks in the container."""
+    near_end_s = stated_length_s(container) - _LAST_S
+    if near_end_s <= 0 or _reached_from(container, near_end_s) >= near_end_s:
+        return None
+    end_s = reached_s(container)
+    return end_s if end_s < near_end_s else None
+
+
+def _reached_from(container: InputContainer, from_s: float) -> float:
+    """Return the time at which the last of the packets from about `from_s` ends. 0 if there is none."""
+    start_s = _start_s(container)
+    with suppress(av.FFmpegError):
+        container.seek(int((start_s + from_s) * av.time_base))
+    ends = (
+        (packet.pts + (packet.duration or 0)) * float(packet.time_base)
+        for packet in packets_of(container)
+        if packet.pts is not None and packet.time_base
+    )
+    return max(ends, default=start_s) - start_s
 
 
 def _start_s(container: InputContainer) -> float:

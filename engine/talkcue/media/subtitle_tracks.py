@@ -19,6 +19,7 @@ from talkcue.i18n import _
 from talkcue.language_tags import language_of_tag
 from talkcue.limits import MAX_CUES, MAX_TEXT_BYTES, too_large, too_many_cues
 from talkcue.media.container import open_input, packets_of, read_tags
+from talkcue.media.length import early_end_s
 
 # FFmpeg's muxers for the codecs that are subtitle files in their own right, which keep all their styles.
 _MUXERS = {"subrip": "srt", "srt": "srt", "ass": "ass", "ssa": "ass", "webvtt": "webvtt"}
@@ -96,6 +97,13 @@ def has_subtitle_tracks(path: Path) -> bool:
         return bool(subtitle_tracks(path))
     except TalkcueError:
         return False
+
+
+def early_end_ms(path: Path) -> int | None:
+    """Return where the video ends if it is cut short, as an unfinished download is."""
+    with _opened(path) as container:
+        end_s = early_end_s(container)
+    return None if end_s is None else round(1000 * end_s)
 
 
 def copy_track(path: Path, track: SubtitleTrack) -> str:

@@ -145,7 +145,7 @@ def _read_video_track(
     from talkcue.subtitles.video_tracks import choose_track, read_track  # loads PyAV
 
     track = choose_track(path, number, language, on_notice)
-    return read_track(path, track, lambda text: _parse_text(text, path, on_notice))
+    return read_track(path, track, lambda text: _parse_text(text, path, on_notice), on_notice)
 
 
 def _parse_text(

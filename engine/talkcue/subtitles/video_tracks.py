@@ -14,12 +14,14 @@ from talkcue.media.subtitle_tracks import (
     caption_codes,
     copy_track,
     decode_track,
+    early_end_ms,
     subtitle_tracks,
 )
 from talkcue.subtitles.fitting import frame_rate_of_video
 from talkcue.subtitles.formats.model import SubtitleEntry, SubtitleFile
 from talkcue.subtitles.formats.scc_writer import DROP_FRAME, SIGNATURE
 from talkcue.subtitles.formats.substation import Script
+from talkcue.subtitles.time_notation import clock_time
 
 _LITERAL_BRACE = re.compile(r"(?<!\\)\{(?!\\)")  # which FFmpeg leaves as it is, to be taken for a comment
 
@@ -67,7 +69,12 @@ def choose_track(
     return readable[0]
 
 
-def read_track(path: Path, track: SubtitleTrack, parse_file: Callable[[str], SubtitleFile]) -> SubtitleFile:
+def read_track(
+    path: Path,
+    track: SubtitleTrack,
+    parse_file: Callable[[str], SubtitleFile],
+    on_notice: Callable[[str], None],
+) -> SubtitleFile:
     """Return a text track's cues, with its language and the video's frame rate.
 
     `parse_file` reads a track that is a subtitle file. Raises TalkcueError if the track has no cue.
@@ -83,6 +90,9 @@ def read_track(path: Path, track: SubtitleTrack, parse_file: Callable[[str], Sub
         raise TalkcueError(
             _("Subtitle track {number} of {path} is empty.").format(number=track.number, path=path)
         )
+    if (end_ms := early_end_ms(path)) is not None:
+        message = _("{path} is cut short or damaged: it ends at {time}, so any later subtitles are missing.")
+        on_notice(message.format(path=path, time=clock_time(end_ms)))
     return replace(subtitles, language=track.language, frame_rate=frame_rate_of_video(path))
 
 

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from other_readers import ITALIC, entry, subtitles_of
@@ -7,6 +9,7 @@ from talkcue.errors import TalkcueError
 from talkcue.subtitles.export import render_subtitle_file
 from talkcue.subtitles.formats.model import TextRun
 from talkcue.subtitles.reading import read_subtitle_file
+from video_exports import ffmpeg
 
 pytestmark = pytest.mark.slow
 
@@ -73,6 +76,35 @@ def test_a_track_is_chosen_by_number_or_language_or_else_with_a_notice(film):
 def test_a_choice_that_cannot_be_read_is_explained(film, options, cause):
     with pytest.raises(TalkcueError, match=cause):
         read_subtitle_file(film, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.mkv", ()), ("a.mp4", ("-c:s", "mov_text", "-movflags", "faststart"))]
+)
+def test_a_video_that_is_cut_short_says_so(tmp_path, name, options):
+    source = text_file(tmp_path / "a.srt", ENGLISH + "2\n00:01:30,000 --> 00:01:59,000\nLate.\n")
+    video, notices = tmp_path / name, []
+    ffmpeg("-f", "lavfi", "-i", "testsrc=s=32x32:r=5:d=100", "-i", source, "-c:v", "mpeg4", *options, video)
+    assert len(read_subtitle_file(video, on_notice=notices.append).entries) == 2 and not notices
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    assert len(read_subtitle_file(video, on_notice=notices.append).entries) == 1
+    assert "is cut short or damaged: it ends at 0:" in notices[0]
+
+
+def test_randomly_damaged_videos_are_read_or_refused_by_name(tmp_path):
+    source, video = text_file(tmp_path / "a.srt", ENGLISH), tmp_path / "a.mp4"
+    ffmpeg("-f", "lavfi", "-i", "color=s=32x32:r=1:d=3", "-i", source, "-c:s", "mov_text", video)
+    rng, whole, readable = random.Random(1), video.read_bytes(), 0
+    for _ in range(100):
+        data = bytearray(whole)
+        for _ in range(4):
+            data[rng.randrange(len(data))] = rng.randrange(256)
+        video.write_bytes(data)
+        try:
+            readable += bool(read_subtitle_file(video).entries)
+        except TalkcueError as error:
+            assert "a.mp4" in str(error)
+    assert readable > 30
 
 
 def test_a_video_with_no_text_says_what_it_has(tmp_path):
