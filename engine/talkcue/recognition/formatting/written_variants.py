@@ -43,6 +43,8 @@ _IN_DIGITS = {word: str(value) for word, value in ONE_WORD_NUMBERS.items()}
 _IN_DIGITS |= {word: f"{_IN_DIGITS[count]}th" for word, count in ORDINALS.items() if count in _IN_DIGITS}
 _SHORTEST_PART_OF_COMPOUND = 4  # letters: "health care" is "healthcare", but "a part" is not "apart"
 _GREATEST_CONFIDENCE = 0.999
+_LEAST_HESITATION = 0.05  # less probability for a number's variants explains no other doubt
+_MOST_EXPLAINED = 0.8  # of that other doubt
 
 
 def without_written_variants(words: Sequence[Word], language: str) -> list[Word]:
@@ -59,7 +61,22 @@ def without_written_variants(words: Sequence[Word], language: str) -> list[Word]
         for variant in variants:
             for covered in range(at, min(at + variant.span, len(words))):
                 words[covered] = _surer(words[covered], variant.probability)
+        if any(map(str.isdigit, words[at].text)):
+            words[at] = _surer(words[at], _doubt_due_to(variants, words[at]))
     return words
+
+
+def _doubt_due_to(variants: Sequence[Alternative], number: Word) -> float:
+    """Return how much of the doubt that no alternative accounts for was caused by the number's variants.
+
+    "Four point six percent" has the doubts of four words, each of which might have been in digits.
+    """
+    of_variants = sum(each.probability for each in variants)
+    of_others = sum(each.probability for each in number.alternatives)
+    if number.confidence is None or of_variants < _LEAST_HESITATION:
+        return 0.0
+    unaccounted = max(1 - number.confidence - of_others, 0.0)
+    return unaccounted * min(of_variants / (of_variants + of_others), _MOST_EXPLAINED)
 
 
 def _surer(word: Word, probability: float) -> Word:
@@ -95,6 +112,7 @@ def _plain_words(text: str, language: str) -> list[str]:
         text = " ".join(rewrite.text for rewrite in written_forms(["and", *text.split()], language)[1:])
     words = (strip_punctuation(word) for word in re.split(r"[ -]", text))
     plain = " ".join(_without_accents(_IN_DIGITS.get(word) or american.get(word, word)) for word in words)
+    plain = re.sub(r"^point (?=\d)", "0.", plain)
     return re.sub(r"(?<!\S)([b-hj-z]) (?=\d)", r"\1", plain).split()  # "Q four" is "Q4"
 
 

@@ -24,13 +24,29 @@ def doubted(before, text, other):
         "$20/twenty dollars",
         "1,000/a thousand",
         "1st/first",
+        "0.4/point four",
         "healthcare/health care",
         "self-talk/self talk",
     ],
 )
 def test_another_way_to_write_the_same_speech_is_no_doubt(pair):
     words = doubted("say", *pair.split("/"))
-    assert [(word.confidence, word.alternatives) for word in words] == [(0.9, ())] * len(words)
+    assert all(word.confidence >= 0.9 and not word.alternatives for word in words)
+
+
+@pytest.mark.parametrize(
+    ("alternatives", "confidence"),
+    [
+        ({"four point six percent": 0.3}, 0.92),
+        ({"four point six percent": 0.15, "46%": 0.15}, 0.65),
+        ({"46%": 0.3}, 0.3),
+    ],
+)
+def test_a_number_keeps_only_the_doubt_that_its_variants_do_not_explain(alternatives, confidence):
+    number = Word(
+        "4.6%", confidence=0.3, alternatives=tuple(Alternative(*each) for each in alternatives.items())
+    )
+    assert without_written_variants([number], "en")[0].confidence == confidence
 
 
 @pytest.mark.parametrize(
