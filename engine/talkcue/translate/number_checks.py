@@ -15,6 +15,7 @@ _ROMAN_NUMERAL = re.compile(r"\b(?=[XV]|I[IVX])(X{0,2})(IX|IV|V?I{0,3})(?:e|ème
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _AFTERNOON_HOUR = re.compile(r"\b(1[3-9]|2[0-4]) ?(?:h|Uhr|:\d\d)")
 _LANGUAGES_WITH_NUMBER_WORDS = ("de", "en", "es", "fr", "it", "nl", "pt")  # those that text_to_num reads
+_BEFORE_THREE_DIGITS = re.compile(r"(?<=[^\W\d]) (?=\d{3})")
 _MIN_REPAIRED_DIGITS = 3
 
 _DECIMAL = re.compile(rf"(?:{_NUMBER.pattern})(?:[.,]\d+)?")
@@ -139,7 +140,8 @@ def _in_digits(text: str, language: str) -> str:
         return text
     from text_to_num import alpha2digit
 
-    return str(alpha2digit(text, language, 0))
+    apart = _BEFORE_THREE_DIGITS.sub("  ", text)  # or "ein 125-Kilo-Mann" would be read as 1 125
+    return str(alpha2digit(apart, language, 0))
 
 
 def _parted(text: str) -> str:

@@ -159,7 +159,7 @@ class UndecidedEncoder:
     """Finds every two texts and words a little less alike than a translation should be."""
 
     def encode(self, texts):
-        vectors = [np.array([1, 0]) if words[0].text == "We" else np.array([0.56, 0.83]) for words in texts]
+        vectors = [np.array([1, 0]) if words[0].text == "We" else np.array([0.5, 0.866]) for words in texts]
         return [
             Encoded(each, np.tile(each, (len(words), 1))) for each, words in zip(vectors, texts, strict=True)
         ]

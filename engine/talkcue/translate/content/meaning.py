@@ -1,7 +1,8 @@
 """Finds cues that have nothing to do with the source, and translations that leave part of it out.
 
-Subtitlers translate freely, so each threshold is one that under 1 in 100 of their cues passes, in the talks
-on which benchmarks/meaning.py tunes.
+Subtitlers translate freely, so the thresholds are lenient. In the talks on which benchmarks/meaning.py tunes,
+they still find 85 % of unrelated cues, and half of the cues that lost their second half. At 0.57 and 3.6 those
+are 95 % and 70 %, but a translator who condenses much then has over one cue in ten flagged.
 """
 
 import math
@@ -15,14 +16,14 @@ from talkcue.translate.content.length import alphabetic_length
 from talkcue.translate.content.likeness import Likeness
 
 _LEAST_LETTERS = 16  # in a cue that can be judged by its meaning
-_LEAST_RELATEDNESS = 0.57
+_LEAST_RELATEDNESS = 0.51
 _SURELY_RELATED_WORDS = 0.8  # then the cue need not be encoded alone
-_DOUBTFUL_RELATEDNESS = 0.65  # below which the translation model is asked as well
+_DOUBTFUL_RELATEDNESS = 0.6  # below which the translation model is asked as well
 _NEUTRAL_SUPPORT = 0.25  # in nats for each letter; an unrelated cue has about none
 _RELATEDNESS_PER_SUPPORT = 0.1
 
 _OMITTED_WORDS = 3  # in the run of source words that is translated least
-_MOST_SHORTFALL = 3.6  # in square roots of the source's length, by which lengths vary (Gale and Church, 1993)
+_MOST_SHORTFALL = 4.4  # in square roots of the source's length, by which lengths vary (Gale and Church, 1993)
 _USUAL_LEAST_LIKENESS = 0.5  # of such a run
 _SHORTFALL_PER_LIKENESS = 4
 

@@ -80,6 +80,8 @@ def _stem(word: str) -> str:
 def _is_replaced(name: _Name, other: _Name, likeness: Likeness) -> bool:
     if name.opens_sentence or other.opens_sentence or abs(name.place - other.place) > _MOST_APART:
         return False
+    if name.text in other.text:  # it has become part of a compound
+        return False
     return all(likeness.of_words([each.word]) < _LEAST_LIKENESS for each in (name, other))
 
 

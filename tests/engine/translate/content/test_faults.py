@@ -58,6 +58,8 @@ def test_a_fault_is_found_and_its_words_are_marked(source, text, language, expec
         ("It cost two billion.", "Costó dos mil millones.", "es"),
         ("We saw 1,500 whales.", "Wir sahen 1.500 Wale.", "de"),
         ("It is 30 feet long.", "Es ist 9 Meter lang.", "de"),
+        ("He is a 250-pound man.", "Er ist ein 115-Kilo-Mann.", "de"),
+        ("Whether we are or are not.", "Ob wir es sind oder nicht.", "de"),
         ("It is two miles away.", "C'est à trois kilomètres.", "fr"),
         ("We saw a dozen whales.", "Nous avons vu 12 baleines.", "fr"),
         ("Both of us came.", "Nous sommes venus tous les deux.", "fr"),
