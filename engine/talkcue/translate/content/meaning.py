@@ -1,8 +1,8 @@
 """Finds cues that have nothing to do with the source, and translations that leave part of it out.
 
 Subtitlers translate freely, so the thresholds are lenient. In the talks on which benchmarks/meaning.py tunes,
-they still find 85 % of unrelated cues, and half of the cues that lost their second half. At 0.57 and 3.6 those
-are 95 % and 70 %, but a translator who condenses much then has over one cue in ten flagged.
+they still find 85 % of unrelated cues, and half of the cues that lost their second half. At 0.57 and 3.6
+those are 95 % and 70 %, but a translator who condenses much then has over one cue in ten flagged.
 """
 
 import math
