@@ -8,6 +8,7 @@ accented letters, and any caption that follows another closely.
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from talkcue.document.markup import PLAIN, Style
 from talkcue.frame_rate import FrameRate, Timecode
@@ -54,8 +55,7 @@ def _fit(subtitles: SubtitleFile, report: FitReport) -> SubtitleFile:
     writable = filter(None, (fit_characters(entry, repertoire, report) for entry in subtitles.entries))
     with_text = (entry for entry in writable if entry.text.strip())
     timed = one_at_a_time(on_frames(with_text, rate, report, zero_frame=zero_frame), report)
-    laid_out = filter(None, (fit_lines(entry, subtitles.language, grid, report) for entry in timed))
-    entries = tuple(laid_out)
+    entries = tuple(filter(None, (fit_lines(entry, subtitles.language, grid, report) for entry in timed)))
     _report_delays(list(_schedule(entries, rate, zero_frame)), rate, zero_frame, report)
     return replace(subtitles, entries=entries, frame_rate=rate)
 
@@ -198,6 +198,7 @@ def _margin_for(style: Style) -> int:
     return max(0, len(scc_codes.mid_row_codes(PLAIN, style)) - 1)
 
 
+@lru_cache
 def _as_shown(style: Style) -> Style:
     colour = unless_white(hex_colour(style.colour))
     return Style(

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from talkcue.document.markup import PLAIN, Style
 from talkcue.subtitles.formats.colours import WEBVTT_COLOURS, hex_colour, unless_white
@@ -113,6 +113,7 @@ def _text_width(stretches: Sequence[TextRun]) -> int:
     return sum(len(stretch.text) for stretch in stretches) + sum(gaps)
 
 
+@lru_cache
 def _as_shown(style: Style) -> Style:
     colour = hex_colour(style.colour)
     return Style(
