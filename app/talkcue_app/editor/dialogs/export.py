@@ -14,7 +14,7 @@ from talkcue.i18n import _, pgettext
 from talkcue.review.export_checks import ExportRemark, export_checklist
 from talkcue.subtitles.fitting import frame_rate_of
 from talkcue.subtitles.formats.fit_times import ASSUMED_RATE
-from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, offered_formats, writer_for
+from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, offered_formats, writable_formats, writer_for
 from talkcue.subtitles.without_labels import project_without_labels
 from talkcue.text.spelling import Speller
 from talkcue_app import preferences
@@ -267,9 +267,9 @@ def _start_options(opened_formats: Collection[str]) -> list[tuple[str, Timecode 
     """Return the time codes that the video may start at. A file that had its own keeps that at first."""
     starts = (Timecode(hours, 0, 0, 0) for hours in _USUAL_START_HOURS)
     options = [(_("Video starts at {timecode}").format(timecode=start), start) for start in starts]
-    writers = (format.writer for format in offered_formats(opened_formats) if format.name in opened_formats)
-    if any(writer and writer.takes_start_timecode for writer in writers):
-        return [(_("Video starts as in the original"), None), *options]
+    for format in writable_formats():
+        if format.name in opened_formats and writer_for(format.name).takes_start_timecode:
+            return [(_("{format} starts as the original did").format(format=format.title), None), *options]
     return [*options]
 
 
