@@ -10,7 +10,7 @@ from talkcue.text.normalise import strip_punctuation
 # A priority is the number of wrong words that a stop is expected to mend, weighted by what is at stake.
 # From this much a word stops the review, and from this much the stop is worth a person's time.
 LEAST_PRIORITY = 0.1
-WORTHWHILE_PRIORITY = 0.3
+WORTHWHILE_PRIORITY = 1 / 3
 _DECIDING_MS = 5000  # a guess at what a stop takes besides its replay
 
 # A translator's doubt is also that between good wordings, so it takes more of it to earn a mark:
