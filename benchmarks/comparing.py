@@ -77,11 +77,14 @@ def main() -> None:
         "cut differently": timed(cut_again(corrected(texts, 0.2)), 300),
         "no word in common": timed(texts_of(args.folder, "fr", args.cues), 300),
     }
-    print("case\tchanges\tcompare\treject all\tHTML\tXLSX")
+    print("case\tchanges\tcompare\tagain\treject all\tHTML\tXLSX")
     for name, shown in cases.items():
         document = Document.of(Settings("de"), cues_of(shown))
         marks = [time.process_time()]
-        changes = open_changes(document, version, compare(document, version))
+        pairs = compare(document, version)
+        changes = open_changes(document, version, pairs)
+        marks.append(time.process_time())
+        open_changes(document, version, compare(document, version, pairs))  # as the editor does after an edit
         marks.append(time.process_time())
         decide(document, version, changes, accept=False)
         marks.append(time.process_time())

@@ -30,7 +30,7 @@ def parse_workbook(content: bytes, path: Path, text_of: Callable[[object], str])
         if isinstance(error, PasswordError) or _ENCRYPTION_MARK in content:
             message = _("{path} is locked with a password: save a copy without one.")
         else:
-            message = _("{path} cannot be read as a spreadsheet ({cause}): save it again as XLSX or CSV.")
+            message = _("{path} cannot be read as a spreadsheet ({cause}): save it again as XLSX.")
         raise TalkcueError(message.format(path=path, cause=cause(error))) from error
     name = _("{path}, sheet “{sheet}”") if len(sheets) > 1 else "{path}"
     return [Table(name.format(path=path, sheet=title), rows) for title, rows in sheets.items()]

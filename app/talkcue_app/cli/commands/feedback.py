@@ -3,7 +3,8 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from talkcue.document.model import Document, VersionKind
+from talkcue import languages
+from talkcue.document.model import Document, Version, VersionKind
 from talkcue.editing.comments import comment_on, comments_by_cue, put_comments
 from talkcue.editing.importing import import_cues
 from talkcue.errors import TalkcueError
@@ -29,11 +30,12 @@ def _report(args: Namespace) -> int:
     language = args.language or language_to_report(document)
     if args.source:
         document = _with_source(args, document, language)
+    version: Version | None
     if args.against:
         version = read_version(args.against, language, VersionKind.EARLIER, args.encoding, say)
-        report = make_report(document, language, version, args.file.stem)
     else:
-        report = make_report(document, language, version_to_report(document, language), args.file.stem)
+        version = version_to_report(document, language)
+    report = make_report(document, language, version, languages.split_file_name(args.file.name)[0])
     output.write(write(report), made_from=args.file)
     say(report.summary)
     return output.exit_status

@@ -16,6 +16,7 @@ from talkcue_app.ui.registry import Registry
 from talkcue_app.ui.widgets import button, column, icon_button, label, row, without_keyboard
 
 _CONTEXT_WORDS = 12
+_BUTTON_TEXT_TOP = 6  # pixels, so that a comment's first line is level with the buttons' titles
 _MOST_LINES = 4  # of text in a bar, so that it leaves room for the cues
 
 
@@ -28,10 +29,10 @@ class _Bar(QFrame):
         self._titles: dict[QPushButton, tuple[str, str]] = {}
         self.text = label(wrap=True)
         self.text.setMinimumWidth(1)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignVCenter)
-        self.text.setMaximumHeight(_MOST_LINES * self.fontMetrics().lineSpacing())
+        self.text.setAlignment(Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignTop)
+        self.text.setMaximumHeight(_MOST_LINES * self.fontMetrics().lineSpacing() + _BUTTON_TEXT_TOP)
         self.setProperty("card", True)
-        self.setContentsMargins(8, 0, 0, 0)
+        self.setContentsMargins(8, 0, 4, 0)
         self.hide()
 
     def _button(self, title: str, command: str) -> QPushButton:
@@ -99,6 +100,7 @@ class CommentBar(_Bar):
         self._take = self._button(_("Use it"), "comments.take")
         line = row(self.text, self._take, self._button(_("Edit…"), "comments.edit"), margin=4)
         line.setStretch(0, 1)
+        self.text.setContentsMargins(0, _BUTTON_TEXT_TOP, 0, 0)
         self.setLayout(line)
         comments.changed.connect(self._refresh)
         selection.moved.connect(self._refresh)
