@@ -13,7 +13,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from talkcue.document.model import Cue
+from talkcue.document.model import Cue, visible_words
 from talkcue.subtitles.breaches import BreachKind
 from talkcue.subtitles.cue_timing import MAX_DELAY_MS, reading_ms
 from talkcue.subtitles.dialogue import as_measured
@@ -27,6 +27,7 @@ _NEIGHBOURS = 4  # on either side of a breach, which may give way to it
 # Viewers notice a start that is off the speech. They hardly notice a cue that lingers.
 _START_WEIGHT = 5.0
 _LINGER_WEIGHT = 0.2
+_UNSHOWN_SPEECH_WEIGHT = 1.0  # on top, for ending while the cue's words are still being said
 _ON_SHOT_CHANGE_SHARE = 0.2  # of the cost of moving, since an edge on a cut is better than one clear of it
 
 _TOO_FAST_COST = _START_WEIGHT * MAX_DELAY_MS  # so no start moves by more than that for reading's sake
@@ -231,7 +232,16 @@ def _end_costs(limits: _Limits, ends: _Times, next_start_ms: int | None, rules: 
     free_from_ms = end_ms if next_start_ms is None else min(end_ms, next_start_ms)
     costs = np.maximum(free_from_ms - ends, _LINGER_WEIGHT * np.abs(ends - free_from_ms))
     costs[0] = 0
-    return _with_shot_change_costs(costs, ends, limits, rules, is_end=True)
+    costs = _with_shot_change_costs(costs, ends, limits, rules, is_end=True)
+    if spoken_until_ms := _end_of_speech_ms(limits.cue):
+        costs += _UNSHOWN_SPEECH_WEIGHT * np.maximum(min(spoken_until_ms, free_from_ms) - ends, 0)
+    return costs
+
+
+def _end_of_speech_ms(cue: Cue) -> int | None:
+    """Return when the last word has been said, if that is known and the word starts within the cue."""
+    words = visible_words(cue.words)
+    return words[-1].end_ms if words and cue.start_ms <= (words[-1].start_ms or 0) < cue.end_ms else None
 
 
 def _with_shot_change_costs(

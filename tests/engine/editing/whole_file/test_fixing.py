@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -54,6 +55,14 @@ def test_starts_give_way_where_ends_alone_cannot_mend_a_short_cue():
 def test_an_edge_goes_onto_a_shot_change_or_clear_of_it(before, after):
     result = fixed(project(cue(*before), shots=[5000], frame_rate=FrameRate(25)))
     assert times(result)[0] == pytest.approx(after, abs=40)
+    assert breach_kinds(result) == []
+
+
+def test_a_cue_runs_on_past_a_shot_change_rather_than_leave_while_it_is_still_said():
+    spoken = cue(2000, 5450)
+    spoken = replace(spoken, words=(replace(spoken.words[0], start_ms=2000, end_ms=5450),))
+    result = fixed(project(spoken, cue(5533, 8000), shots=[5000]))
+    assert times(result)[0] == pytest.approx((2000, 5500), abs=20)
     assert breach_kinds(result) == []
 
 
