@@ -71,7 +71,7 @@ def save_during(monkeypatch, owner, step, path, result=None):
 @pytest.mark.parametrize(
     ("command", "owner", "step", "result", "expected"),
     [
-        ("convert a.srt -o out.fr.vtt", convert, "render_subtitle_file", None, "far too soon"),
+        ("convert a.srt -o out.fr.vtt", convert, "read_subtitle_file", None, "far too soon"),
         ("combine a.ctm a.ctm -o out.ctm", combine, "rover", None, "hello"),
         ("score a.txt a.txt --lines out.txt", score, "score_files", None, "Good morning"),
         ("memory export -o out.tmx", memory, "pairs_of", None, "Bonjour"),
