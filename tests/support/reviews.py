@@ -4,7 +4,7 @@ from python_calamine import CalamineWorkbook
 
 from editor_talk import subtitle_cues
 from talkcue.document.model import Cue, Document, Recognised, Settings, VersionKind
-from talkcue.editing.versions import version_of
+from talkcue.editing.versions import start_review, version_of
 from talkcue.editing.words import retype
 from talkcue.text.cue_sentences import with_sentences
 from talkcue.text.words import words_from
@@ -31,10 +31,14 @@ def project(cues, **settings):
 
 
 def received(lines=LINES, **settings):
-    """Return a project as it is once a file with these lines has been opened."""
+    """Return a project as it is once a file with these lines has been opened for review."""
     cues = subtitle_cues(lines)
     version = version_of(cues, "en", "talk.en.srt", VersionKind.RECEIVED)
     return project(cues, **settings).updated({version.id: version})
+
+
+def under_review(document):
+    return start_review(document, "talk.talkcue").applied_to(document)
 
 
 def retyped(document, number, text, language="en"):

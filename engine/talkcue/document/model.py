@@ -265,7 +265,7 @@ class VersionCue:
 class VersionKind(StrEnum):
     """How a version stands to the project. The values are stored in projects, so they never change."""
 
-    RECEIVED = "received"  # as somebody handed it over; taken without being asked for
+    RECEIVED = "received"  # as the project had it when a person began to review it
     EARLIER = "earlier"  # the project's cues are changes to it
     PROPOSED = "proposed"  # its cues are changes to the project's
 

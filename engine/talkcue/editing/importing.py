@@ -18,7 +18,7 @@ from talkcue.document.model import (
 )
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.sentences import join_records
-from talkcue.editing.versions import add_version, version_of
+from talkcue.editing.versions import add_version, is_under_review, version_of
 
 # A file that translates this share of the sentences is taken as whole. What it lacks is then a fault for the
 # person to see, and no model fills it in.
@@ -28,14 +28,15 @@ _WHOLE_SHARE = 0.9
 def import_file(document: Document, header: Header, cues: Sequence[Cue]) -> Patch:
     """Import a subtitle file's cues, and put its header in place of the one that the language had.
 
-    The cues are also kept as they were received, so that a reviewer's changes can be reported.
+    In a project under review, the cues are also kept as they were received.
     """
     old = document.headers.get(header.language)
     patch = import_cues(document, header.language, cues)
+    patch = patch.then(Patch.of(document, [header], [old] if old else []))
+    if not is_under_review(document):
+        return patch
     received = version_of(cues, header.language, header.name, VersionKind.RECEIVED)
-    return patch.then(Patch.of(document, [header], [old] if old else [])).then(
-        add_version(document, received)
-    )
+    return patch.then(add_version(document, received))
 
 
 def import_cues(document: Document, language: str, cues: Sequence[Cue]) -> Patch:

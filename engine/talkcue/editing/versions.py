@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from talkcue.document.authorship import is_persons_word
 from talkcue.document.markup import PLAIN
-from talkcue.document.model import Cue, Decision, Document, Origin, Version, VersionCue, VersionKind
+from talkcue.document.model import Cue, Decision, Document, Version, VersionCue, VersionKind
 from talkcue.document.patch import Patch
 from talkcue.editing.words import word_offsets
 
@@ -46,18 +45,23 @@ def remove_versions(document: Document, versions: Sequence[Version]) -> Patch:
     return Patch.of(document, remove=[*versions, *decisions])
 
 
-def with_received_versions(document: Document, name: str) -> Document:
-    """Return somebody else's project with each language kept as it arrived. Its other versions stay.
+def start_review(document: Document, name: str) -> Patch:
+    """Keep each language as it is now, so that changes can be reported. Other versions stay.
 
-    What only the machine has written, as in a batch, is nobody's work to review.
+    Only a person's request may lead here: from now on, the project holds words that they remove.
     """
-    words = (word for language in document.languages for cue in document.cues(language) for word in cue.words)
-    if not any(is_persons_word(word) or word.origin is Origin.IMPORTED for word in words):
-        return document
     received = []
     for language in document.languages:
         version = version_of(document.cues(language), language, name, VersionKind.RECEIVED)
-        latest = versions_in(document, language)[:1]
-        if version.cues and [version.cues] != [each.cues for each in latest]:
+        latest = latest_received(document, language)
+        if version.cues and not (latest and latest.cues == version.cues):
             received.append(version)
-    return Patch.of(document, received).applied_to(document)
+    return Patch.of(document, received)
+
+
+def latest_received(document: Document, language: str) -> Version | None:
+    return next((each for each in versions_in(document, language) if each.kind is VersionKind.RECEIVED), None)
+
+
+def is_under_review(document: Document) -> bool:
+    return any(version.kind is VersionKind.RECEIVED for version in document.versions)

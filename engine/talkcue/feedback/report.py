@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from talkcue.document.model import Comment, Document, Version, VersionKind
 from talkcue.editing.comments import cue_of, holder_of, nearest_cue
-from talkcue.editing.versions import version_of, versions_in
+from talkcue.editing.versions import latest_received, version_of, versions_in
 from talkcue.feedback.changes import ChangeKind, Pair, compare
 from talkcue.feedback.marking import describe_change
 from talkcue.i18n import _, ngettext
@@ -79,9 +79,7 @@ class Report:
 
 def version_to_report(document: Document, language: str) -> Version | None:
     """Return the version that a reviewer last received or, failing that, the last that was compared."""
-    versions = versions_in(document, language)
-    received = [version for version in versions if version.kind is VersionKind.RECEIVED]
-    return next(iter(received or versions), None)
+    return latest_received(document, language) or next(iter(versions_in(document, language)), None)
 
 
 def language_to_report(document: Document, preferred: Sequence[str] = ()) -> str:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from editor_talk import subtitle_cues, talk, texts, times
-from reviews import LINES, cues_at, project, received, retyped
+from reviews import LINES, cues_at, project, received, retyped, under_review
 from talkcue.document import storage
 from talkcue.document.model import VersionKind
 from talkcue.editing import cues as cue_edits
 from talkcue.editing.history import History
-from talkcue.editing.versions import version_cue, version_of, with_received_versions
+from talkcue.editing.versions import version_cue, version_of
 from talkcue.editing.words import toggle_style
 from talkcue.errors import TalkcueError
 from talkcue.feedback.changes import compare, open_changes
@@ -136,11 +136,12 @@ def test_a_template_takes_words_but_not_times():
     assert texts(decide(document, version, [wording], accept=True).applied_to(document)) == ["One dog."]
 
 
-def test_somebodys_project_is_kept_as_it_arrived_but_the_machines_is_not():
-    assert not with_received_versions(talk(), "talk.talkcue").versions
-    opened = with_received_versions(retyped(talk(), 1, "Bonjour.", "fr"), "talk.talkcue")
-    assert [version.cues[0].text for version in opened.versions] == ["Good evening.", "Bonjour."]
-    assert with_received_versions(opened, "copy.talkcue").versions == opened.versions
+def test_a_review_keeps_each_language_once_until_it_is_edited():
+    document = under_review(talk())
+    assert [version.cues[0].text for version in document.versions] == ["Good evening.", "Bonsoir."]
+    assert under_review(document).versions == document.versions
+    again = under_review(retyped(document, 1, "Bonjour.", "fr"))
+    assert [version.cues[0].text for version in again.versions] == ["Good evening.", "Bonsoir.", "Bonjour."]
 
 
 def random_cues(rng, words):

@@ -6,10 +6,9 @@ from dataclasses import replace
 import lxml.html
 
 from editor_talk import talk
-from reviews import received, retyped, sheet_rows
+from reviews import received, retyped, sheet_rows, under_review
 from talkcue.editing import cues
 from talkcue.editing.comments import comment_on, put_comments
-from talkcue.editing.versions import with_received_versions
 from talkcue.feedback.page import write_page
 from talkcue.feedback.report import language_to_report, make_report, version_to_report
 from talkcue.feedback.sheet import write_sheet
@@ -29,7 +28,7 @@ def report_of(document):
 
 
 def test_the_page_lists_changes_and_comments_beside_the_source():
-    document = with_received_versions(retyped(talk(), 1, "Salut.", "fr"), "talk.talkcue")
+    document = under_review(retyped(talk(), 1, "Salut.", "fr"))
     document = with_comment(retyped(document, 2, "Nous avons bâti un bateau", "fr"), 5, "Good.", "fr")
     page = lxml.html.fromstring(write_page(report_of(document)))
     assert [[cell.text_content() for cell in row][1:] for row in page.xpath("//tr[td]")] == [

@@ -10,7 +10,7 @@ from talkcue.document.model import Comment, Cue, VersionKind
 from talkcue.document.patch import Patch
 from talkcue.document.storage import SUFFIX
 from talkcue.editing.comments import comment_on, put_comments, take_proposal
-from talkcue.editing.versions import remove_versions
+from talkcue.editing.versions import remove_versions, start_review
 from talkcue.editing.words import words_touching
 from talkcue.errors import TalkcueError
 from talkcue.feedback.corrections import import_corrections
@@ -110,6 +110,12 @@ class FeedbackMenu:
     def delete_comments(self) -> None:
         comments = self.comments.in_row()
         self.selection.edit(_("Delete comments"), lambda document: Patch.of(document, remove=comments))
+
+    @commands.add("changes.start", _("Start a review"), submenu=_CHANGES)
+    def start_review(self) -> None:
+        name = self.session.path.name if self.session.path else self.session.name
+        self.selection.edit(_("Start a review"), partial(start_review, name=name))
+        self.messages.tell(_("The project keeps the subtitles as they are now, to report your changes."))
 
     @commands.add(
         "changes.show",

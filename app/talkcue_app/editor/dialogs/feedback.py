@@ -87,7 +87,8 @@ class ReportDialog(FormDialog):
         self._report: Report = make_report(
             self._document, self.language.currentData(), version, self._project.name
         )
-        self.summary.setText(self._report.summary)
+        advice = _("To list changes, first choose Review > Changes > Compare with a file.")
+        self.summary.setText(self._report.summary + ("" if any(self._versions) else f"\n{advice}"))
 
     def _write(self) -> None:
         folder = self.folder.path or self._project.parent

@@ -176,8 +176,9 @@ class SubtitlesDialog(_NewProjectDialog):
         self.note(
             _("To open a translation beside its source, open the source first, then choose Import subtitles.")
         )
+        self.is_for_review = False
         self.review = self.buttons.addButton(_("Revie&w it"), QDialogButtonBox.ButtonRole.ActionRole)
-        self.review.setToolTip(_("Open it to correct it, with nothing translated or locked."))
+        self.review.setToolTip(_("Keep it as it is now, to report your changes. Nothing is translated."))
         self.review.clicked.connect(self._open_for_review)
         self.commit = self._commit
 
@@ -186,6 +187,7 @@ class SubtitlesDialog(_NewProjectDialog):
 
     def _open_for_review(self) -> None:
         if self.attempt(self._commit_for_review):
+            self.is_for_review = True
             self.done(self.DialogCode.Accepted)
 
     def _commit(self) -> None:

@@ -5,13 +5,11 @@ from pathlib import Path
 from talkcue.document import storage
 from talkcue.document.autosave import Autosave, Recovery, recoverable
 from talkcue.editing.recognition.grown_recording import resume_after_growth
-from talkcue.editing.versions import with_received_versions
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue_app import preferences
 from talkcue_app.editor.project.bookmarks import return_to_place
 from talkcue_app.editor.project.claim import ProjectClaim
-from talkcue_app.editor.project.own_saves import is_own_save
 from talkcue_app.editor.project.reading import SavedProject, read_project, read_unsaved_work
 from talkcue_app.editor.project.saving import Saver
 from talkcue_app.editor.state.messages import Messages
@@ -79,10 +77,7 @@ class ProjectOpener:
         latest = read_project(self._workspace, path) if was_saved_meanwhile else saved
         if latest is None:
             return
-        document = (
-            latest.document if is_own_save(path) else with_received_versions(latest.document, path.name)
-        )
-        project = self._workspace.start_project(document, path)
+        project = self._workspace.start_project(latest.document, path)
         return_to_place(project)
         session = project.session
         session.stamp = latest.stamp

@@ -13,7 +13,6 @@ from talkcue_app.background.qt_dispatch import call_on_interface_thread
 from talkcue_app.background.worker import Task, Worker
 from talkcue_app.editor.project.bookmarks import remember_place
 from talkcue_app.editor.project.claim import ProjectClaim
-from talkcue_app.editor.project.own_saves import note_own_save
 from talkcue_app.editor.state.background_work import BackgroundWork
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.session import ProjectSession
@@ -109,7 +108,6 @@ class Saver:
             self._claim.take(path)
         session.mark_saved(document, path, stamp)
         preferences.add_recent_project(path)
-        note_own_save(path)
         remember_place(self._workspace.require_project())
         self._messages.withdraw("file.save_as")
         self._messages.tell(_("Saved {path}").format(path=path))

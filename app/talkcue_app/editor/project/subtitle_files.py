@@ -8,10 +8,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialogButtonBox
 
 from talkcue import languages
-from talkcue.document.model import Document, Recognised, Settings, VersionKind
+from talkcue.document.model import Document, Recognised, Settings
 from talkcue.editing.importing import import_file
 from talkcue.editing.source_lock import is_source_locked
-from talkcue.editing.versions import version_of
+from talkcue.editing.versions import start_review
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.subtitles.formats.model import SubtitleFile
@@ -59,7 +59,7 @@ class SubtitleOpener:
         if file.encoding:  # to which the language is a clue
             file = self._encodings.read(path, settings.language, encoding, open_again)
         if self._saver.may_close_project():
-            self._start_project(settings, replace(file, language=settings.language))
+            self._start_project(settings, replace(file, language=settings.language), dialog.is_for_review)
 
     def import_into_project(self, path: Path) -> None:
         """Ask for the file's language, and have the file replace what the open project has in it."""
@@ -85,7 +85,7 @@ class SubtitleOpener:
         else:
             self._read_and_import(project, path, language.currentData())
 
-    def _start_project(self, settings: Settings, file: DecodedSubtitles) -> None:
+    def _start_project(self, settings: Settings, file: DecodedSubtitles, is_for_review: bool) -> None:
         path, language, text = file.path, file.language, file.subtitles.plain_text
         header, cues = header_of(file.subtitles, language, path), cues_of(file.subtitles, language)
         if language == "en" and not settings.client and is_british(text):  # or the speller would object to it
@@ -93,8 +93,9 @@ class SubtitleOpener:
         rate = file.subtitles.frame_rate
         if rate and all(is_on_frames(cue, rate) for cue in cues):  # as in EBU STL, SCC and iTT
             settings = replace(settings, frame_rate=rate)
-        received = version_of(cues, language, path.name, VersionKind.RECEIVED)
-        document = Document.of(settings, [header, *cues, received, Recognised(finished=True)])
+        document = Document.of(settings, [header, *cues, Recognised(finished=True)])
+        if is_for_review:
+            document = start_review(document, path.name).applied_to(document)
         project = self._workspace.start_project(document, None)
         session = project.session
         session.rename(without_language(path), path.parent)

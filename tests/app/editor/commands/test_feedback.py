@@ -3,7 +3,6 @@
 from editor_talk import texts
 from memory_files import srt
 from reviews import received, save_rows, sheet_rows
-from talkcue.document import storage
 
 SOURCE = srt((1, 3, "We built a boat."), (4, 6, "It can float."), (7, 9, "Thank you."))
 TRANSLATION = srt((1, 3, "Wir bauten ein Boot."), (4, 6, "Es kann fliegen."), (7, 9, "Danke."))
@@ -44,6 +43,7 @@ def test_no_model_fills_in_a_translation_that_is_under_review(person, tmp_path):
     review(person, tmp_path / "talk.en.srt")
     person.in_dialogs(lambda: person.drop(tmp_path / "talk.de.srt"), person.entering())
     assert person.document.settings.targets == ("de",) and not person.document.settings.machine_targets
+    assert [version.name for version in person.document.versions] == ["talk.en.srt", "talk.de.srt"]
 
 
 def test_a_comment_is_marked_shown_found_and_undone(person):
@@ -94,15 +94,19 @@ def test_a_clients_sheet_comes_back_as_one_step(person, tmp_path):
     assert person.bench.change_bar.isHidden()
 
 
-def test_ones_own_save_is_not_taken_for_somebody_elses(person, tmp_path):
-    person.open(received())
-    person.type("Yes. ")
-    person.press("Ctrl+S")
-    person.until(lambda: not person.session.unsaved)
-    person.window.files.open(tmp_path / "talk.talkcue")
-    assert person.document.versions == storage.load(tmp_path / "talk.talkcue").versions
+def test_a_project_keeps_removed_words_only_from_the_start_of_a_review(person, tmp_path):
+    (tmp_path / "talk.de.srt").write_text(TRANSLATION)
+    person.in_dialogs(lambda: person.window.files.open(tmp_path / "talk.de.srt"), person.entering())
+    assert not person.document.versions
+    person.session.unsaved = False
+    person.open(person.document)
+    assert not person.document.versions
+    trigger(person, "changes.start")()
+    person.type("Ja. ")
     person.press("Alt+PgDown")
-    assert "Yes." in person.bench.change_bar.text.text()
+    assert "Ja." in person.bench.change_bar.text.text()
+    trigger(person, "changes.forget")()
+    assert not person.document.versions and person.bench.change_bar.isHidden()
 
 
 def test_a_comment_quotes_the_selected_words_or_the_source_that_has_no_translation(person, tmp_path):
