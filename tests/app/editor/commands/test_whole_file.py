@@ -125,3 +125,19 @@ def test_a_shot_change_is_added_snapped_to_and_removed(person):
     person.playback.seek(0)
     person.press("Alt+Shift+PgDown", "Ctrl+Shift+K")
     assert person.document.shot_changes.times_ms == ()
+
+
+def test_replacing_in_a_locked_template_is_refused_before_anything_is_previewed(person):
+    person.open(subtitles(["Hello there.", "How are you?"], template=True))
+    person.selection.go_to_cue(person.document.cues("en")[0])
+    person.press("Ctrl+H")
+    person.bench.find_bar.is_regex.click()
+    person.type("H.")
+
+    def read_and_leave(dialog):
+        assert "text is locked" in dialog.problem.text()
+        assert not dialog.model.changes
+        person.press("Escape")
+
+    person.in_dialogs("Ctrl+Shift+H", read_and_leave)
+    assert texts(person.document) == ["Hello there.", "How are you?"]
