@@ -3,6 +3,7 @@
     python benchmarks/speakers_peer.py RECORDING...
 
 For each recording it prints a line of JSON: the turns, and the processor seconds once the models were loaded.
+senko's Linux wheel needs AVX-512. On other processors, install it with `pip install --no-binary senko senko`.
 """
 
 import json
