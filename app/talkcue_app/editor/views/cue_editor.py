@@ -121,6 +121,9 @@ class CueEditor(QTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        has_alt = event.modifiers() & Qt.KeyboardModifier.AltModifier
+        if has_alt and self._is_shortcut(QKeySequence(event.keyCombination())):
+            return  # its command is disabled, and Qt would type the letter
         key = event.key()
         is_plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         if event.text():

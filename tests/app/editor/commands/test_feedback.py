@@ -121,3 +121,10 @@ def test_a_comment_quotes_the_selected_words_or_the_source_that_has_no_translati
     person.press("Down", "Down")
     person.in_dialogs("Ctrl+M", person.entering("missing"))
     assert [each.text for each in person.document.comments] == ["“bauten”: tense", "“Thank you.”: missing"]
+
+
+def test_the_keys_of_commands_that_have_nothing_to_act_on_type_nothing(person):
+    person.open(received())
+    before = person.document
+    person.press("Alt+M", "Alt+Shift+M", "Alt+Return", "Alt+Shift+Return", "Left", "Alt+Del")
+    assert texts(person.document) == texts(before)

@@ -38,6 +38,7 @@ def test_random_keys_raise_nothing_and_undo_to_the_start(person, seed):
         cue = person.selection.cue
         assert person.editor.text.split() == (cue.text.split() if cue else [])
     person.session.commit_typing()
+    person.press("Escape")  # the full-screen preview takes no edits
     person.press(*["Ctrl+Z"] * (len(person.session.history.done) - steps))
     assert person.document == start
 
