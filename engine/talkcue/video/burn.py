@@ -19,6 +19,7 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.container import open_input
 from talkcue.video.conversion import PIXEL_FORMAT, FrameConverter
+from talkcue.video.dolby_vision import is_dolby_vision_only
 from talkcue.video.overlaps import Shown, without_overlaps
 from talkcue.video.pictures import frames_of, undecodable
 from talkcue.video.remux import Packet, open_remuxer
@@ -29,7 +30,6 @@ Draw = Callable[[Sequence[Cue], int, int], NDArray[np.uint8]]
 _TIME_BASE = Fraction(1, 90_000)
 _ENCODER_OPTIONS = {"crf": "18", "preset": "veryfast"}
 _DEFAULT_FRAME_RATE = Fraction(25)
-_DOLBY_VISION_ONLY = ("dvh1", "dvhe")  # the tags of profile 5, which decodes as purple and green
 _MAX_DELAY_MS = 50  # a cue that the next frame would show later than this gets a frame of its own
 
 
@@ -53,7 +53,7 @@ def burn_in(
         if not remuxer.picture_streams:
             raise TalkcueError(_("{video} has no picture to draw subtitles on.").format(video=video))
         source = remuxer.picture_streams[0]
-        if source.codec_context and source.codec_context.codec_tag in _DOLBY_VISION_ONLY:
+        if is_dolby_vision_only(source):
             message = _("{name} has only Dolby Vision colours: burn into an HDR10 or SDR version of it.")
             raise TalkcueError(message.format(name=video.name))
         converter = FrameConverter(source, _first_frame(video, source.index))

@@ -19,6 +19,7 @@ from talkcue.media.container import open_input, read_tags
 from talkcue.media.decode import probe
 from talkcue.media.video_clock import read_video_clock
 from talkcue.system.privacy import most_private
+from talkcue.video.dolby_vision import is_dolby_vision_only
 
 _OPTIONS_BY_SUFFIX: dict[str, dict[str, str]] = {
     ".mkv": {},
@@ -207,8 +208,10 @@ def _copy_description(original: Stream, copy: Stream) -> None:
 
 
 def _hevc_tag(stream: Stream) -> str | None:
-    """Return the tag for HEVC in MP4: its own, or else hvc1. Apple's players refuse FFmpeg's usual, hev1."""
+    """Return the tag for HEVC in MP4. Apple's players refuse hev1, so only a video that has it keeps it."""
     codec = stream.codec_context
-    if codec.codec.canonical_name != "hevc":
+    if not isinstance(stream, av.VideoStream) or codec.codec.canonical_name != "hevc":
         return None
-    return codec.codec_tag if codec.codec_tag in ("hev1", "dvh1") else "hvc1"
+    if is_dolby_vision_only(stream):
+        return "dvh1"
+    return "hev1" if codec.codec_tag == "hev1" else "hvc1"

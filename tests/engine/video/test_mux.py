@@ -46,9 +46,8 @@ def make_dolby_vision(path, profile, tag):
     """Put the record that announces Dolby Vision into a silent HEVC video, whose header comes last."""
     options = ("-c:v", "libx265", "-x265-params", "log-level=none", "-tag:v", "hvc1", "-an")
     data = bytearray(make_video(path, *options, rate=1).read_bytes())
-    record = (
-        (32).to_bytes(4) + (b"dvvC" if profile > 7 else b"dvcC") + bytes([1, 0, profile << 1, 37]) + bytes(20)
-    )
+    box, compatibility = (b"dvvC", 4) if profile > 7 else (b"dvcC", 0)
+    record = (32).to_bytes(4) + box + bytes([1, 0, profile << 1, 37, compatibility << 4]) + bytes(19)
     for parent in (b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsd", b"hvc1"):
         at = data.rindex(parent)
         data[at - 4 : at] = (int.from_bytes(data[at - 4 : at]) + len(record)).to_bytes(4)
@@ -58,11 +57,17 @@ def make_dolby_vision(path, profile, tag):
     return path
 
 
+@pytest.mark.parametrize("in_matroska", [False, True])
 @pytest.mark.parametrize(("profile", "tag"), [(8, "hvc1"), (5, "dvh1")])
-def test_dolby_vision_stays_and_is_burnt_only_if_it_has_other_colours_too(tmp_path, profile, tag):
+def test_dolby_vision_stays_and_is_burnt_only_if_it_has_other_colours_too(
+    tmp_path, profile, tag, in_matroska
+):
     if b"libx265" not in ffmpeg("-encoders"):
         pytest.skip("needs an ffmpeg that encodes HEVC")
-    mux(video := make_dolby_vision(tmp_path / "in.mov", profile, tag), tmp_path / "out.mp4")
+    video = make_dolby_vision(tmp_path / "in.mov", profile, tag)
+    if in_matroska:
+        mux(video, video := tmp_path / "in.mkv")
+    mux(video, tmp_path / "out.mp4")
     picture = streams_of(tmp_path / "out.mp4")[0]
     assert (picture["codec_tag_string"], picture["side_data_list"][0]["dv_profile"]) == (tag, profile)
     with pytest.raises(TalkcueError, match="only Dolby Vision") if profile == 5 else nullcontext():
