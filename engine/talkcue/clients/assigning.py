@@ -6,8 +6,7 @@ from talkcue.clients.model import Client
 from talkcue.document.model import Document, Settings
 from talkcue.document.patch import Patch
 from talkcue.editing.settings import change_constraints
-from talkcue.editing.translation.machine import withdraw_translations
-from talkcue.editing.translation.status import FROM_MEMORY
+from talkcue.editing.translation.machine import withdraw_forbidden
 from talkcue.glossary.model import Glossary
 
 
@@ -21,12 +20,7 @@ def assign_client(document: Document, client: Client | None, former: Client | No
     changes_hands = (client.name if client else "") != before.client
     after = _without_terms_of(former, before) if former and changes_hands else before
     after = client.applied_to(after) if client else replace(after, client="")
-
-    def must_go(language: str, model: str) -> bool:
-        return changes_hands if model == FROM_MEMORY else not after.allows_machine_translation(language)
-
-    records = [record for record in document.translations() if must_go(record.language, record.model)]
-    patch = withdraw_translations(document, records)
+    patch = withdraw_forbidden(document, after)
     has_new_brief = changes_hands or _brief_of(before) != _brief_of(after)
     return patch.then(change_constraints(patch.applied_to(document), after, lambda record: has_new_brief))
 

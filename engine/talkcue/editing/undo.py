@@ -1,21 +1,38 @@
 """Taking back a person's step in a document that workers have gone on changing.
 
 The step's own changes go back exactly. A worker's translation stays, unless the step brings back other
-words for the same sentence or the same place: then the sentence is marked to be translated again.
+words for the same sentence or the same place: then the sentence is marked to be translated again. Nor does
+it stay if the step brings back another client, or a ban on machine translation.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from talkcue.document.authorship import belongs_to_person
-from talkcue.document.model import Cue, Document, Item, Settings, Translation
+from talkcue.document.model import SETTINGS_ID, Cue, Document, Item, Settings, Translation
 from talkcue.document.patch import Patch, changed_sentences, words_by_sentence
+from talkcue.editing.translation.machine import withdraw_forbidden
 
 _TranslationKey = tuple[str, int]  # a language and a sentence
 
 
 def undo_patch(document: Document, step: Patch) -> Patch:
     """Return the patch that undoes `step`. Undoing that in turn redoes it."""
+    withdrawal = _withdraw_forbidden_before(document, step)
+    if not withdrawal:
+        return _take_back(document, step)
+    return withdrawal.then(_take_back(withdrawal.applied_to(document), step))
+
+
+def _withdraw_forbidden_before(document: Document, step: Patch) -> Patch:
+    """Remove what workers have added that the settings from before the step do not allow."""
+    to_settings = Patch(tuple(change for change in step.changes if change.id == SETTINGS_ID))
+    if not to_settings:
+        return Patch()
+    return withdraw_forbidden(document, to_settings.inverse(document).applied_to(document).settings)
+
+
+def _take_back(document: Document, step: Patch) -> Patch:
     inverse = step.inverse(document)
     superseded = _superseded(document, inverse)
     outdated = {*_overtaken(document, step), *_translated_under(document, step)}
@@ -89,19 +106,20 @@ def _overtaken(document: Document, step: Patch) -> Iterator[_TranslationKey]:
 
 
 def _translated_under(document: Document, step: Patch) -> Iterator[_TranslationKey]:
-    """Yield what a worker has since translated under a formality or a term that the step chose."""
+    """Yield what a worker has since translated under a client, a formality or a term that the step chose."""
     change = next((change for change in step.changes if isinstance(change.after, Settings)), None)
     if not (change and isinstance(change.before, Settings) and isinstance(change.after, Settings)):
         return
-    formality_changed = change.before.address != change.after.address
-    terms = {each.term.casefold() for each in set(change.before.renderings) ^ set(change.after.renderings)}
-    if not (formality_changed or terms):
+    before, after = change.before, change.after
+    affects_all = (before.client, before.address) != (after.client, after.address)
+    terms = {each.term.casefold() for each in set(before.renderings) ^ set(after.renderings)}
+    if not (affects_all or terms):
         return
     changed_by_step = {change.id for change in step.changes}
     for record in document.translations():
         if record.id in changed_by_step:
             continue
-        is_affected = formality_changed or any(term in record.source_text.casefold() for term in terms)
+        is_affected = affects_all or any(term in record.source_text.casefold() for term in terms)
         if is_affected and not belongs_to_person(document, record.language, record.sentence):
             yield record.language, record.sentence
 

@@ -1,14 +1,20 @@
 import json
 import os
 from dataclasses import replace
+from functools import partial
 
 import pytest
+from hypothesis import given
 
-from editor_talk import subtitles, texts, worker_patch
+from editor_talk import subtitles, talk, texts, worker_patch
+from random_edits import assert_valid, steps, take
 from talkcue.clients.assigning import assign_client
 from talkcue.clients.model import Client
 from talkcue.clients.store import client_names, load_client, remove_client, save_client
+from talkcue.document.authorship import belongs_to_person
 from talkcue.document.model import EVERY_LANGUAGE, Rendering, Settings, TermNote
+from talkcue.editing.history import History
+from talkcue.editing.translation.machine import allow_machine_translation, forbid_machine_translation
 from talkcue.editing.translation.status import needs_translation
 from talkcue.editing.words import retype
 from talkcue.errors import TalkcueError
@@ -104,3 +110,25 @@ def test_a_client_who_bans_machine_translation_has_it_taken_out(acmes_project):
     strict = replace(ACME, without_machine_translation=(EVERY_LANGUAGE,))
     document = assign_client(acmes_project, strict, strict).applied_to(acmes_project)
     assert texts(document, "fr") == ["Secret.", "Trois."]
+
+
+@given(steps("worker", "worker", "allow", "forbid"))
+def test_no_edit_or_undo_leaves_a_models_words_under_a_ban(taken):
+    history, persons_words = History(talk()), set()
+    for kind, *arguments in taken:
+        settings = history.document.settings
+        if kind == "worker":
+            for language in settings.machine_targets:
+                history.receive(worker_patch(history.document, language))
+        elif kind in ("allow", "forbid"):
+            edit = allow_machine_translation if kind == "allow" else forbid_machine_translation
+            history.edit(kind, partial(edit, language="fr"))
+        elif kind != "again" or settings.allows_machine_translation("fr"):
+            take(history, kind, *arguments)
+        history.finish()
+        document = history.document
+        assert_valid(document)
+        words = [word for cue in document.cues("fr") for word in cue.words]
+        persons_words |= {word.id for word in words if belongs_to_person(document, "fr", word.sentence)}
+        if not document.settings.allows_machine_translation("fr"):
+            assert all(word.id in persons_words for word in words)

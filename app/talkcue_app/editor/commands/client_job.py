@@ -8,7 +8,11 @@ from talkcue.clients.store import has_client, load_client
 from talkcue.document.model import Document
 from talkcue.editing.settings import change_settings
 from talkcue.editing.source_lock import can_lock_source, is_source_locked
-from talkcue.editing.translation.machine import allow_machine_translation, forbid_machine_translation
+from talkcue.editing.translation.machine import (
+    allow_machine_translation,
+    forbid_machine_translation,
+    post_editing_report,
+)
 from talkcue.i18n import _
 from talkcue.memory.store import memory_to_reuse
 from talkcue.translate.placement.resegment import cues_off_template, resegment_translations
@@ -87,6 +91,8 @@ class ClientJobMenu:
                 _("No machine translation"), lambda document: forbid_machine_translation(document, language)
             )
             self.messages.tell(_("Machine translations that you had not edited or checked are removed."))
+            if report := post_editing_report(self.document):
+                self.messages.warn(report)
         elif self._may_use_machine_translation():
             self.selection.edit(
                 _("Use machine translation"), lambda document: allow_machine_translation(document, language)

@@ -75,7 +75,8 @@ class MenuBar:
     def _make_menus(self) -> None:
         self._menus.clear()
         self._bind(file.commands, self._file_menu)
-        self._bind(translation.resource_commands, translation.TranslationResourcesMenu(self._workspace))
+        resources = translation.TranslationResourcesMenu(self._workspace, self._messages)
+        self._bind(translation.resource_commands, resources)
         self._bind(view.commands, self._view_menu)
         self._bind(help.commands, self._help_menu)
         self._make_project_menus()

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from talkcue.clients.assigning import assign_client
 from talkcue.clients.store import has_client, load_client
-from talkcue.document.model import EVERY_LANGUAGE, Formality, Settings
+from talkcue.document.model import Formality, Settings
 from talkcue.editing.settings import change_settings, remove_language, set_formality
-from talkcue.editing.translation.machine import add_target
+from talkcue.editing.translation.machine import add_target, post_editing_report
 from talkcue.i18n import _
 from talkcue.languages import name
 from talkcue.translate.constraints.formality import supports_formality
@@ -76,9 +76,9 @@ class TranslationMenu:
         add_targets(box, self.settings.language, taken, recorded=self.session.media is not None)
         dialog = FormDialog(self.parent, _("Add a language"), _("Add"))
         dialog.add(_("Translate &into"), box)
-        is_allowed = self.settings.allows_machine_translation(EVERY_LANGUAGE)
+        is_allowed = not self.settings.without_machine_translation
         machine_translation = MachineTranslationBox(is_allowed=is_allowed)
-        machine_translation.setEnabled(is_allowed)
+        machine_translation.setEnabled(is_allowed or not self.settings.client)
         dialog.add("", machine_translation)
         box.setPlaceholderText(_("Choose a language"))
         box.setCurrentIndex(-1)  # or Enter would add whichever comes first in the alphabet
@@ -169,6 +169,7 @@ class TranslationMenu:
 @dataclass(frozen=True)
 class TranslationResourcesMenu:
     workspace: Workspace
+    messages: Messages
 
     @resource_commands.add(
         "translation.term",
@@ -191,6 +192,8 @@ class TranslationResourcesMenu:
             project.selection.edit(
                 _("Client"), lambda document: assign_client(document, dialog.client, former)
             )
+            if report := post_editing_report(project.document):
+                self.messages.warn(report)
         if project and dialog.field.has_imported:
             project.memory_filler.fill()
 

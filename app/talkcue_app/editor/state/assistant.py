@@ -265,7 +265,7 @@ class TranslationAssistant:
     def _follow(self) -> None:
         """Keep to the sentences of the current cell, as they now are."""
         self._sentences = self._sentences_in_cell()
-        if self._question and self._question.sentence not in self._sentences:
+        if self._question and not (self.has_model and self._question.sentence in self._sentences):
             self._question = None
         client = self._session.document.settings.client
         query = (_without_translations(self._sentences), self._source_text(), client)

@@ -34,6 +34,7 @@ class Completer:
         self._completed: _CueText | None = None  # the last text that was offered, whole
         selection.typed.connect(self._complete)
         selection.moved.connect(self.dismiss)
+        session.changed.connect(self._dismiss_if_forbidden)
 
     def switch(self, *, on: bool) -> None:
         self.is_on = on
@@ -43,6 +44,10 @@ class Completer:
         """Withdraw the offer, and ignore any answer that is on its way."""
         self._wanted = self._completed = None
         self.offered.emit("")
+
+    def _dismiss_if_forbidden(self) -> None:
+        if self._wanted and not can_suggest(self._session.document.settings, self._selection.language):
+            self.dismiss()
 
     def _complete(self) -> None:
         cue, settings = self._selection.cue, self._session.document.settings

@@ -174,7 +174,12 @@ def _move_all_pairs(old: _Holder, new: _Holder) -> None:
 
 
 def _move_pairs(direction: _Direction, pairs: list[Pair], old: _Holder, new: _Holder) -> None:
+    """Move a project's pairs. One that a client also has from elsewhere is theirs, and goes to no other."""
     source, destination = users_memory(old.client), users_memory(new.client)
-    if (source.path, old.origin) != (destination.path, new.origin):  # a name may differ only in its capitals
-        destination.add(*direction, pairs, new.origin)
-        source.remove(*direction, pairs, old.origin)
+    if (source.path, old.origin) == (destination.path, new.origin):  # a name may differ only in its capitals
+        return
+    moving = pairs
+    if old.client and source.path != destination.path:
+        moving = [pair for pair in pairs if set(source.origins(*direction, pair)) <= {old.origin}]
+    destination.add(*direction, moving, new.origin)
+    source.remove(*direction, pairs, old.origin)

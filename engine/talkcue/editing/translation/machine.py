@@ -1,15 +1,15 @@
-"""Edits that allow or forbid machine translation in a language."""
+"""Edits that allow or forbid machine translation in a language, and remove what is then forbidden."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
+from talkcue import languages
 from talkcue.document.authorship import belongs_to_person
 from talkcue.document.model import EVERY_LANGUAGE, Document, Settings, Translation
 from talkcue.document.patch import Patch
 from talkcue.editing.settings import add_language, change_constraints, change_settings
 from talkcue.editing.translation.status import FROM_MEMORY
-from talkcue.i18n import _, number
-from talkcue.languages import title
+from talkcue.i18n import _, ngettext, number
 
 
 def with_machine_translation(settings: Settings, language: str, *, allowed: bool) -> Settings:
@@ -19,7 +19,8 @@ def with_machine_translation(settings: Settings, language: str, *, allowed: bool
     banned = settings.without_machine_translation
     if not allowed:
         return replace(settings, without_machine_translation=(*banned, language))
-    others = settings.targets if EVERY_LANGUAGE in banned else banned
+    # A ban on all goes on holding for the languages that the project may gain later.
+    others = sorted(languages.codes()) if EVERY_LANGUAGE in banned else banned
     return replace(settings, without_machine_translation=tuple(each for each in others if each != language))
 
 
@@ -40,8 +41,29 @@ def allow_machine_translation(document: Document, language: str) -> Patch:
 def forbid_machine_translation(document: Document, language: str) -> Patch:
     """Keep models from the language, and remove what they wrote unless a person has worked on it."""
     settings = with_machine_translation(document.settings, language, allowed=False)
-    records = (record for record in document.translations(language) if record.model != FROM_MEMORY)
-    return change_settings(document, settings).then(withdraw_translations(document, records))
+    return withdraw_forbidden(document, settings).then(change_settings(document, settings))
+
+
+def withdraw_forbidden(document: Document, settings: Settings) -> Patch:
+    """Remove what the project may no longer hold once it has these settings. A person's text stays.
+
+    That is its present client's sentences if it is to be another's, and a model's under a new ban. Either
+    can also be among a translation's alternatives, so those go too.
+    """
+    changes_hands = settings.client != document.settings.client
+    newly_banned = {
+        language
+        for language in document.settings.machine_targets
+        if not settings.allows_machine_translation(language)
+    }
+
+    def is_forbidden(record: Translation) -> bool:
+        return changes_hands if record.model == FROM_MEMORY else record.language in newly_banned
+
+    affected = [each for each in document.translations() if changes_hands or each.language in newly_banned]
+    patch = Patch.of(document, [_without_alternatives(record) for record in affected if record.rivals])
+    document = patch.applied_to(document)
+    return patch.then(withdraw_translations(document, filter(is_forbidden, document.translations())))
 
 
 def left_empty_report(document: Document, language: str) -> str:
@@ -49,7 +71,23 @@ def left_empty_report(document: Document, language: str) -> str:
     sources = [sentence.id for sentence in document.source_sentences.values() if sentence.text]
     count = sum(bool(document.sentence_text(language, sentence)) for sentence in sources)
     message = _("{language} has no machine translation. Sentences with some text: {count} of {total}.")
-    return message.format(language=title(language), count=number(count), total=number(len(sources)))
+    return message.format(language=languages.title(language), count=number(count), total=number(len(sources)))
+
+
+def post_editing_report(document: Document) -> str:
+    """Say how many of a model's sentences have stayed in spite of a ban, if any have."""
+    count = sum(
+        record.model not in ("", FROM_MEMORY)
+        and bool(document.sentence_text(record.language, record.sentence))
+        for record in document.translations()
+        if not document.settings.allows_machine_translation(record.language)
+    )
+    message = ngettext(
+        "{count} sentence that began as machine translation stays, since you edited or checked it.",
+        "{count} sentences that began as machine translation stay, since you edited or checked them.",
+        count,
+    )
+    return message.format(count=number(count)) if count else ""
 
 
 def withdraw_translations(document: Document, records: Iterable[Translation]) -> Patch:
@@ -65,3 +103,8 @@ def withdraw_translations(document: Document, records: Iterable[Translation]) ->
         for cue in {cue.id: cue for sentence in sentences for cue in sentence.cues}.values()
     ]
     return Patch.of(document, [cue for cue in cues if cue.words], remove=[*cues, *going.values()])
+
+
+def _without_alternatives(record: Translation) -> Translation:
+    flags = tuple(flag for flag in record.flags if not flag.is_about_alternatives)
+    return replace(record, rivals=(), flags=flags)

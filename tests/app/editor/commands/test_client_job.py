@@ -83,6 +83,21 @@ def test_machine_translation_is_switched_off_and_a_clients_ban_needs_an_answer(p
     assert not person.document.settings.machine_targets
 
 
+def test_a_ban_names_the_machine_translations_that_stay_as_they_were_edited(person):
+    save_client(Client("Acme", **BANNED))
+    person.open(talk())
+    person.press("Tab")
+    person.type("Eh. ")
+
+    def choose_acme(dialog):
+        choose(dialog.field.box, "Acme")
+        dialog.accept()
+
+    person.in_dialogs(lambda: trigger(person, "translation.client"), choose_acme)
+    assert len(texts(person.document, "fr")) == 1
+    assert "1 sentence that began as machine translation stays" in person.warning
+
+
 def test_a_term_is_marked_across_cues_and_its_note_stays_text(person):
     renderings = (Rendering("river boat", "péniche", "fr"),)
     notes = (TermNote("river boat", "Never <b>bateau</b>"),)

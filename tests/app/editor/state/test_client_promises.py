@@ -1,0 +1,152 @@
+"""Clients stay apart, and a ban on machine translation holds, through every change and its undoing."""
+
+from dataclasses import replace
+
+import pytest
+
+from editor_talk import Shouter, subtitle_cues, subtitles, talk, texts
+from talkcue.clients.assigning import assign_client
+from talkcue.clients.model import Client
+from talkcue.document.model import EVERY_LANGUAGE, AlternativeTranslation
+from talkcue.editing.importing import import_cues
+from talkcue.editing.translation.machine import allow_machine_translation, forbid_machine_translation
+from talkcue.editing.words import mark_reviewed
+from talkcue.memory.store import Pair, memory_to_reuse, users_memory
+from talkcue.pipeline import Engine
+from talkcue.translate.with_memory import MemoryAdapter
+from talkcue_app.background import editor_tasks
+
+LINES = ["Good evening.", "The boat is blue.", "Thank you."]
+BAN = (EVERY_LANGUAGE,)
+
+
+class ShoutingEngine(Engine):
+    def _sentence_translator(self, *arguments):
+        return Shouter()
+
+
+def use_engine(editor, kind):
+    engine = kind(memory_adapter=MemoryAdapter(lambda source, target, client: memory_to_reuse(client)))
+    editor.process.answers[editor_tasks.translate] = lambda job, *asked: engine.translate(*asked, job)
+
+
+def remember(client, source, target):
+    users_memory(client).add("en", "fr", [Pair(source, target)], "sent.tmx")
+
+
+def french(editor):
+    editor.wait_for_work()
+    return list(filter(None, texts(editor.project.document, "fr")))
+
+
+def change_client(project, name):
+    former = Client(project.document.settings.client)
+    project.selection.edit("Client", lambda document: assign_client(document, Client(name), former))
+
+
+def tick(project):
+    cues = project.selection.cues_in_row()
+    project.selection.edit("Mark checked", lambda document: mark_reviewed(document, cues))
+    project.memory_sync.confirm(cues)
+    project.selection.step(1)
+
+
+def switch(project, edit):
+    project.selection.edit("Machine translation", lambda document: edit(document, "fr"))
+
+
+@pytest.mark.parametrize("kind", [ShoutingEngine, pytest.param(Engine, marks=pytest.mark.models)])
+def test_undoing_leave_to_translate_takes_the_machines_work_away(editor, kind):
+    use_engine(editor, kind)
+    remember("Acme", "Thank you.", "Grand merci.")
+    project = editor.open(subtitles(LINES, template=True, client="Acme", without_machine_translation=BAN))
+    assert french(editor) == ["Grand merci."]
+    switch(project, allow_machine_translation)
+    for _attempt in range(2):
+        assert len(french(editor)) == 3
+        project.session.undo()
+        assert french(editor) == ["Grand merci."]
+        project.session.redo()
+
+
+@pytest.mark.parametrize(
+    ("bans", "template"),
+    [(BAN, True), (BAN, False), pytest.param((), True, marks=pytest.mark.models)],
+)
+def test_undoing_a_change_of_client_takes_that_clients_sentences_away(editor, bans, template):
+    use_engine(editor, Engine)
+    remember("Acme", "Good evening.", "Acme salue.")
+    remember("Acme", "The boat is blue.", "Acme est bleu.")
+    remember("Bolt", "The boat is blue.", "Bolt est bleu.")
+    remember("Bolt", "Thank you.", "Bolt remercie.")
+    project = editor.open(
+        subtitles(LINES, template=template, client="Acme", without_machine_translation=bans)
+    )
+
+    def from_memories():
+        return [text for text in french(editor) if text.startswith(("Acme", "Bolt"))]
+
+    assert from_memories() == ["Acme salue.", "Acme est bleu."]
+    change_client(project, "Bolt")
+    for _attempt in range(2):
+        assert from_memories() == ["Bolt est bleu.", "Bolt remercie."]
+        project.session.undo()
+        assert not any("Bolt" in text for text in texts(project.document, "fr"))
+        assert from_memories() == ["Acme salue.", "Acme est bleu."]
+        project.session.redo()
+
+
+def test_leave_for_one_language_is_none_for_a_language_that_comes_later(editor):
+    use_engine(editor, ShoutingEngine)
+    project = editor.open(subtitles(LINES, template=True, without_machine_translation=BAN))
+    switch(project, allow_machine_translation)
+    begun = subtitle_cues(["Guten Abend."], "de")
+    project.selection.edit("Import", lambda document: import_cues(document, "de", begun))
+    assert len(french(editor)) == 3
+    assert texts(project.document, "de") == ["Guten Abend."]
+
+
+def test_a_ban_withdraws_the_wordings_that_are_on_offer(editor):
+    editor.process.answers[editor_tasks.alternative_translations] = lambda job, *asked: ["Salut."]
+    editor.process.answers[editor_tasks.completion] = lambda job, *asked: (" à tous.", True)
+    project, offers = editor.open(talk()), []
+    project.completer.offered.connect(offers.append)
+    project.selection.switch_column()
+    project.selection.type_text("Bonsoir", 7, 7)
+    editor.wait_for_work()
+    project.assistant.ask_for_translations()
+    editor.wait_for_work()
+    assert project.assistant.candidates and offers[-1]
+    switch(project, forbid_machine_translation)
+    assert not project.assistant.candidates and not offers[-1]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda project: switch(project, forbid_machine_translation),
+        lambda project: change_client(project, "B"),
+    ],
+)
+def test_an_edited_sentence_keeps_none_of_the_models_other_translations(editor, change):
+    document = talk(client="Acme")
+    rival = AlternativeTranslation("Good morning.", "Bonjour.", 0.4)
+    record = replace(next(iter(document.translations("fr"))), edited=True, rivals=(rival,))
+    project = editor.open(document.updated({record.id: record}))
+    project.selection.switch_column()
+    change(project)
+    assert not project.document.items[record.id].rivals
+
+
+def test_a_ticked_match_does_not_follow_the_project_into_another_clients_memory(editor):
+    remember("Acme", "Good evening.", "Acme salue.")
+    project = editor.open(subtitles(LINES, template=True, client="Acme", without_machine_translation=BAN))
+    editor.wait_for_work()
+    project.selection.show_language("fr")
+    tick(project)
+    editor.type("Il est bleu.")
+    tick(project)
+    change_client(project, "Bolt")
+    editor.wait_for_work()
+    assert users_memory("Bolt").pairs("en", "fr") == [("The boat is blue.", "Il est bleu.")]
+    assert users_memory("Acme").pairs("en", "fr") == [("Good evening.", "Acme salue.")]
