@@ -1,8 +1,9 @@
 """Measures the checks of a translation's content on TED's subtitles: planted errors, false alarms and time.
 
-    python benchmarks/meaning.py DATA [--talks tuning|held-out] [--no-translator | --no-model] [--time]
+    python benchmarks/meaning.py DATA [--talks SET] [--no-translator | --no-model] [--time]
 
-An error is found if a finding names its cue or one beside it. Thresholds were set on the tuning talks.
+An error is found if a finding names its cue or one beside it. Thresholds were set on the talks "tuning", and
+adjusted on "adjusting". Report on "tst2010", whose sentences are cut into cues here.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from planted_errors import ERRORS, plant
 
@@ -25,13 +27,23 @@ from talkcue.models.catalogue import ModelTask, models_for
 from talkcue.models.download import fetch_model
 from talkcue.pipeline import Engine
 from talkcue.subtitles.reading import read_cues
+from talkcue.text.signs import find_sentences
 from talkcue.text.words import words_from
 from talkcue.translate.content.likeness import Encoded, ScoringLoader, TextEncoder
 from talkcue.translate.proofreader import Proofreader
 
-TALKS = {"tuning": ("1922", "1939", "2024"), "held-out": ("1961", "2007", "2102")}
+TALKS = {"tuning": ("1922", "1939", "2024"), "adjusting": ("1961", "2007", "2102")}
+SENTENCE_SETS = ("dev2010", "tst2010")
 LANGUAGES = ("fr", "de")
 TWENTY_MINUTES_MS = 20 * 60_000
+SENTENCES_IN_A_TALK = 100
+CUE_CHARACTERS = 45  # the mean in TED's subtitles
+CHARACTER_MS = 60
+
+
+class Talk(NamedTuple):
+    source: Sequence[Cue]
+    translation: Sequence[Cue]
 
 
 class RememberingEncoder(TextEncoder):
@@ -48,12 +60,51 @@ class RememberingEncoder(TextEncoder):
         return [self._known[key] for key in keys]
 
 
+def read_talks(data: Path, name: str, language: str) -> list[Talk]:
+    if name in TALKS:
+        return [
+            Talk(
+                *(read_cues(data / "ted-subtitles" / f"{talk}.{each}.srt", each) for each in ("en", language))
+            )
+            for talk in TALKS[name]
+        ]
+    stem = {"de": "de-en", "fr": "en-fr"}[language]
+    spoken, written = (
+        (data / "ted" / f"{stem}.{name}.{each}.txt").read_text("utf-8").splitlines()
+        for each in ("en", language)
+    )
+    pairs = list(zip(spoken, written, strict=True))
+    starts = range(0, len(pairs), 2 * SENTENCES_IN_A_TALK)  # half of the set, which halves the time
+    return [talk_of(pairs[start : start + SENTENCES_IN_A_TALK], language) for start in starts]
+
+
+def talk_of(pairs: Sequence[tuple[str, str]], language: str) -> Talk:
+    """Give each pair of sentences the same time, and cut each language into cues of its own."""
+    source: list[Cue] = []
+    translation: list[Cue] = []
+    start_ms = 0
+    for spoken, written in pairs:
+        duration_ms = 1000 + CHARACTER_MS * len(spoken)
+        source += even_cues(spoken, "en", start_ms, duration_ms)
+        translation += even_cues(written, language, start_ms, duration_ms)
+        start_ms += duration_ms
+    return Talk(find_sentences(source), find_sentences(translation))
+
+
+def even_cues(sentence: str, language: str, start_ms: int, duration_ms: int) -> Iterator[Cue]:
+    words = words_from(sentence, language)
+    count = min(max(round(len(sentence) / CUE_CHARACTERS), 1), len(words))
+    for at in range(count):
+        start, end = (start_ms + duration_ms * edge // count for edge in (at, at + 1))
+        yield Cue(language, start, end, words[len(words) * at // count : len(words) * (at + 1) // count])
+
+
 def scoring_loader(language: str) -> ScoringLoader:
     return cache(lambda: Engine().translator("en", language, Job()).models[0].scoring)
 
 
 def project(source: Sequence[Cue], cues: Sequence[Cue]) -> Document:
-    document = Document.of(Settings("en"), source)
+    document = Document.of(Settings(source[0].language), source)
     return import_cues(document, cues[0].language, [cue for cue in cues if cue.words]).applied_to(document)
 
 
@@ -74,17 +125,13 @@ def findings(
             yield min(range(len(cues)), key=lambda index: abs(cues[index].middle_ms - middle_ms)), flag
 
 
-def measure(
-    folder: Path, talks: Sequence[str], language: str, args: argparse.Namespace, encoder: TextEncoder | None
-) -> None:
+def measure(talks: Sequence[Talk], args: argparse.Namespace, encoder: TextEncoder | None) -> None:
+    language = talks[0].translation[0].language
     planted, found, exact, alarms = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
     load_scoring = None if args.no_translator else scoring_loader(language)
     flagged = total = 0
-    for number, talk in enumerate(talks):
-        source = read_cues(folder / f"{talk}.en.srt", "en")
-        cues, other = (
-            read_cues(folder / f"{each}.{language}.srt", language) for each in (talk, talks[number - 1])
-        )
+    for talk, (source, cues) in enumerate(talks):
+        other = talks[talk - 1].translation
         untouched = list(findings(source, cues, encoder, load_scoring))
         flagged, total = flagged + len(dict(untouched)), total + len(cues)
         alarms.update(str(flag.kind) for _index, flag in untouched)
@@ -115,13 +162,13 @@ def measure(
         print(f"  {kind:15} {found[kind] / count:4.0%} of {count:3}, {exact[kind] / count:4.0%} in that cue")
 
 
-def measure_time(folder: Path, encoder: TextEncoder | None) -> None:
+def measure_time(data: Path, encoder: TextEncoder | None) -> None:
     """Check twenty minutes of talks one after the other, and then again after an edit to one cue."""
     sides: dict[str, list[Cue]] = {"en": [], "de": []}
     offset_ms = 0
-    for talk in TALKS["held-out"]:
-        for language, cues in sides.items():
-            for cue in read_cues(folder / f"{talk}.{language}.srt", language):
+    for talk in read_talks(data, "adjusting", "de"):
+        for cues, own in zip(sides.values(), talk, strict=True):
+            for cue in own:
                 if cue.end_ms + offset_ms <= TWENTY_MINUTES_MS:
                     cues.append(
                         replace(cue, start_ms=cue.start_ms + offset_ms, end_ms=cue.end_ms + offset_ms)
@@ -145,14 +192,14 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path)
-    parser.add_argument("--talks", choices=TALKS, default="held-out")
-    parser.add_argument("--rounds", type=int, default=8, help="of planting, in each file")
+    parser.add_argument("--talks", choices=[*TALKS, *SENTENCE_SETS], default="tst2010")
+    parser.add_argument("--rounds", type=int, default=4, help="of planting, in each talk")
     parser.add_argument("--no-translator", action="store_true", help="check without the translation model")
     parser.add_argument("--no-model", action="store_true", help="check without any model")
     parser.add_argument("--show", action="store_true", help="print the false alarms and the misses")
     parser.add_argument("--time", action="store_true", help="measure only the time")
     args = parser.parse_args()
-    folder, encoder = args.data / "ted-subtitles", None
+    encoder = None
     if not args.no_model:
         started = time.perf_counter()
         from talkcue.translate.content.sentence_encoder import SentenceEncoder
@@ -160,10 +207,11 @@ def main() -> None:
         encoder = SentenceEncoder(fetch_model(models_for(ModelTask.MEANING)[0], Job()))
         print(f"loading the encoder: {time.perf_counter() - started:.1f} s")
     if args.time:
-        measure_time(folder, encoder)
+        measure_time(args.data, encoder)
         return
     for language in LANGUAGES:
-        measure(folder, TALKS[args.talks], language, args, RememberingEncoder(encoder) if encoder else None)
+        talks = read_talks(args.data, args.talks, language)
+        measure(talks, args, RememberingEncoder(encoder) if encoder else None)
 
 
 if __name__ == "__main__":
