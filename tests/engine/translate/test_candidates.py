@@ -37,7 +37,7 @@ def test_a_truncated_translation_is_retried_in_halves():
     [
         ("", "I have 45 cats.", "no translation"),
         ("J'ai 45 chats et et et et.", "J'ai 45 chats et.", "repeats"),
-        ("J'ai 54 chats.", "J'ai 54 chats.", "lacks 45"),
+        ("J'ai 54 chats.", "J'ai 54 chats.", "the source has 45, and the translation 54"),
         (f"J'ai 45 ch{UNKNOWN}ts.", f"J'ai 45 ch{UNKNOWN}ts.", "cannot spell"),
     ],
 )

@@ -7,6 +7,7 @@ from talkcue.document.model import EVERY_LANGUAGE, Document
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
 from talkcue.pipeline import Engine
+from talkcue_app.background import check_tasks
 
 
 def untranslated_talk(without):
@@ -32,7 +33,8 @@ def test_no_path_in_the_editor_asks_a_model(editor, without):
         with pytest.raises(TalkcueError, match="no machine translation for French"):
             ask()
     editor.wait_for_work()
-    assert not editor.process.calls
+    checks = {check_tasks.check_translations, check_tasks.fetch_encoder}  # which write no text
+    assert editor.process.calls.keys() <= checks
 
 
 def test_the_engine_itself_loads_no_translator():
