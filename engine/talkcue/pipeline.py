@@ -328,6 +328,8 @@ def _has_models_at_hand(source: str, target: str) -> bool:
 
 
 def _load_encoder(entry: CatalogueEntry, job: Job) -> "TextEncoder":
+    if not is_at_hand(entry):
+        job.notice_once(_("Talkcue needs another model to compare a translation's meaning with its source."))
     folder = fetch_model(entry, job)  # first, so that torch is not imported in vain
     from talkcue.translate.content.sentence_encoder import SentenceEncoder
 

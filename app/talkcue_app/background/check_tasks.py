@@ -8,15 +8,17 @@ from talkcue.job import Job
 from talkcue.models.catalogue import meaning_model
 from talkcue.models.status import is_at_hand
 from talkcue.pipeline import Engine
+from talkcue.translate.content.coverage import Coverage
 
 
 def check_translations(
     engine: Engine, job: Job, document: Document, languages: Sequence[str]
-) -> Iterator[Patch]:
+) -> Iterator[tuple[Patch, Coverage]]:
     """Yield a patch for the flags of each language. Nothing is downloaded, so that no stop waits for that."""
+    source = document.settings.language
     for language in languages:
-        proofreader = engine.proofreader(document.settings.language, language, job, may_download=False)
-        yield proofreader.flag(document, job)
+        proofreader = engine.proofreader(source, language, job, may_download=False)
+        yield proofreader.flag(document, job), proofreader.coverage(source)
 
 
 def fetch_encoder(engine: Engine, job: Job, source: str, target: str) -> Iterator[bool]:

@@ -1,10 +1,10 @@
 """Finds what `talkcue check` reports of one language: rule breaches, spelling, typography and content."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
-from talkcue.document.authorship import has_persons_text
 from talkcue.document.flags import TYPOGRAPHY_KINDS, Flag, FlagKind
 from talkcue.document.model import Cue, Document
 from talkcue.editing.translation.flag_places import place_of
@@ -15,8 +15,9 @@ from talkcue.pipeline import Engine
 from talkcue.subtitles.breaches import unaccepted_breaches
 from talkcue.subtitles.rules import project_rules
 from talkcue.text.spelling import open_speller
+from talkcue.translate.content.coverage import Coverage
 from talkcue.translate.content.punctuation import doubled_spaces, typography_flags
-from talkcue.translate.proofreader import accepted_flags
+from talkcue.translate.proofreader import Proofreader, accepted_flags
 
 Check = Literal["rule", "spelling", "typography", "content"]
 
@@ -72,32 +73,74 @@ class Finding:
         return cls(cue, "typography" if flag.kind in TYPOGRAPHY_KINDS else "content", kind, flag.message)
 
 
-def findings_in(track: Track, engine: Engine, job: Job, *, spells: bool) -> list[Finding]:
-    """Return the track's findings in the order of its cues, except those accepted in the editor."""
-    document, cues = track.document, track.cues
-    found = [
-        Finding(cues[index], "rule", str(breach.kind), breach.message)
-        for index, breaches in unaccepted_breaches(cues, project_rules(document, track.language)).items()
-        for breach in breaches
-    ]
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A track's findings, in the order of its cues. It has a `coverage` if it was compared with a source."""
+
+    findings: Sequence[Finding]
+    coverage: Coverage | None
+
+    @property
+    def passes(self) -> bool:
+        """Whether all that could be checked was, and is sound. No dictionary has every name."""
+        lacks_encoder = self.coverage and self.coverage.lacks_encoder
+        return not lacks_encoder and all(finding.check == "spelling" for finding in self.findings)
+
+    def count_cues(self, check: Check) -> int:
+        return len({finding.cue.id for finding in self.findings if finding.check == check})
+
+
+@dataclass
+class Checker:
+    """Checks house rules always, and typography and content if it `proofreads`."""
+
+    job: Job
+    proofreads: bool
+    spells: bool
+
+    def report_on(self, track: Track) -> Report:
+        """Return what is wrong with the track, except what was accepted in the editor."""
+        found, coverage = list(_breaches(track)), None
+        if self.proofreads and track.is_translation and track.cues:
+            source = track.document.settings.language
+            proofreader = self._engine.proofreader(source, track.language, self.job)
+            found += _faults_of_translation(track, proofreader, self.job)
+            coverage = proofreader.coverage(source)
+        elif self.proofreads:
+            found += _faults_of_typography(track, accepted=())
+        if self.spells:
+            found += _misspellings(track)
+        numbers = track.numbers()
+        return Report(sorted(found, key=lambda finding: numbers[finding.cue.id]), coverage)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine()
+
+
+def _breaches(track: Track) -> Iterator[Finding]:
+    cues, rules = track.cues, project_rules(track.document, track.language)
+    for index, breaches in unaccepted_breaches(cues, rules).items():
+        yield from (Finding(cues[index], "rule", str(breach.kind), breach.message) for breach in breaches)
+
+
+def _faults_of_translation(track: Track, proofreader: Proofreader, job: Job) -> Iterator[Finding]:
     accepted: set[Flag] = set()
-    if track.is_translation and cues:
-        source, may_download = document.settings.language, has_persons_text(document, track.language)
-        proofreader = engine.proofreader(source, track.language, job, may_download=may_download)
-        for passage, flags in proofreader.findings(document, job):
-            accepted.update(accepted_flags(document, passage, flags))
-            content = (flag for flag in flags if flag not in accepted and flag.kind not in TYPOGRAPHY_KINDS)
-            found += (Finding.of(_likeliest_cue(track, passage, flag), flag) for flag in content)
-    cue_of_word = {word.id: cue for cue in cues for word in cue.words}
-    found += (
-        Finding.of(cue_of_word[flag.words[0]], flag)
-        for flag in typography_flags(cues)
-        if flag not in accepted
-    )
-    found += (Finding.of(cue, flag) for cue in cues for flag in doubled_spaces(track.written.get(cue.id, "")))
-    found += _misspellings(track) if spells else ()
-    numbers = track.numbers()
-    return sorted(found, key=lambda finding: numbers[finding.cue.id])
+    for passage, flags in proofreader.findings(track.document, job):
+        accepted.update(accepted_flags(track.document, passage, flags))
+        for flag in flags:
+            if flag not in accepted and flag.kind not in TYPOGRAPHY_KINDS:
+                yield Finding.of(_likeliest_cue(track, passage, flag), flag)
+    yield from _faults_of_typography(track, accepted)
+
+
+def _faults_of_typography(track: Track, accepted: Container[Flag]) -> Iterator[Finding]:
+    cue_of_word = {word.id: cue for cue in track.cues for word in cue.words}
+    for flag in typography_flags(track.cues):
+        if flag not in accepted:
+            yield Finding.of(cue_of_word[flag.words[0]], flag)
+    for cue in track.cues:
+        yield from (Finding.of(cue, flag) for flag in doubled_spaces(track.written.get(cue.id, "")))
 
 
 def _likeliest_cue(track: Track, passage: Passage, flag: Flag) -> Cue:

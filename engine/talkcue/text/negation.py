@@ -29,6 +29,11 @@ class _Patterns:
     implied: re.Pattern[str]
 
 
+def knows_negations(language: str) -> bool:
+    """Return whether the language's negations are listed."""
+    return _patterns(language) is not None
+
+
 def negates(text: str, language: str) -> bool:
     """Return whether the text holds a word of negation, including the English "n't" and the French "n'"."""
     patterns = _patterns(language)

@@ -21,6 +21,7 @@ from talkcue.translate.constraints.term_match import (
     missing_terms,
     terms_for,
 )
+from talkcue.translate.content.coverage import Coverage
 from talkcue.translate.content.length import usual_length_ratio
 from talkcue.translate.content.likeness import Likeness, ScoringLoader, TextEncoder
 from talkcue.translate.content.punctuation import typography_flags
@@ -60,6 +61,10 @@ class Proofreader:
         self._language, self._encoder, self._load_scoring = language, encoder, load_scoring
         self._found: dict[Passage, list[Flag]] = {}
         self._terms: tuple[tuple[str, str], ...] = ()
+
+    def coverage(self, source: str) -> Coverage:
+        """Return how fully it checks a translation from that language."""
+        return Coverage(source, self._language, has_encoder=self._encoder is not None)
 
     def findings(self, document: Document, job: Job) -> list[tuple[Passage, list[Flag]]]:
         """Return each passage with the faults of its content and its typography, which may be none."""

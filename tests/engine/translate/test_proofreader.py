@@ -151,7 +151,8 @@ def test_without_the_encoder_a_notice_says_so_and_no_server_is_asked(monkeypatch
     notices = []
     engine = Engine(server=lambda: pytest.fail("a check asked for the server"))
     proofreader = engine.proofreader("en", "de", Job(on_notice=notices.append))
-    assert notices == ["The hub cannot be reached. Translations are not checked for unrelated text."]
+    assert notices[-1] == "The hub cannot be reached. Translations are not checked for unrelated text."
+    assert proofreader.coverage("en").lacks_encoder
     assert proofreader.flag(imported(["It was 1990."], ["Es war 1909."]), Job())
 
 

@@ -20,6 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="LANG",
         help="the source's language (default: taken from its name, or else from its text)",
     )
+    parser.add_argument(
+        "--proofread",
+        action="store_true",
+        help="also check typography, and a project's translations against its source; --source, --glossary "
+        "and --json imply this",
+    )
     parser.add_argument("--spell", action="store_true", help="also list words that are not in the dictionary")
     parser.add_argument("--json", action="store_true", help="print all findings, spelling too, as one array")
     parser.add_argument(

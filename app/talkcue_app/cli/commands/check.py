@@ -15,7 +15,6 @@ from talkcue.errors import TalkcueError
 from talkcue.glossary.reading import with_glossary
 from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.pipeline import Engine
 from talkcue.subtitles.formats.model import SubtitleFile
 from talkcue.subtitles.formats.registry import PROJECT
 from talkcue.subtitles.formats.timed_text import format_timestamp
@@ -23,7 +22,7 @@ from talkcue.subtitles.reading import cues_of, read_subtitle_file
 from talkcue.subtitles.rules import rules_for
 from talkcue.text.file_language import stated_language_of_file
 from talkcue.translate.placement.template_mismatch import template_mismatch
-from talkcue_app.cli.check_findings import Finding, Track, findings_in
+from talkcue_app.cli.check_findings import Checker, Report, Track
 from talkcue_app.cli.console import clear_progress, console_job, say
 from talkcue_app.cli.video_option import with_video
 
@@ -33,27 +32,30 @@ _TEMPLATE_LANGUAGE = "und"  # undetermined: only its times matter, and it must d
 def run(args: Namespace) -> int:
     if args.json and len(args.files) > 1:
         raise TalkcueError(_("--json reports on one file at a time."))
-    engine, job, status = Engine(), console_job(), 0
+    checker, status = Checker(console_job(), proofreads=_proofreads(args), spells=args.spell or args.json), 0
     template = _read_template(args)
     for path in args.files:
         try:
-            tracks = _read_tracks(path, args, job)
+            tracks = _read_tracks(path, args, checker.job)
         except TalkcueError as error:  # the other files are still worth checking
             say(str(error))
             status = 1
             continue
         for track in tracks:
-            findings = findings_in(track, engine, job, spells=args.spell or args.json)
+            report = checker.report_on(track)
             clear_progress()
-            (_print_json if args.json else _print_lines)(track, findings)
-            if any(finding.check != "spelling" for finding in findings):  # no dictionary has every name
-                status = 1
+            (_print_json if args.json else _print_lines)(track, report)
+            status = status if report.passes else 1
             if template:
                 mismatch = _mismatch(track, template)
-                report = f"{track.title}: {mismatch or _('The cues match the template.')}"
-                (say if args.json else print)(report)
+                line = f"{track.title}: {mismatch or _('The cues match the template.')}"
+                (say if args.json else print)(line)
                 status = 1 if mismatch else status
     return status
+
+
+def _proofreads(args: Namespace) -> bool:
+    return bool(args.proofread or args.source or args.glossary or args.json)
 
 
 def _read_template(args: Namespace) -> list[Cue]:
@@ -123,25 +125,29 @@ def _mismatch(track: Track, template: Sequence[Cue]) -> str:
     return template_mismatch(Document.of(settings, [*template, *track.cues]), track.language)
 
 
-def _print_json(track: Track, findings: Sequence[Finding]) -> None:
+def _print_json(track: Track, report: Report) -> None:
     numbers = track.numbers()
     rows = [
         {"cue": numbers[each.cue.id], "check": each.check, "kind": each.kind, "message": each.message}
-        for each in findings
+        for each in report.findings
     ]
     print(json.dumps(rows, ensure_ascii=False, indent=2))
+    for gap in report.coverage.gaps if report.coverage else ():
+        say(f"{track.title}: {gap}")
 
 
-def _print_lines(track: Track, findings: Sequence[Finding]) -> None:
+def _print_lines(track: Track, report: Report) -> None:
     numbers, line = track.numbers(), _("{title}: cue {number} at {time}: {breach}")
-    for each in findings:
+    for each in report.findings:
         time = format_timestamp(each.cue.start_ms)
         print(line.format(title=track.title, number=numbers[each.cue.id], time=time, breach=each.message))
-    if track.is_translation:
-        doubtful = len({each.cue.id for each in findings if each.check == "content"})
+    if report.coverage:
+        doubtful = report.count_cues("content")
         summary = _("{title}: {doubtful} of {count} cues may not say what the source says.")
         print(summary.format(title=track.title, doubtful=doubtful, count=len(track.cues)))
-    faulty = len({each.cue.id for each in findings if each.check == "rule"})
+        for gap in report.coverage.gaps:
+            print(f"{track.title}: {gap}")
+    faulty = report.count_cues("rule")
     summary = _("{title}: {faulty} of {count} cues break the {profile} rules.")
     profile = track.document.settings.profile
     print(summary.format(title=track.title, faulty=faulty, count=len(track.cues), profile=profile))

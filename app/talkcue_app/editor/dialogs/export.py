@@ -47,6 +47,7 @@ class ExportDialog(FormDialog):
         self._remarks = export_checklist(document, session.current_queue().stops, spellers)
         self._spellers = spellers
         self._are_checks_complete = True
+        self._gaps_in_checks: Mapping[str, Sequence[str]] = {}
         self._opened_formats = {header.format for header in document.headers.values()}
         self._usual_formats = set(preferences.text("export/formats").split())
         self._videos = _video_choices(document.languages) if has_video else {}
@@ -85,11 +86,14 @@ class ExportDialog(FormDialog):
             self._remember_choices()
             super().accept()
 
-    def follow_checks(self, *, are_complete: bool) -> None:
-        """Give no all-clear while the translations are unchecked, and list what is found when they are."""
-        if are_complete == self._are_checks_complete:
+    def follow_checks(self, gaps: Mapping[str, Sequence[str]], *, are_complete: bool) -> None:
+        """Give no all-clear while the translations are unchecked, and list what is found when they are.
+
+        `gaps` says, for each language, what was left unchecked.
+        """
+        if (gaps, are_complete) == (self._gaps_in_checks, self._are_checks_complete):
             return
-        self._are_checks_complete = are_complete
+        self._gaps_in_checks, self._are_checks_complete = gaps, are_complete
         if are_complete:
             stops = self._session.current_queue().stops
             self._remarks = export_checklist(self._session.document, stops, self._spellers)
@@ -246,6 +250,8 @@ class ExportDialog(FormDialog):
             yield _("Some cues may need you first. Double-click one to go to it, or export as it is.")
         elif self._are_checks_complete:
             yield _("No cue is stale, empty or against the rules, and no stop or translation is unreviewed.")
+        for code in codes:
+            yield from self._gaps_in_checks.get(code, ())
         unchecked = [languages.name(code) for code in codes if code not in self._spellers]
         if unchecked:
             yield _("There is no spelling dictionary for {languages}.").format(languages=", ".join(unchecked))

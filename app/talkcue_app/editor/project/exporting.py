@@ -46,8 +46,10 @@ class Exporter:
         dialog.burn_style_asked.connect(partial(self.choose_burn_style, dialog))
 
         def follow_checks() -> None:
-            dialog.follow_checks(are_complete=background.checks.is_complete)
+            dialog.follow_checks(background.checks.gaps, are_complete=background.checks.is_complete)
 
+        background.checks.reconsider()
+        background.look_for_work()
         follow_checks()
         background.changed.connect(follow_checks)
         is_confirmed = dialog.run()

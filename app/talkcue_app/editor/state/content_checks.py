@@ -7,6 +7,7 @@ from talkcue.document.model import Document
 from talkcue.document.patch import Patch
 from talkcue.i18n import _
 from talkcue.job import Progress
+from talkcue.translate.content.coverage import Coverage
 from talkcue_app.background import check_tasks
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
@@ -33,6 +34,7 @@ class ContentChecks:
         self._checker, self._fetcher = new_worker(), new_worker()
         self._checked: Document | None = None  # the revision that needs no check
         self._awaited = 0  # how many of that revision's languages are unchecked, as after `halt`
+        self._coverage: dict[str, Coverage] = {}  # of each language's last check
         self._fetched_for: set[str] = set()
         self._is_cancelled = False
 
@@ -51,6 +53,17 @@ class ContentChecks:
         """How far a download or a long check has come. The check of an edit is too quick to report."""
         tasks = (*self._checker.tasks, *self._fetcher.tasks)
         return next((task.progress for task in tasks if task.progress), None)
+
+    @property
+    def gaps(self) -> dict[str, list[str]]:
+        """What the last check of each language left out, in sentences."""
+        return {language: coverage.gaps for language, coverage in self._coverage.items()}
+
+    def reconsider(self) -> None:
+        """Have the check done again if it was cut short, or lacked a model that may be here by now."""
+        lacked_encoder = any(coverage.lacks_encoder for coverage in self._coverage.values())
+        if not self.is_running and (lacked_encoder or not self.is_complete):
+            self._forget()
 
     def start_if_needed(self) -> None:
         """Check the document as it is now, unless that has been done or a check is running."""
@@ -81,8 +94,10 @@ class ContentChecks:
         self._checker.close()
         self._fetcher.close()
 
-    def _receive(self, patch: Patch) -> None:
+    def _receive(self, result: tuple[Patch, Coverage]) -> None:
         """Apply the flags. If they are stale, the document has changed, and so is checked again."""
+        patch, coverage = result
+        self._coverage[coverage.target] = coverage
         self._awaited -= 1
         is_current = self._session.document is self._checked
         if patch and self._session.receive(patch, needs_saving=False) and is_current:

@@ -4,7 +4,10 @@ import pytest
 
 from small_subtitles import STYLED_SRT
 from talkcue import pipeline
+from talkcue.document import storage
+from talkcue.models.download import HubUnreachable
 from talkcue_app.cli import main
+from translated_talk import imported
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +36,12 @@ def write_srt(path, cues):
 @pytest.fixture
 def translation(tmp_path, monkeypatch):
     """A German file that joins two of its source's cues, lacks another, and has five other faults."""
-    monkeypatch.setattr(pipeline, "meaning_model", lambda source, target: None)
+
+    def refuse(entry, job):
+        raise HubUnreachable("The hub cannot be reached.")
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(pipeline, "fetch_model", refuse)
     source = [
         "In 1990",
         "we came to Kalla.",
@@ -51,8 +59,9 @@ def translation(tmp_path, monkeypatch):
     write_srt(tmp_path / "talk.de.srt", [*cues, (15, 18, "Es war nicht kaltt.")])
 
 
-def test_a_translation_is_checked_against_its_source(talkcue, translation):
-    findings = json.loads(talkcue("check talk.de.srt --source talk.en.srt --json", status=1))
+def test_a_translation_is_checked_against_its_source(translation, capsys):
+    assert main(["check", "talk.de.srt", "--source", "talk.en.srt", "--json"]) == 1
+    findings = json.loads(capsys.readouterr().out)
     assert findings[0] == {
         "cue": 1,
         "check": "content",
@@ -65,6 +74,35 @@ def test_a_translation_is_checked_against_its_source(talkcue, translation):
         (3, "typography", "unpaired"),
         (4, "content", "negation"),
         (4, "spelling", "unknown-word"),
+    ]
+
+
+def test_without_an_option_only_the_house_rules_count(talkcue, translation, tmp_path):
+    write_srt(tmp_path / "b.en.srt", [(1, 4, 'I said "no , twice.')])
+    assert talkcue("check b.en.srt") == "b.en.srt: 0 of 1 cues break the ted rules.\n"
+    assert len(talkcue("check b.en.srt --proofread", status=1).splitlines()) == 3
+    storage.save(imported(["It was 1990."], ["Es war 1909."]), tmp_path / "b.talkcue")
+    assert "1909" not in talkcue("check b.talkcue")
+    assert "1909" in talkcue("check b.talkcue --proofread", status=1)
+
+
+def test_a_sound_translation_does_not_pass_if_the_encoder_could_not_be_had(translation, tmp_path, capsys):
+    write_srt(tmp_path / "b.en.srt", [(1, 4, "It was cold.")])
+    write_srt(tmp_path / "b.de.srt", [(1, 4, "Es war kalt.")])
+    gap = "b.de.srt: German is not checked for unrelated text until"
+    assert main(["check", "b.de.srt", "--source", "b.en.srt"]) == 1
+    assert gap in capsys.readouterr().out
+    assert main(["check", "b.de.srt", "--source", "b.en.srt", "--json"]) == 1
+    printed = capsys.readouterr()
+    assert json.loads(printed.out) == [] and gap in printed.err and "cannot be reached" in printed.err
+
+
+def test_the_checks_that_a_language_does_not_have_are_named(talkcue, tmp_path):
+    write_srt(tmp_path / "b.en.srt", [(1, 4, "It was cold.")])
+    write_srt(tmp_path / "b.sw.srt", [(1, 4, "Kulikuwa na baridi.")])
+    assert talkcue("check b.sw.srt --source b.en.srt").splitlines()[1:3] == [
+        "b.sw.srt: Swahili cannot be checked against English for unrelated text.",
+        "b.sw.srt: Swahili cannot be checked against English for negations.",
     ]
 
 

@@ -9,7 +9,8 @@ from translated_talk import imported
 def project(editor):
     proofreader = Proofreader("de", None)
     editor.process.answers[check_tasks.check_translations] = lambda job, document, _languages: (
-        proofreader.flag(document, job)
+        proofreader.flag(document, job),
+        proofreader.coverage("en"),
     )
     return editor.open(imported(["It was 1990."], ["Es war 1990."], without_machine_translation=("de",)))
 
@@ -57,4 +58,18 @@ def test_a_check_that_was_cancelled_is_not_complete(editor, project):
     checks.start_if_needed()
     checks.halt()
     editor.wait_for_work()
+    assert not checks.is_complete
+    checks.reconsider()
+    project.background.look_for_work()
+    editor.wait_for_work()
+    assert checks.is_complete
+
+
+def test_a_check_without_the_encoder_says_so_and_is_done_again_on_demand(editor, project):
+    notes(editor)
+    checks = project.background.checks
+    assert checks.gaps == {
+        "de": ["German is not checked for unrelated text until the model for that is downloaded."]
+    }
+    checks.reconsider()
     assert not checks.is_complete
