@@ -62,7 +62,7 @@ class SpeakerSearch:
 
     def _receive(self, found: FoundSpeakers, *, was_asked: bool) -> None:
         session = self._session
-        session.receive(no_longer_awaited(session.committed_document()))
+        session.receive(no_longer_awaited(session.committed_document()), needs_saving=False)
         # Only a project that was neither edited nor saved is sure to have no cue that a person has timed.
         may_recut = not (was_asked or session.history.done or session.path)
         if patch := put_found_speakers(session.document, found, may_recut=may_recut):

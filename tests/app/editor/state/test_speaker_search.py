@@ -59,3 +59,10 @@ def test_a_search_that_fails_is_not_repeated_unasked(editor, awaiting):
     finish(editor)
     asked = [document.settings.speakers for (document,) in editor.process.calls[editor_tasks.find_speakers]]
     assert asked == ["auto", 3]
+
+
+def test_finding_a_single_speaker_leaves_a_project_that_was_just_opened_unmodified(editor, awaiting):
+    editor.process.answers[editor_tasks.find_speakers] = lambda job, _: {}
+    session = editor.open(awaiting).session
+    finish(editor)
+    assert not session.document.recognised.awaits_speakers and not session.unsaved
