@@ -24,7 +24,7 @@ _ENDING = re.compile(r"(?:i?[aeo]|i)?[ns]?$")
 _MOST_APART = 0.3  # of the passage, between a name and the one that took its place
 _LEAST_LIKENESS = 0.58  # of a name and its translation, such as "Geneva" and "Genf"
 # The languages that keep the spelling of foreign names. Others respell them, or inflect their stems.
-_KEEP_NAMES = {"ca", "da", "de", "en", "es", "fr", "gl", "id", "it", "nl", "no", "pt", "ro", "sv"}
+KEEP_NAMES = {"ca", "da", "de", "en", "es", "fr", "gl", "id", "it", "nl", "no", "pt", "ro", "sv"}
 _SAME_SOUNDS = {
     "ph": "f",
     "th": "t",
@@ -91,7 +91,7 @@ def _is_misspelt(name: _Name, other: _Name, language: str) -> bool:
     Languages have their own endings and spellings for some names: "Pennsylvanie", "Kopernikus".
     """
     first, second = _sound(name.text), _sound(other.text)
-    if language not in _KEEP_NAMES or OSA.distance(first, second) != 1 or len(first) < 4:
+    if language not in KEEP_NAMES or OSA.distance(first, second) != 1 or len(first) < 4:
         return False
     if _ENDING.sub("", first) == _ENDING.sub("", second):
         return False

@@ -18,6 +18,7 @@ from talkcue.translate.constraints.term_match import terms_for
 from talkcue.translate.placement.continuation import running_text
 from talkcue.translate.placement.cue_parts import max_translation_chars
 from talkcue.translate.placement.exact_matches import ExactMatch, exact_matches
+from talkcue.translate.placement.names import with_source_names
 from talkcue.translate.placement.placer import TranslationPlacer
 from talkcue.translate.placement.styles import stressed_phrases, with_source_styles
 from talkcue.translate.sentence_translator import (
@@ -102,6 +103,7 @@ def place_translations(
         else:
             words = _words_of(result, sentence, language)
             if not result.is_from_memory:
+                words = with_source_names(words, sentence, language, document.settings)
                 words = in_house_style(words, language, document.settings)
             placer.place(sentence, words, mark_continuations=not result.is_from_memory)
         old_record = document.translation(language, sentence.id)
