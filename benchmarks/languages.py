@@ -33,7 +33,7 @@ from yardstick import (
     talks_of,
 )
 
-from talkcue.document.model import Cue, Document, Settings, text_of
+from talkcue.document.model import Cue, Document, Gap, GapKind, Settings, text_of
 from talkcue.job import Job
 from talkcue.media.audio import RATE
 from talkcue.media.decode import speech_channel
@@ -63,6 +63,11 @@ def scored_units(text: str, language: str) -> str:
     return " ".join(plain.replace(" ", "") if language == "zh" else plain.split())
 
 
+def flags_of(document: Document) -> list[Gap]:
+    """Return the gaps that doubt the speech or its language, which one for applause does not."""
+    return [gap for gap in document.gaps if gap.kind is not GapKind.SOUND]
+
+
 def fleurs(args: Namespace) -> None:
     engine = Engine()
     counts, references, hypotheses = defaultdict(Counter), defaultdict(list), defaultdict(list)
@@ -70,7 +75,10 @@ def fleurs(args: Namespace) -> None:
         document = engine.subtitle(Settings("", ("en",), media=str(path)), Job())
         found, english = document.settings.language, text_in(document, "en")
         counts[language].update(
-            clips=1, detected=int(found == language), translated=int(bool(english)), flags=len(document.gaps)
+            clips=1,
+            detected=int(found == language),
+            translated=int(bool(english)),
+            flags=len(flags_of(document)),
         )
         references[language].append(scored_units(path.with_suffix(".txt").read_text("utf-8"), language))
         hypotheses[language].append(scored_units(text_in(document, found), language))
@@ -105,13 +113,13 @@ def foreign(args: Namespace) -> None:
         soundfile.write(media, np.concatenate(parts), RATE)
         document = Engine().subtitle(Settings(media=str(media)), Job(on_notice=print))
     for language, start_ms, end_ms in spans:
-        inside = [gap for gap in document.gaps if gap.start_ms < end_ms and gap.end_ms > start_ms]
+        inside = [gap for gap in flags_of(document) if gap.start_ms < end_ms and gap.end_ms > start_ms]
         words = (
             w for cue in document.cues("en") for w in cue.words if start_ms <= (w.start_ms or 0) < end_ms
         )
         flags = [(gap.language, gap.start_ms, gap.end_ms) for gap in inside]
         print(f"{language} at {start_ms:.0f}-{end_ms:.0f} ms: {flags} {text_of(words)!r}")
-    print(f"{len(document.gaps)} flags in all")
+    print(f"{len(flags_of(document))} flags in all")
 
 
 def silence(args: Namespace) -> None:

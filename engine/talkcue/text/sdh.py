@@ -72,13 +72,15 @@ class LabelFinder:
 
     def _is_sound(self, bracketed: str, before: str, after: str, previous_text: str) -> bool:
         inside = bracketed[1:-1].strip()
-        is_usual = is_usual_label(inside.rstrip(".!"), self._language)
+        heading, colon, _detail = inside.partition(":")
+        is_usual = is_usual_label(heading.rstrip(".! \u00a0\u202f"), self._language)
         line_before = before.rpartition("\n")[2].strip(_FIRST_MARKS)
         after = _BRACKETED.sub("", after).lstrip(":")
         has_own_line = not line_before and not after.partition("\n")[0].strip()
         if is_usual and (has_own_line or not inside.islower()):
             return True
-        if _QUOTED_OR_SPOKEN.search(inside) or sum(map(str.isalpha, inside)) < 2:
+        is_note = bool(colon)  # as in "[Translator's note: a pun]"
+        if is_note or _QUOTED_OR_SPOKEN.search(inside) or sum(map(str.isalpha, inside)) < 2:
             return False
         if self._brackets and bracketed[0] not in self._brackets:
             return False

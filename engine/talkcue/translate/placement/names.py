@@ -42,13 +42,14 @@ def with_source_names(
         return not is_settled or any(text in term for term in terms)
 
     def mended(found: re.Match[str]) -> str:
+        text: str = found[0]
         for name, is_settled in lost.items():
-            plural = "s" if found[0].endswith("s") and not name.endswith("s") else ""
-            copy = found[0].removesuffix(plural)
+            plural = "s" if text.endswith("s") and not name.endswith("s") else ""
+            copy = text.removesuffix(plural)
             is_slip = _is_miscopied(name, copy) and not is_familiar(name, settings.language)
-            if is_slip and not ({found[0], copy} & source_words or is_own_form(copy, is_settled=is_settled)):
+            if is_slip and not ({text, copy} & source_words or is_own_form(copy, is_settled=is_settled)):
                 return name + plural
-        return found[0]
+        return text
 
     return [replace(word, text=_LETTERS.sub(mended, word.text)) for word in words]
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from talkcue.document.model import Cue, Document, Word
 from talkcue.subtitles.cutting import cut_cues
+from talkcue.text.sentences import is_label
 from talkcue.text.time_sharing import share_time_by_length
 from talkcue.translate.placement.cue_parts import CuePart, is_sign
 from talkcue.translate.placement.lines import TranslationLayout
@@ -15,12 +16,17 @@ _Stretch = list[list[Word]]  # consecutive sentences that are cut together, whos
 
 
 class CueCutter:
-    """Collects sentences in order of time, and cuts them as if the signs were not there."""
+    """Collects sentences in order of time, and cuts them as if the signs were not there.
+
+    Only a sound's label in a pause of the speech is kept clear.
+    """
 
     def __init__(self, document: Document, layout: TranslationLayout) -> None:
         self._layout = layout
         self._recognised_until_ms = document.recognised.until_ms
         self._source_cues = [cue for cue in document.cues(document.settings.language) if not cue.sign]
+        signs = (cue for cue in document.cues(document.settings.language) if cue.sign)
+        self._labels = [cue for cue in signs if is_label(cue.text)]
         self._existing = [cue for cue in document.cues(layout.language) if not cue.sign]
         dialogue = (each.id for each in layout.source_sentences.values() if not is_sign(each))
         self._next_sentence = dict(itertools.pairwise(dialogue))
@@ -50,7 +56,12 @@ class CueCutter:
                 self._anchors.add(run[0].id)
         if not self._continues_last_stretch(sentence_id, parts[0].start_ms):
             self._stretches.append([])
-        self._stretches[-1].append(self._layout.with_source_breaks(timed))
+        words = self._layout.with_source_breaks(timed)
+        self._stretches[-1].append(words[:1])
+        for previous, word in itertools.pairwise(words):
+            if self._has_label_between(previous.end_ms or 0, word.start_ms or 0):
+                self._stretches.append([[]])
+            self._stretches[-1][-1].append(word)
 
     def cut_added(self) -> list[Cue]:
         """Return the cues for all the sentences that were added."""
@@ -74,7 +85,17 @@ class CueCutter:
             return False
         last_word = self._stretches[-1][-1][-1]
         is_next = self._next_sentence.get(last_word.sentence) == sentence_id
-        return is_next and not self._overlapping((last_word.end_ms or 0) - 1, start_ms + 1)
+        end_ms = last_word.end_ms or 0
+        is_parted = self._overlapping(end_ms - 1, start_ms + 1) or self._has_label_between(end_ms, start_ms)
+        return is_next and not is_parted
+
+    def _next_label(self, from_ms: int) -> Cue | None:
+        following = bisect.bisect_left(self._labels, from_ms, key=_start_ms)
+        return self._labels[following] if following < len(self._labels) else None
+
+    def _has_label_between(self, start_ms: int, end_ms: int) -> bool:
+        label = self._next_label(start_ms)
+        return label is not None and label.end_ms <= end_ms
 
     def _overlapping(self, start_ms: int, end_ms: int) -> list[Cue]:
         first = last = bisect.bisect_left(self._existing, end_ms, key=_start_ms)
@@ -89,6 +110,8 @@ class CueCutter:
         until_ms = self._next_speech_ms(end_ms)
         if following < len(self._existing):
             until_ms = min(until_ms, self._existing[following].start_ms)
+        if label := self._next_label(end_ms):
+            until_ms = min(until_ms, label.start_ms)
         return after_ms, until_ms
 
     def _next_speech_ms(self, end_ms: int) -> int:

@@ -9,10 +9,12 @@ from talkcue.document.flags import Flag, FlagKind
 from talkcue.document.markup import Style
 from talkcue.document.model import Cue, Document, Origin, Settings
 from talkcue.document.patch import Patch
+from talkcue.editing.sound_labels import write_label
 from talkcue.job import Job
 from talkcue.subtitles.breaches import BreachKind, breaches
 from talkcue.subtitles.rules import Rules
 from talkcue.text.cue_sentences import with_sentences
+from talkcue.text.sound_labels import Sound
 from talkcue.text.words import words_from
 from talkcue.translate.placement.project import translate_sentences
 from talkcue.translate.sentence_translator import TranslationResult
@@ -153,3 +155,14 @@ def test_words_move_to_the_cue_that_has_time_for_them():
         for cue in document.cues("fr")
         for b in breaches(cue, None, Rules())
     )
+
+
+def test_a_translation_keeps_clear_of_a_label_within_its_sentence():
+    first, second = (words_from(text, "en", sentence=2) for text in ("And so we", "all went home."))
+    document = Document.of(
+        Settings(targets=("fr",)), [Cue("en", 0, 900, first), Cue("en", 3000, 4000, second)]
+    )
+    document = write_label(document, Sound.LAUGHTER, (900, 3000)).applied_to(document)
+    for factor in (0.5, 1, 3):
+        cues = translated(document, Stretching(factor), [2]).cues("fr")
+        assert len(cues) > 1 and all(cue.end_ms <= later.start_ms for cue, later in itertools.pairwise(cues))
