@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from talkcue.document.model import Cue, Document
+from talkcue.document.model import Cue, Document, Word, visible_words
 from talkcue.document.patch import Patch
 from talkcue.editing import cues
 from talkcue.editing.source_lock import unless_source_locked
@@ -23,12 +23,14 @@ from talkcue.editing.whole_file.preview import describe_move
 from talkcue.editing.words import word_offsets
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
-from talkcue.subtitles.breaches import BreachKind, breaches, unaccepted_breaches
+from talkcue.subtitles.breaches import BreachKind, breaches, reading_speed, unaccepted_breaches
+from talkcue.subtitles.break_costs import break_cost
 from talkcue.subtitles.frame_timing import on_frames
 from talkcue.subtitles.rules import Rules
 
 _NEARBY = 8  # cues on either side, which is more than a remedy moves
 _LONGEST_BRIDGED_MS = 1000  # words do not pass to a cue that is further away
+_INSEPARABLE_COST = 12.0  # of a break after an article or a preposition, or within a name
 _RETIMING_TITLES = {  # the first that applies
     BreachKind.OVERLAP: _("End the overlap"),
     BreachKind.SHOT_CHANGE: _("Time it to the shot change"),
@@ -48,7 +50,7 @@ class BreachRemedy:
 
 
 def breach_remedies(document: Document, cue: Cue, rules: Rules) -> list[BreachRemedy]:
-    """Return the edits that mend a breach by this cue and add none nearby.
+    """Return the edits that mend a breach by this cue, and neither add one nearby nor hurry a reader more.
 
     Those that mend its first breach come first, and among them the lightest.
     """
@@ -65,7 +67,7 @@ def breach_remedies(document: Document, cue: Cue, rules: Rules) -> list[BreachRe
             mended = result.cue(cue.id)
             mended_kinds = kinds - _kinds_of(result, mended, rules) if mended else kinds
             after = _count_breaches(result.cues_between(cue.language, *span), rules)
-            if mended_kinds and after < before:
+            if mended_kinds and after < before and not _makes_a_fast_cue_faster(patch, cue, rules):
                 title = title or next(text for kind, text in _RETIMING_TITLES.items() if kind in mended_kinds)
                 ranked.append(
                     (first_kind not in mended_kinds, BreachRemedy(title, patch, _outcome(cue, patch)))
@@ -88,15 +90,24 @@ def _attempts(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]
     earlier, later = document.neighbour(cue, -1), document.neighbour(cue, 1)
     if later and later.start_ms - cue.end_ms <= _LONGEST_BRIDGED_MS:
         yield _("Merge it with the next cue"), partial(cues.merge, document, [cue], rules)
-        if cue.words and later.words and cue.words[-1].sentence == later.words[0].sentence:
+        if _share_a_sentence(cue, later) and _may_part(visible_words(cue.words)[-2:], cue.language):
             yield _("Move the last word to the next cue"), partial(cues.move_word, document, cue, 1, rules)
     if earlier and cue.start_ms - earlier.end_ms <= _LONGEST_BRIDGED_MS:
         yield _("Merge it with the previous cue"), partial(cues.merge, document, [earlier], rules)
-        if cue.words and earlier.words and cue.words[0].sentence == earlier.words[-1].sentence:
+        if _share_a_sentence(earlier, cue) and _may_part(visible_words(cue.words)[:2], cue.language):
             yield (
                 _("Move the first word to the previous cue"),
                 partial(cues.move_word, document, cue, -1, rules),
             )
+
+
+def _share_a_sentence(cue: Cue, later: Cue) -> bool:
+    return bool(cue.words and later.words) and cue.words[-1].sentence == later.words[0].sentence
+
+
+def _may_part(pair: Sequence[Word], language: str) -> bool:
+    """Return whether a cue may end between two words, as it may not between "the" and its noun."""
+    return len(pair) < 2 or break_cost(pair[0], pair[1], language) < _INSEPARABLE_COST
 
 
 def _retime(document: Document, cue: Cue, rules: Rules, kinds: set[BreachKind]) -> Patch:
@@ -131,6 +142,15 @@ def _kinds_of(document: Document, cue: Cue, rules: Rules) -> set[BreachKind]:
 
 def _count_breaches(run: Sequence[Cue], rules: Rules) -> Counter[BreachKind]:
     return Counter(breach.kind for found in unaccepted_breaches(run, rules).values() for breach in found)
+
+
+def _makes_a_fast_cue_faster(patch: Patch, mended: Cue, rules: Rules) -> bool:
+    """Return whether the patch only passes the trouble on, to a neighbour that is too fast already."""
+    return any(
+        reading_speed(change.after, rules) > max(reading_speed(change.before, rules), rules.chars_per_second)
+        for change in patch.changes
+        if isinstance(change.before, Cue) and isinstance(change.after, Cue) and change.id != mended.id
+    )
 
 
 def _outcome(cue: Cue, patch: Patch) -> str:

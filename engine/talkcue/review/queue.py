@@ -1,6 +1,6 @@
 """The review queue: every stop in a document, in the order in which a person should visit them."""
 
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -13,10 +13,11 @@ from talkcue.doubts.priority import Rank, doubt, rank
 from talkcue.doubts.spoken import SentenceDoubts, name_doubts
 from talkcue.review.sound_stops import sound_stop
 from talkcue.review.speaker_stops import speaker_stop
-from talkcue.review.stops import ReviewStop, doubt_stop, gap_stop, rule_stop, translation_stops
+from talkcue.review.stops import ReviewStop, StopReason, doubt_stop, gap_stop, rule_stop, translation_stops
 from talkcue.subtitles.rules import Rules
 
 _SUBJECTS_A_STEP = 25
+_READING_MS = 1500  # in place of the replay, at a stop that is judged by eye
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +103,7 @@ def in_visiting_order(stops: Iterable[ReviewStop]) -> list[ReviewStop]:
 
     A translation waits for its source's words on the same side of the line, since those may settle it.
     """
-    ranked = [(rank(stop.priority, stop.start_ms, stop.end_ms), stop) for stop in stops]
+    ranked = [(_rank(stop), stop) for stop in stops]
     ranked.sort(key=itemgetter(0))
     last_of_source = {
         (stop.sentence, stop.is_worthwhile): own for own, stop in ranked if stop.is_about_spoken_words
@@ -114,7 +115,25 @@ def in_visiting_order(stops: Iterable[ReviewStop]) -> list[ReviewStop]:
         return max(own, last_of_source.get((stop.sentence, stop.is_worthwhile), own)), True
 
     ranked.sort(key=lambda pair: place(*pair))  # few stops move, so this takes about one pass
-    return [stop for _rank, stop in ranked]
+    return [stop for _own, stop in ranked]
+
+
+def without_repeats(stops: Sequence[ReviewStop]) -> list[ReviewStop]:
+    """Leave out each translation's stop that only asks about spoken words which an earlier stop shows."""
+    shown: set[int] = set()
+    kept = []
+    for stop in stops:
+        if stop.is_about_spoken_words:
+            shown.update(stop.words)
+        if not stop.disputed or any(map(shown.isdisjoint, stop.disputed)):
+            kept.append(stop)
+    return kept
+
+
+def _rank(stop: ReviewStop) -> Rank:
+    """Nobody waits for the replay of a breach or a translation, so equal ones come in the talk's order."""
+    is_read = stop.is_about_translation or stop.reason is StopReason.RULE
+    return rank(stop.priority, stop.start_ms, stop.start_ms + _READING_MS if is_read else stop.end_ms)
 
 
 def _subjects(document: Document, rules: Mapping[str, Rules]) -> Iterator[_Subject]:

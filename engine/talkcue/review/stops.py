@@ -104,6 +104,7 @@ class ReviewStop:
     flags: tuple[Flag, ...] = ()  # those that the notes tell of, and that accepting the stop removes
     errors: float = 0.0  # how many wrongly recognised words it is expected to mend
     name: Name | None = None  # with the mentions that it settles
+    disputed: tuple[tuple[int, ...], ...] = ()  # the source's phrases, if it only asks whether they were said
 
     @property
     def key(self) -> tuple[StopReason, int]:
@@ -225,7 +226,9 @@ def translation_stops(document: Document, language: str, sentence: int) -> list[
         stop = _about(whole, others)
         if len(others) == 1 and others[0].is_about_alternatives and disputed_words(record, source):
             probability = max(alternative.probability for alternative in record.rivals)
-            stop = replace(stop, priority=min(_ALTERNATIVE_PRIORITY * probability, stop.priority))
+            priority = min(_ALTERNATIVE_PRIORITY * probability, stop.priority)
+            phrases = (tuple(word.id for word in phrase) for phrase in _disputed_phrases(record, source))
+            stop = replace(stop, priority=priority, disputed=tuple(filter(None, phrases)))
         stops.append(stop)
     return stops
 

@@ -59,3 +59,16 @@ def test_breaking_lines_afresh_keeps_the_rule_or_says_why_nothing_changes():
     assert texts(document) == ["Yes, we walked down\nto the river this morning."]
     with pytest.raises(TalkcueError, match="no better place"):
         break_lines(document, document.cues("en"), rules)
+
+
+def test_no_word_is_passed_to_a_cue_that_is_too_fast_already_or_parted_from_its_article():
+    def titles(text, next_end_ms):
+        document = project(
+            cue(0, 1500, text), cue(1500, next_end_ms, "swam across to the village."), profile="ted"
+        )
+        return [remedy.title for remedy in remedies(document)]
+
+    move = "Move the last word to the next cue"
+    assert move in titles("We walked down there and everybody", 5000)
+    assert move not in titles("We walked down there and everybody", 2600)
+    assert move not in titles("We walked down there and the children", 5000)

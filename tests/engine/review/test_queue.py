@@ -24,7 +24,7 @@ from talkcue.editing.settings import add_language
 from talkcue.review import stops
 from talkcue.review.export_checks import ExportCheck, export_checklist
 from talkcue.review.filters import ALL_LANGUAGES, StopFilter
-from talkcue.review.queue import ReviewQueue, in_visiting_order
+from talkcue.review.queue import ReviewQueue, in_visiting_order, without_repeats
 from talkcue.review.remedies import accept_stop, apply_remedy, chance_as_it_is, remedies_for
 from talkcue.review.stops import ReviewStop, StopReason
 
@@ -208,3 +208,21 @@ def test_an_update_that_is_broken_off_leaves_the_queue_as_it_was():
     list(islice(queue.update_in_steps(document, rules_of(document)), step_count))
     assert queue.stops is before
     assert followed(queue, document) == queue_of(document).stops
+
+
+def test_equal_breaches_come_in_the_talks_order_however_long_their_cues_are():
+    breaches = [
+        ReviewStop(StopReason.RULE, at, 0.4, 9000 * at, 7000 * at + 7000, "fr", at) for at in range(3)
+    ]
+    assert in_visiting_order(reversed(breaches)) == breaches
+
+
+def test_a_translation_does_not_ask_again_about_a_word_that_has_a_stop():
+    cue = recognised_cue("She is here.", 0, 7)
+    cue = replace(cue, words=(replace(cue.words[0], confidence=0.5), *cue.words[1:]))
+    flag = Flag.of(FlagKind.IF_MISHEARD, heard="She", other="He")
+    rival = AlternativeTranslation("He is here.", "Il est ici.", 0.4)
+    record = Translation("fr", 7, cue.text, "a model", (flag,), rivals=(rival,))
+    word, translation = queue_of(Document.of(Settings(targets=("fr",)), [cue, record])).stops
+    assert without_repeats([word, translation]) == [word]
+    assert without_repeats([translation]) == [translation]  # as when the filter hides the spoken language

@@ -17,6 +17,7 @@ from talkcue.editing.words import mark_reviewed, word_offsets
 from talkcue.i18n import _, ngettext, number
 from talkcue.review.breach_remedies import BreachRemedy, breach_remedies
 from talkcue.review.filters import StopFilter
+from talkcue.review.queue import without_repeats
 from talkcue.review.remedies import Remedy, accept_correction, accept_stop, apply_remedy, remedies_for
 from talkcue.review.sound_stops import label_gap, sounds_for
 from talkcue.review.speaker_stops import give_stop_to, other_speakers
@@ -82,7 +83,12 @@ class Reviewer:
     @property
     def stops(self) -> list[ReviewStop]:
         """The stops that pass the filter, which may not have the latest changes yet."""
-        return self.filter.apply(self._session.queue.stops, self._session.document)
+        return without_repeats(self._passing_stops())
+
+    @property
+    def is_filtered(self) -> bool:
+        """Whether the filter hides any stop."""
+        return len(self._passing_stops()) < len(self._session.queue.stops)
 
     @property
     def is_at_name(self) -> bool:
@@ -242,6 +248,9 @@ class Reviewer:
         """Pause playback if it would carry the caret away from what the person is doing."""
         if self.is_listening:
             self._playback.pause()
+
+    def _passing_stops(self) -> list[ReviewStop]:
+        return self.filter.apply(self._session.queue.stops, self._session.document)
 
     def _current_stops(self) -> list[ReviewStop]:
         self._session.current_queue()

@@ -9,6 +9,7 @@ from talkcue.document.model import Settings
 from talkcue.i18n import _, number
 from talkcue.languages import title
 from talkcue.review.filters import ALL_LANGUAGES, TRANSLATIONS, StopFilter
+from talkcue.review.queue import without_repeats
 from talkcue_app.editor.state.reviewer import Reviewer
 from talkcue_app.editor.state.session import ProjectSession
 
@@ -34,7 +35,7 @@ class FilterMenu(QMenu):
             self._add(text, replace(chosen, reason=reason), reason is chosen.reason)
 
     def _add(self, text: str, choice: StopFilter, is_chosen: bool) -> None:
-        count = len(choice.apply(self._session.queue.stops, self._session.document))
+        count = len(without_repeats(choice.apply(self._session.queue.stops, self._session.document)))
         action = self.addAction(f"{text}\t{number(count)}", partial(self._reviewer.set_filter, choice))
         action.setCheckable(True)
         action.setChecked(is_chosen)

@@ -223,8 +223,7 @@ class ReviewPanel(QFrame):
             text = ngettext("{count} optional", "{count} optional", len(stops)).format(
                 count=number(len(stops))
             )
-        is_filtered = len(stops) < len(self._session.queue.stops)
-        return _("{stops}, filtered").format(stops=text) if is_filtered else text
+        return _("{stops}, filtered").format(stops=text) if self._reviewer.is_filtered else text
 
     def _show_lists(self, stop: ReviewStop | None, candidates: Sequence[OfferedCandidate]) -> None:
         lines = self._lines_for_stop(stop) if stop else self._lines_for_queue()
@@ -256,9 +255,10 @@ class ReviewPanel(QFrame):
     def _notes_text(self, stop: ReviewStop | None, candidates: Sequence[OfferedCandidate]) -> str:
         document, note = self._session.document, self._assistant.note
         if stop:
-            is_optional = self._reviewer.is_walking and not stop.is_worthwhile
-            advice = _("You can stop here: most of the remaining stops are right.") if is_optional else ""
-            return " ".join(filter(None, (*stop.notes, note, advice)))
+            # A word that a translator doubts is often wrong, so its stop promises nothing.
+            may_stop = self._reviewer.is_walking and not (stop.is_worthwhile or stop.is_about_translation)
+            advice = _("You can stop here: most of the remaining stops are right.") if may_stop else ""
+            return "\n".join(filter(None, (*stop.notes, note, advice)))
         if self._reviewer.is_listening:
             text = _("Cues are ticked as you hear them. Typing pauses, and {keys} goes on.")
             return text.format(keys=self._registry.keys("play.toggle"))

@@ -41,6 +41,7 @@ _ENGLISH_LONG_FORMS = [
 ]
 _IN_DIGITS = {word: str(value) for word, value in ONE_WORD_NUMBERS.items()}
 _IN_DIGITS |= {word: f"{_IN_DIGITS[count]}th" for word, count in ORDINALS.items() if count in _IN_DIGITS}
+_INITIALS = re.compile(r"[A-Z][A-Z. ]+[,;:?!]?")  # "PM" is said as "P. M." is
 _SHORTEST_PART_OF_COMPOUND = 4  # letters: "health care" is "healthcare", but "a part" is not "apart"
 _GREATEST_CONFIDENCE = 0.999
 _LEAST_HESITATION = 0.05  # less probability for a number's variants explains no other doubt
@@ -95,6 +96,8 @@ def _is_variant(alternative: Alternative, words: Sequence[Word], language: str, 
         first, second = ([word.removesuffix("th") for word in each] for each in (first, second))
     if first == second:
         return bool(first)
+    if _INITIALS.fullmatch(written) and _INITIALS.fullmatch(alternative.text):
+        return letters_and_digits(written) == letters_and_digits(alternative.text)
     is_name = not (written[1:].islower() and alternative.text[1:].islower())
     has_long_parts = all(len(word) >= _SHORTEST_PART_OF_COMPOUND for word in (*first, *second))
     return has_long_parts and not is_name and "".join(first) == "".join(second)

@@ -28,7 +28,7 @@ def with_source_names(
     if language not in KEEP_NAMES:
         return list(words)
     translation, source_words = text_of(words), set(_LETTERS.findall(source.text))
-    lost = {
+    lost: dict[str, bool] = {
         name: word.edited or word.reviewed
         for word in source.words
         for name in _LETTERS.findall(word.text)
@@ -42,7 +42,7 @@ def with_source_names(
         return not is_settled or any(text in term for term in terms)
 
     def mended(found: re.Match[str]) -> str:
-        text: str = found[0]
+        text = found[0]
         for name, is_settled in lost.items():
             plural = "s" if text.endswith("s") and not name.endswith("s") else ""
             copy = text.removesuffix(plural)

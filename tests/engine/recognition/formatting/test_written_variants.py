@@ -27,6 +27,8 @@ def doubted(before, text, other):
         "0.4/point four",
         "healthcare/health care",
         "self-talk/self talk",
+        "PM./P. M.",
+        "CBT,/C BT,",
     ],
 )
 def test_another_way_to_write_the_same_speech_is_no_doubt(pair):
@@ -61,6 +63,7 @@ def test_a_number_keeps_only_the_doubt_that_its_variants_do_not_explain(alternat
         "apart/a part",
         "Alpha View/AlphaView",
         "the/",
+        "CBT/CDT",
     ],
 )
 def test_other_words_stay_alternatives(pair):
