@@ -12,6 +12,7 @@ Span = tuple[int, int]
 
 # What may stand between the words of one negation: "ne … jamais rien", "no tengo nada", "neither … nor".
 _WITHIN_A_NEGATION = re.compile(r"(?:\s+[\w'-]+){0,2}\s+")
+_WITHIN_A_CLAUSE = re.compile(r"[\w\s'-]*")
 
 
 class Negations(NamedTuple):
@@ -27,6 +28,7 @@ class _Patterns:
     idle: re.Pattern[str]
     weak: re.Pattern[str]
     implied: re.Pattern[str]
+    has_concord: bool
 
 
 def knows_negations(language: str) -> bool:
@@ -49,14 +51,17 @@ def find_negations(text: str, language: str) -> Negations | None:
     weak = [match.span() for match in patterns.weak.finditer(text)]
     explained = [*weak, *(match.span() for match in patterns.idle.finditer(text))]
     plain: list[Span] = []
+    agreeing: list[Span] = []
     for word in patterns.words.finditer(text):
         if any(start <= word.start() < end for start, end in explained):
             continue
         if plain and _WITHIN_A_NEGATION.fullmatch(text, plain[-1][1], word.start()):
             plain[-1] = plain[-1][0], word.end()
+        elif plain and patterns.has_concord and _WITHIN_A_CLAUSE.fullmatch(text, plain[-1][1], word.start()):
+            agreeing.append(word.span())
         else:
             plain.append(word.span())
-    return Negations(plain, [*weak, *(match.span() for match in patterns.implied.finditer(text))])
+    return Negations(plain, [*weak, *agreeing, *(match.span() for match in patterns.implied.finditer(text))])
 
 
 @cache
@@ -69,6 +74,7 @@ def _patterns(language: str) -> _Patterns | None:
         idle=_whole_words(entry.get("idle", "(?!)")),
         weak=_whole_words(entry["weak"]),
         implied=_whole_words(_any_of(entry["implied"])),
+        has_concord=entry.get("concord", False),
     )
 
 

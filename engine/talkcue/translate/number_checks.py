@@ -1,7 +1,9 @@
 """Checks that a translation has its source's numbers, and repairs one that the model miscopied."""
 
+import itertools
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from math import isclose
 from typing import NamedTuple
 
@@ -29,6 +31,17 @@ _SCALE = re.compile(
 _ANY_SCALE = re.compile(
     rf"{_SCALE.pattern}|thousand|tausend|duizend|\bmil(?:le|a)?\b|[万萬億亿]", re.IGNORECASE
 )
+_POWERS = {
+    "thousand": 3, "million": 6, "short_million": 6, "milliard": 9, "short_milliard": 9, "billion": 9,
+    "trillion": 12,
+}  # fmt: skip
+_EASTERN_POWERS = {"十": 1, "百": 2, "千": 3, "万": 4, "萬": 4, "億": 8, "亿": 8, "천": 3, "만": 4, "억": 8}
+_AMOUNT = re.compile(
+    rf"(?P<figure>{_DECIMAL.pattern})\s?(?:(?P<eastern>[{''.join(_EASTERN_POWERS)}]+)"
+    r"|(?P<thousand>thousand|tausend|duizend|tusen|tusind|mil(?:le|a)?\b(?! mil)|mii\b|tys|т[ыи]с)"
+    rf"|(?P<short_million>mln|mio|млн)|(?P<short_milliard>mld|mrd|млрд)|{_SCALE.pattern})?",
+    re.IGNORECASE,
+)
 # With these, the same amount may be given in another scale: "half a billion", "2 000 milliards".
 _RESCALED = re.compile(r"\b(?:half|quarter|thousands?)\b|\d\s?\d00\s+m", re.IGNORECASE)
 _IMPLIED_NUMBERS = {
@@ -53,6 +66,15 @@ class _Scale(NamedTuple):
 
     word: str
     power: int
+
+
+class _Amount(NamedTuple):
+    """A figure with any word for its scale: "2.5 million" and "250万" have the same value."""
+
+    text: str
+    figure: str
+    value: Decimal
+    is_eastern: bool  # counted in ten thousands
 
 
 class NumberRepair(NamedTuple):
@@ -81,7 +103,7 @@ def number_fault(source_text: str, translation: str, source: str, target: str) -
     is_added = set(added) - {"1"} or set(gained) - {"1", "2"}
     if is_added and source in _LANGUAGES_WITH_NUMBER_WORDS:
         return Flag.of(FlagKind.NUMBER_ADDED, numbers=", ".join(gained))
-    return _scale_fault(source_text, translation, source, target)
+    return _scale_fault(source_text, translation, source, target) or _myriad_fault(source_text, translation)
 
 
 def states_number(word: str, numbers: str, language: str) -> bool:
@@ -119,6 +141,7 @@ def _missing_numbers(original: str, text: str, language: str) -> list[str]:
             f"{text} ; {_in_digits(text, language)} ; {_in_digits(_parted(text), language)}"
         )
         present |= {number for each in present for number in _equivalents(each, original, text)}
+        present |= _rescaled_numbers(original, f"{text} ; {_in_digits(text, language)}")
     return [number for number in wanted if _digits(number) not in present]
 
 
@@ -157,6 +180,33 @@ def _equivalents(digits: str, original: str, text: str) -> Iterator[str]:
             yield from (digits[:-zeros] for zeros in (3, 6, 9) if digits.endswith("0" * zeros))
             yield from (significant[:1], significant[1:], significant[:2], significant[2:])
         yield from (digits + "0" * zeros for zeros in (3, 6, 9))
+
+
+def _rescaled_numbers(original: str, text: str) -> set[str]:
+    """Return the digits of the original's amounts that `text` has too, in whatever scale."""
+    values = {amount.value for amount in _amounts_in(text)}
+    same = (amount for amount in _amounts_in(original) if amount.value in values)
+    return {_digits(number) for amount in same for number in _NUMBER.findall(amount.figure)}
+
+
+def _amounts_in(text: str) -> Iterator[_Amount]:
+    for match in _AMOUNT.finditer(text):
+        eastern = match["eastern"] or ""
+        power = sum(map(_EASTERN_POWERS.__getitem__, eastern)) + _POWERS.get(str(match.lastgroup), 0)
+        value = Decimal(str(_value(match["figure"]))).scaleb(power)
+        yield _Amount(match[0].strip(), match["figure"], value, bool(eastern))
+
+
+def _myriad_fault(source_text: str, translation: str) -> Flag | None:
+    """Return a flag if a figure was copied to or from an East Asian scale: "3 billion" is not "3亿"."""
+    spoken, written = list(_amounts_in(source_text)), list(_amounts_in(translation))
+    shared = {each.value for each in spoken} & {each.value for each in written}
+    for said, put in itertools.product(spoken, written):
+        is_copied = said.figure == put.figure and said.is_eastern != put.is_eastern
+        have_scales = said.text != said.figure and put.text != put.figure
+        if is_copied and have_scales and shared.isdisjoint((said.value, put.value)):
+            return Flag.of(FlagKind.NUMBER_CHANGED, numbers=said.text, others=put.text)
+    return None
 
 
 def _with_implied_numbers(text: str, language: str) -> str:
@@ -201,8 +251,7 @@ def _scale_fault(source_text: str, translation: str, source: str, target: str) -
 
 
 def _scales_in(text: str, language: str) -> list[_Scale]:
-    billion = 9 if language in ("en", "pt") else 12
-    powers = {"million": 6, "milliard": 9, "billion": billion, "trillion": 12}
+    powers = _POWERS if language in ("en", "pt") else {**_POWERS, "billion": 12}
     return [_Scale(match[0].lower(), powers[str(match.lastgroup)]) for match in _SCALE.finditer(text)]
 
 

@@ -15,6 +15,7 @@ from talkcue.text.words import locate_words
 
 _REACH_WORDS = 5  # how far from its expected place a translated sentence may end
 _MOST_SENTENCES = 3  # in a passage, so that a translation with no punctuation is still divided
+_LEAST_PUNCTUATED_SHARE = 0.5  # below it, a cue's end stands for a full stop, as is usual in Japanese
 _LEAST_SHOWN_SHARE = 0.25  # of a source cue's time
 
 
@@ -73,6 +74,8 @@ def passages_of(document: Document, language: str) -> Iterator[Passage]:
             placed += _placed_words(translated)
         expected_ends.append(len(placed))
     real_ends = _sentence_ends([word for _cue, word in placed], language)
+    if len(real_ends) < _LEAST_PUNCTUATED_SHARE * len(set(expected_ends)):
+        real_ends |= _cue_ends(placed)
 
     start, held = 0, []
     for at, source in enumerate(sources):
@@ -116,6 +119,11 @@ def _sentence_ends(words: Sequence[Word], language: str) -> set[int]:
         for at, (word, following) in enumerate(itertools.pairwise(words), 1)
         if ends_sentence(word.text, following.text, language) or is_label(word.text)
     }
+
+
+def _cue_ends(placed: Sequence[tuple[Cue, Word]]) -> set[int]:
+    cue_ids = (cue.id for cue, _word in placed)
+    return {at for at, (before, after) in enumerate(itertools.pairwise(cue_ids), 1) if before != after}
 
 
 def _nearest_end(real_ends: set[int], expected_ends: Sequence[int], at: int, start: int) -> int | None:

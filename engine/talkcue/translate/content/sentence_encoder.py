@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from tokenizers import Encoding
@@ -21,6 +22,11 @@ _WORD_LAYER = 9  # tells unrelated words from translations better than layers 6 
 _MAX_WORD_LENGTH = 60  # characters that are read
 
 
+class _Text(NamedTuple):
+    text: str
+    word_spans: list[range]
+
+
 class SentenceEncoder(TextEncoder):
     """Any thread may use it."""
 
@@ -34,7 +40,8 @@ class SentenceEncoder(TextEncoder):
 
     @torch.no_grad()
     def encode(self, texts: Sequence[Sequence[Word]]) -> list[Encoded]:
-        encodings = [self._tokenise(words) for words in texts]
+        joined = [_joined(words) for words in texts]
+        encodings = [self._bert.tokenizer.encode(each.text) for each in joined]
         lengths = [len(encoding.ids) for encoding in encodings]
         ids = list(itertools.chain.from_iterable(encoding.ids for encoding in encodings))
         outputs = list(self._bert.layer_outputs(ids, lengths))
@@ -42,17 +49,25 @@ class SentenceEncoder(TextEncoder):
         return [
             Encoded(
                 functional.normalize(last.mean(0), dim=0).numpy(),
-                _by_word(middle, encoding, len(words)).numpy(),
+                _by_word(middle, encoding, each.word_spans).numpy(),
             )
-            for words, encoding, middle, last in zip(texts, encodings, middles, lasts, strict=True)
+            for each, encoding, middle, last in zip(joined, encodings, middles, lasts, strict=True)
         ]
 
-    def _tokenise(self, words: Sequence[Word]) -> Encoding:
-        texts = [straighten_apostrophes(word.text[:_MAX_WORD_LENGTH]) for word in words]
-        return self._bert.tokenizer.encode(texts, is_pretokenized=True)
+
+def _joined(words: Sequence[Word]) -> _Text:
+    """Return the words with their own spacing, since Chinese or Japanese that is set apart reads badly."""
+    text, spans = "", []
+    for word in words:
+        text += " " if word.spacing and text else ""
+        start = len(text)
+        text += straighten_apostrophes(word.text[:_MAX_WORD_LENGTH])
+        spans.append(range(start, len(text)))
+    return _Text(text, spans)
 
 
-def _by_word(tokens: Tensor, encoding: Encoding, word_count: int) -> Tensor:
+def _by_word(tokens: Tensor, encoding: Encoding, spans: Sequence[range]) -> Tensor:
     """Return the direction of each word's tokens. A word with no tokens takes the text's first."""
-    spans = (encoding.word_to_tokens(at) or (0, 1) for at in range(word_count))
-    return functional.normalize(torch.stack([tokens[start:end].sum(0) for start, end in spans]), dim=1)
+    token_at = {at: token for token, span in enumerate(encoding.offsets) for at in range(*span)}
+    owned = ({token_at[at] for at in span if at in token_at} or {0} for span in spans)
+    return functional.normalize(torch.stack([tokens[sorted(own)].sum(0) for own in owned]), dim=1)

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from talkcue.editing.translation.passages import passages_of
 from talkcue.job import Job
 from talkcue.pipeline import Engine
 from translated_talk import checked, flags_in, found, imported, marked
@@ -107,6 +108,40 @@ def test_untranslated_cues_are_each_flagged_and_hide_no_other_fault():
     ]
 
 
+@pytest.mark.parametrize(
+    ("source_text", "text", "language"),
+    [
+        ("It earned 2.5 million.", "公司赚了250万。", "zh"),
+        ("It earned five million.", "公司赚了500万。", "zh"),
+        ("There are 3 billion of us.", "私たちは30億人います。", "ja"),
+        ("About 3,500 came.", "Przyszło około 3,5 tysiąca.", "pl"),
+        ("It cost 1,200,000 in all.", "Всего это стоило 1,2 млн.", "ru"),
+        ("Nobody had ever seen anything like it.", "Nessuno aveva mai visto niente di simile.", "it"),
+        ("None of my old friends knew.", "Никто из моих старых друзей не знал.", "ru"),
+        ("I don't know why he is not here.", "No sé muy bien por qué no está aquí.", "es"),
+        ("It is most, if not all, of them.", "C'est la plupart, sinon tous.", "fr"),
+    ],
+)
+def test_other_languages_count_and_negate_in_their_own_ways(source_text, text, language):
+    assert found(source_text, text, language) == []
+
+
+@pytest.mark.parametrize(
+    ("source_text", "text"),
+    [("It earned 2.5 million.", "公司赚了25万。"), ("It earned 3 billion.", "公司赚了3亿。")],
+)
+def test_an_amount_in_the_wrong_east_asian_scale_is_found(source_text, text):
+    assert [kind for kind, _words in found(source_text, text, "zh")] == ["number-changed"]
+
+
+def test_a_translation_without_full_stops_is_divided_at_its_cues():
+    source = [f"It was day {day}." for day in range(11, 20)]
+    lines = [f"{day}日目でした" for day in range(11, 20)]
+    lines[4] = "「どこ？」と15日に尋ねました"
+    passages = passages_of(imported(source, lines, "ja"), "ja")
+    assert [passage.translation.text for passage in passages] == lines
+
+
 def test_chinese_characters_may_stand_in_japanese():
     assert found("国立公园。", "国立公园。", "ja", "zh") == []
 
@@ -146,3 +181,19 @@ def test_the_encoder_tells_unrelated_text_and_another_name_from_a_free_translati
         ("unrelated", "steigen die Preise für Computer.")
     ]
     assert kinds(first, second.replace("Richard", "Toronto")) == [("name-changed", "Toronto Richard")]
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    ("language", "sound", "unrelated"),
+    [
+        ("zh", "从来没有人见过这样的东西。", "孩子们整天都在河边玩耍。"),
+        ("ja", "誰もそんなものを見たことがなかった。", "子供たちは川の近くで遊んでいました。"),
+    ],
+)
+def test_the_encoder_reads_languages_that_have_no_spaces(language, sound, unrelated):
+    proofreader = Engine().proofreader("en", language, Job())
+    for text, kinds in ((sound, []), (unrelated, ["unrelated"])):
+        document = imported(["Nobody had ever seen anything like it."], [text], language)
+        [(_passage, flags)] = proofreader.findings(document, Job())
+        assert [str(flag.kind) for flag in flags] == kinds
