@@ -7,9 +7,8 @@ from itertools import pairwise
 from talkcue.document.flags import Flag, FlagKind
 from talkcue.document.model import Cue, Document, Item, Origin, TimeSpan, Translation, Word, new_id, text_of
 from talkcue.document.patch import Patch
+from talkcue.editing.cues import NEW_CUE_MS
 from talkcue.editing.timing import refuse_if_locked
-from talkcue.errors import TalkcueError
-from talkcue.i18n import _
 from talkcue.subtitles.line_breaks import rebreak
 from talkcue.subtitles.rules import Rules, project_rules
 from talkcue.text.sound_labels import Sound, label_of
@@ -46,42 +45,58 @@ def room_for_label(document: Document, language: str, span: TimeSpan, rules: Rul
     return None
 
 
-def write_label(document: Document, sound: Sound, span: TimeSpan) -> Patch:
-    """Label the sound that is heard during `span`.
+def label_at(document: Document, sound: Sound, at_ms: int) -> Patch:
+    """Label a sound that starts at this time, or give another name to the one that is labelled there."""
+    shown = _labels_during(document, (at_ms, at_ms + 1))
+    if shown:
+        return relabel(document, sound, (shown[0].start_ms, shown[0].end_ms))
+    return write_label(document, sound, (at_ms, at_ms + NEW_CUE_MS))
 
-    The labels are the person's own, so no model translates them. Raises TalkcueError if there is no room.
-    """
+
+def relabel(document: Document, sound: Sound, span: TimeSpan) -> Patch:
+    """Do as `write_label`, in place of the labels that the span has."""
+    removal = _remove_labels(document, _labels_during(document, span))
+    return removal.then(write_label(removal.applied_to(document), sound, span))
+
+
+def write_label(document: Document, sound: Sound, span: TimeSpan) -> Patch:
+    """Label the sound that is heard during `span`, in the person's own words, which no model translates."""
     refuse_if_locked(document)
     language = document.settings.language
-    rules = project_rules(document, language)
-    room = room_for_label(document, language, span, rules)
-    if room is None:
-        raise TalkcueError(_("There is no free time for a label here: shorten a cue first."))
-    words = _words(label_text(sound, language, rules), language, new_id())
-    source = Cue(language, *room, words, sign=_is_within_sentence(document, room[0]))
+    label = Cue(language, *span, _words(document, sound, language, new_id()))
+    placed = _placed(document, label)
+    if placed.id == label.id:
+        label = placed = replace(placed, sign=_is_within_sentence(document, placed.start_ms))
+    else:  # it is read as that cue ends
+        label = replace(label, start_ms=max(placed.end_ms - _SHORTEST_LABEL_MS, 0), end_ms=placed.end_ms)
     translations = (
-        item for target in document.settings.targets for item in _translation(document, source, sound, target)
+        item for target in document.settings.targets for item in _translation(document, label, sound, target)
     )
-    return Patch.of(document, [source, *translations])
+    return Patch.of(document, [placed, *translations])
 
 
 def _translation(document: Document, source: Cue, sound: Sound, language: str) -> Iterator[Item]:
-    """Yield the label's record and cue. Where a translation fills the time, the label ends that one's cue."""
-    rules, sentence = project_rules(document, language), source.words[0].sentence
-    is_listed = label_of(sound, language, rules.sound_label) is not None
+    """Yield the label's record and the cue that has it."""
+    sentence = source.words[0].sentence
+    is_listed = label_of(sound, language, project_rules(document, language).sound_label) is not None
     flags = () if is_listed else (Flag(FlagKind.COPIED),)
     yield Translation(language, sentence, source.text, flags=flags, edited=True, proofread=is_listed)
-
-    words = _words(label_text(sound, language, rules), language, sentence)
-    if room := room_for_label(document, language, (source.start_ms, source.end_ms), rules):
-        yield replace(source.counterpart(language), start_ms=room[0], end_ms=room[1], words=words)
-    else:
-        near = document.cues_between(language, source.start_ms - rules.gap_ms, source.end_ms + rules.gap_ms)
-        host = max(near, key=source.overlap_ms)
-        yield replace(host, words=rebreak((*host.words, *words), language, rules))
+    words = _words(document, sound, language, sentence)
+    yield _placed(document, replace(source.counterpart(language), words=words))
 
 
-def _words(text: str, language: str, sentence: int) -> tuple[Word, ...]:
+def _placed(document: Document, label: Cue) -> Cue:
+    """Return the label in the free part of its time or, if there is none, at the end of the cue there."""
+    language, rules = label.language, project_rules(document, label.language)
+    if room := room_for_label(document, language, (label.start_ms, label.end_ms), rules):
+        return replace(label, start_ms=room[0], end_ms=room[1])
+    near = document.cues_between(language, label.start_ms - rules.gap_ms, label.end_ms + rules.gap_ms)
+    host = max(near, key=label.overlap_ms, default=None)
+    return replace(host, words=rebreak((*host.words, *label.words), language, rules)) if host else label
+
+
+def _words(document: Document, sound: Sound, language: str, sentence: int) -> tuple[Word, ...]:
+    text = label_text(sound, language, project_rules(document, language))
     words = words_from(text, language, sentence=sentence, origin=Origin.TYPED)
     return tuple(replace(word, edited=True, reviewed=True) for word in words)
 
@@ -103,9 +118,8 @@ def _labels_during(document: Document, span: TimeSpan) -> list[Cue]:
     return [cue for cue in document.cues_between(language, *span) if text_of(cue.words) in texts]
 
 
-def remove_labels(document: Document, span: TimeSpan) -> Patch:
-    """Remove what `write_label` has written during the span, in every language."""
-    labels = _labels_during(document, span)
+def _remove_labels(document: Document, labels: list[Cue]) -> Patch:
+    """Remove the source's labels and their translations."""
     sentences = {word.sentence for cue in labels for word in cue.words}
     put: list[Item] = []
     remove: list[Item] = [*labels, *(each for each in document.translations() if each.sentence in sentences)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from talkcue.document.model import Document, Gap
 from talkcue.document.patch import Patch
 from talkcue.doubts.priority import WORTHWHILE_PRIORITY
-from talkcue.editing.sound_labels import remove_labels, room_for_label, write_label
+from talkcue.editing.sound_labels import relabel, room_for_label
 from talkcue.i18n import _, number
 from talkcue.review.stops import ReviewStop, StopReason
 from talkcue.subtitles.rules import Rules
@@ -45,7 +45,5 @@ def sounds_for(document: Document, stop: ReviewStop) -> tuple[Sound, ...]:
 
 def label_gap(document: Document, gap: Gap, sound: Sound) -> Patch:
     """Write the sound's label in the gap, in place of any earlier one. That settles its stop."""
-    span = gap.start_ms, gap.end_ms
-    patch = remove_labels(document, span)
-    patch = patch.then(write_label(patch.applied_to(document), sound, span))
+    patch = relabel(document, sound, (gap.start_ms, gap.end_ms))
     return patch.then(Patch.of(document, [replace(gap, reviewed=True)]))

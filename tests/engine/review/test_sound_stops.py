@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from talkcue.document.model import Cue, Document, Gap, GapKind, Settings, Translation
+from talkcue.editing.cues import NEW_CUE_MS
 from talkcue.editing.history import History
-from talkcue.editing.sound_labels import write_label
+from talkcue.editing.sound_labels import label_at
 from talkcue.editing.translation.status import needs_translation
 from talkcue.errors import TalkcueError
 from talkcue.models.translation_routes import targets_from
@@ -100,5 +101,18 @@ def test_there_is_no_stop_where_no_label_could_be_written():
     assert stops_of(talk(cue("en", 3000, 4000, "(Bang)", 6))) == []
     assert stops_of(talk(template=True)) == []
     assert stops_of(talk(sound=replace(SOUND, reviewed=True))) == []
-    with pytest.raises(TalkcueError, match="no free time"):
-        write_label(talk(), Sound.MUSIC, (0, 2000))
+
+
+def test_a_sound_that_is_talked_over_is_labelled_at_the_end_of_its_cue():
+    document = talk(cue("fr", 0, 1500, "Bonjour", 2), cue("fr", 1500, 2400, "à tous.", 2), targets=("fr",))
+    document = label_at(document, Sound.LAUGHTER, 100).applied_to(document)
+    assert shown(document, "en")[0] == (0, 2400, "Hello. (Laughter)")
+    assert shown(document, "fr") == [(0, 1500, "Bonjour"), (1500, 2400, "à tous. (Rires)")]
+    assert document.sentence_text("en", 2) == "Hello."
+
+
+def test_a_label_at_the_playhead_replaces_the_one_that_is_shown_and_no_other():
+    document = talk()
+    for sound, at_ms in ((Sound.MUSIC, 3600), (Sound.LAUGHTER, 2500), (Sound.APPLAUSE, 4000)):
+        document = label_at(document, sound, at_ms).applied_to(document)
+    assert shown(document, "fr") == [(2500, 3600, "(Rires)"), (3600, 3600 + NEW_CUE_MS, "(Applaudissements)")]

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from talkcue.editing import timing
-from talkcue.editing.cues import NEW_CUE_MS
-from talkcue.editing.sound_labels import write_label
+from talkcue.editing.sound_labels import label_at
 from talkcue.editing.words import mark_reviewed
 from talkcue.i18n import _
 from talkcue.review.remedies import MOST_REMEDIES
@@ -42,8 +41,7 @@ def _add_label_commands() -> None:
 
     def label(sound: Sound, menu: "ReviewMenu") -> None:
         at_ms = menu.playback.position_ms
-        span = at_ms, at_ms + NEW_CUE_MS
-        menu.selection.edit(_("Label sound"), lambda document: write_label(document, sound, span))
+        menu.selection.edit(_("Label sound"), lambda document: label_at(document, sound, at_ms))
 
     titles = {Sound.APPLAUSE: _("Applause"), Sound.LAUGHTER: _("Laughter"), Sound.MUSIC: _("Music")}
     for sound, title in titles.items():
