@@ -183,6 +183,9 @@ def test_a_gpu_out_of_memory_falls_back_with_a_notice(sample, tmp_path, monkeypa
 
         encode_with_voices = encode
 
+        def with_job(self, job):
+            return self
+
     def open_model(entry, device, job, real=parakeet.open_model):
         model, vocabulary = real(entry, "cpu", job)
         return Parakeet(Full() if device == "cuda" else model, vocabulary)

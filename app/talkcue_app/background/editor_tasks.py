@@ -70,9 +70,8 @@ def inspect(engine: Engine, job: Job, path: Path) -> Iterator[Source]:
     except TalkcueError:
         if not has_subtitle_tracks(path):
             raise
-        yield Source(
-            0, True, (), (), has_subtitles=True
-        )  # there is nothing to recognise, but they can be read
+        # There is nothing to recognise, but its subtitles can be read.
+        yield Source(duration_ms=0, has_video=True, tracks=(), spoken_languages=(), has_subtitles=True)
         return
     tracks = tuple(
         Track(track.number, track.channels, ", ".join(filter(None, (track.title, track.language))))

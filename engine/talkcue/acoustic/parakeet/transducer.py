@@ -1,7 +1,7 @@
 """Puts the network behind the `AcousticModel` interface, on whichever device holds its tensors."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -16,6 +16,7 @@ from talkcue.acoustic.parakeet.stream_cache import StreamCache
 from talkcue.acoustic.parakeet.voices import voice_weights_for
 from talkcue.acoustic.scorer import Floats, Scorer
 from talkcue.caches.speech import SpeechCache
+from talkcue.job import Job
 
 
 class TransducerStream:
@@ -43,6 +44,11 @@ class Transducer:
     encoder_batch_size: int = 1  # windows in one encoder call; the search takes the whole batch at once
     cache: EncoderCache | None = None
     open_scorer: Callable[[Network, Sequence[Array]], Scorer] = TransducerScorer
+    job: Job = field(default_factory=Job)
+
+    def with_job(self, job: Job) -> Self:
+        """Return the same model, checking `job` before each call to the encoder, since a batch is slow."""
+        return replace(self, job=job)
 
     def with_cache(self, store: SpeechCache) -> Self:
         """Return the same model, keeping its encoder's output in `store`. It must run on numpy."""
@@ -106,6 +112,7 @@ class Transducer:
         by_length = sorted(range(len(windows)), key=lambda at: len(windows[at]))
         encoded: dict[int, Array] = {}
         for first in range(0, len(windows), self.encoder_batch_size):
+            self.job.check()
             group = by_length[first : first + self.encoder_batch_size]
             encoded.update(
                 zip(group, self.network.encode_windows([windows[at] for at in group]), strict=True)

@@ -21,9 +21,8 @@ from talkcue.recognition.decoding.second_pass import GapOptions
 from talkcue.recognition.hypothesis import WordHypothesis
 
 EncodedCallback = Callable[[Sequence[Window], Scorer], None]
-VoicesCallback = Callable[
-    [Window, Floats], None
-]  # is given a [frame, channel] array for a window's kept audio
+# This one is given a [frame, channel] array for a window's kept audio.
+VoicesCallback = Callable[[Window, Floats], None]
 
 
 @dataclass(frozen=True, slots=True)

@@ -75,6 +75,9 @@ def _decode_in_parallel(
             while not wait([future], timeout=_CANCEL_CHECK_S).done:
                 job.check()
             yield from zip(batch, future.result(), strict=True)
+    except KeyboardInterrupt:
+        job.cancel()  # only this thread is interrupted, and the others would finish their batches
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -6,6 +6,8 @@ import pytest
 from talkcue.acoustic.parakeet.frames import FRAME_SAMPLES, MAX_FRAMES
 from talkcue.acoustic.parakeet.unquantised import load_unquantised
 from talkcue.compute.int8 import usable_kernels
+from talkcue.errors import Cancelled
+from talkcue.job import Job
 from talkcue.media.decode import speech_channel
 from talkcue_resources import sample_talk
 from tiny_parakeet import tiny_int8_model, tiny_parakeet
@@ -75,3 +77,18 @@ def test_digital_silence_is_close(kernel, reference):
     windows = [np.zeros(300 * FRAME_SAMPLES, np.float32)]
     [ours], [expected] = (model.encoder_output(windows) for model in (tiny_int8_model(kernel), reference))
     assert error(ours, expected) < 0.08
+
+
+def test_a_cancel_waits_for_one_window_and_not_for_its_whole_batch(kernel, speech, monkeypatch):
+    job, encoded = Job(), []
+    model = tiny_int8_model(kernel).with_job(job)
+
+    def encode_and_cancel(windows, encode=model.network.encode_windows):
+        encoded.extend(windows)
+        job.cancel()
+        return encode(windows)
+
+    monkeypatch.setattr(model.network, "encode_windows", encode_and_cancel)
+    with pytest.raises(Cancelled):
+        model.encode([speech[: 10 * FRAME_SAMPLES]] * 3)
+    assert len(encoded) == 1

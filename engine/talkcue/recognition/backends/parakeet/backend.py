@@ -105,7 +105,7 @@ class ParakeetBackend:
             is_respelt_later=request.is_respelt_later,
         )
         return LatticeDecoder(
-            model,
+            model.with_job(job),
             vocabulary.pieces,
             graphs,
             self.frame_ms,

@@ -150,6 +150,7 @@ class WhisperDecoder:
         parts = self._encode_speech(windows)
         with releasing_buffers():
             while batch := list(itertools.islice(parts, self.model.batch_size)):
+                self.job.check()
                 n_best_lists = self.model.n_best([part.audio for part in batch], self.language, self.prompt)
                 for part, n_best in zip(batch, n_best_lists, strict=True):
                     words[part.window_index] += self._words(part, n_best)
@@ -172,6 +173,7 @@ class WhisperDecoder:
         """Return the part's timed words, tagged with the language that the model takes it for."""
         if not (n_best and n_best[0].tokens):
             return []
+        self.job.check()
         timed = self.model.align(part.audio, self.language, n_best[0].tokens)
         words = words_from_tokens(part.window, timed, n_best, self.language, self.calibration)
         return [replace(word, language=part.spoken) for word in words]
