@@ -34,6 +34,7 @@ class HostProcess(Generic[_Host]):
     def __init__(self, make_host: Callable[[], _Host], *, niceness: int) -> None:
         self._make_host = make_host
         self._niceness = niceness
+        # The interface thread takes this lock, so it is never held while the process is waited for.
         self._lock = threading.RLock()
         self._child: Child | None = None
         self._users: set[object] = set()
@@ -75,7 +76,7 @@ class HostProcess(Generic[_Host]):
         with self._lock:
             self._users.discard(user)
             self._closes_when_idle = not self._users
-            self._close_if_unwanted()
+        self._close_if_unwanted()
 
     def release_later(self, user: object, delay_s: float) -> None:
         """Undo `retain`, but keep the process for `delay_s` more. This never waits for the process to end."""
@@ -89,10 +90,9 @@ class HostProcess(Generic[_Host]):
     def close(self) -> None:
         """End the process now, which returns its memory. Cancel the calls' jobs first."""
         with self._lock:
-            self._closes_when_idle = False
-            if self._child:
-                self._child.terminate()
-                self._child = None
+            child = self._detach_child()
+        if child:
+            child.terminate()
 
     def _stream(
         self, job: Job, priority: Priority, function: Callable[..., object], arguments: Sequence[object]
@@ -150,8 +150,15 @@ class HostProcess(Generic[_Host]):
 
     def _close_if_unwanted(self) -> None:
         with self._lock:
-            if self._closes_when_idle and self._is_idle():
-                self.close()
+            child = self._detach_child() if self._closes_when_idle and self._is_idle() else None
+        if child:
+            child.terminate()
+
+    def _detach_child(self) -> Child | None:
+        """Return the child for the caller to end. The next call starts another. Hold the lock for this."""
+        child, self._child = self._child, None
+        self._closes_when_idle = False
+        return child
 
 
 def _yield_result(function: Callable[..., object], *arguments: object) -> Iterator[object]:

@@ -11,6 +11,7 @@ import remote_functions as remote
 from talkcue.document.model import Cue, Document, Settings, Word
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue.job import Job, Progress
+from talkcue_app.background.child import Child
 from talkcue_app.background.host_process import HostProcess
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Interrupted
@@ -165,6 +166,28 @@ def test_a_late_release_keeps_the_process_and_spares_a_user_that_has_come_back(p
     assert child_with(pid)
     timeouts.pop()()
     assert not child_with(pid)
+
+
+def test_a_process_that_is_slow_to_end_holds_up_no_other_user(process, monkeypatch):
+    is_ending, may_end = threading.Event(), threading.Event()
+
+    def terminate_slowly(child, terminate=Child.terminate):
+        is_ending.set()
+        may_end.wait()
+        terminate(child)
+
+    monkeypatch.setattr(Child, "terminate", terminate_slowly)
+    process.retain("batch")
+    pid = process.call(Job(), remote.pid)
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            pool.submit(process.release, "batch")  # as the timer of `release_later` does
+            assert is_ending.wait(PATIENCE_S)
+            pool.submit(process.retain, "project").result(PATIENCE_S)
+            new_pid = process.call(Job(), remote.pid)
+        finally:
+            may_end.set()
+    assert not child_with(pid) and child_with(new_pid)
 
 
 def test_a_cancelled_call_does_not_start_a_process(process):
