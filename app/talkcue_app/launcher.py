@@ -105,7 +105,7 @@ def run_editor(path: Path | None) -> int:
     editor = windows.editor
     editor.show()
     if isinstance(app, Application):
-        app.file_opened.connect(editor.files.open)
+        app.file_opened.connect(editor.open_for_system)
     if path:
         QTimer.singleShot(0, editor, lambda: editor.files.open(path))
     QTimer.singleShot(_FIRST_PAINT_MS, editor, windows.offer_unfinished_batch)

@@ -33,6 +33,7 @@ from talkcue_app.editor.views.status_bar import StatusBar
 from talkcue_app.editor.views.theme_switch import ThemeSwitch
 from talkcue_app.editor.views.tool_bar import ToolBar
 from talkcue_app.editor.views.workspace import Workspace
+from talkcue_app.ui.after_dialogs import AfterDialogs
 from talkcue_app.ui.icons import application_icon
 from talkcue_app.ui.registry import Registry
 from talkcue_app.ui.widgets import column, panel, row
@@ -50,6 +51,7 @@ class EditorWindow(QMainWindow):
         self.messages = Messages(loop)
         self.registry = Registry(self, self.messages.warn_briefly, before_action=self._commit_typing)
         self.theme = ThemeSwitch(self, self.registry)
+        self._after_dialogs = AfterDialogs(self)
         self._autosave = Autosave(self._warn_from_any_thread)
         self.workspace = Workspace(self.registry, self.messages, process, self._autosave)
         file_menu = self._set_up_files(process)
@@ -73,16 +75,15 @@ class EditorWindow(QMainWindow):
 
     def open_talk(self, path: Path) -> None:
         """Come forward with the project, or the plain recording, of a live talk that has just ended."""
-        self.show()
-        self.activateWindow()
-        self.files.open(path)
-        self.messages.tell(_("The talk's files are in {parent}").format(parent=path.parent))
-        if self._session and self._session.path == path:
-            advice = _("These words were recognised live, with less to go on than a file gives.")
-            self.messages.offer(advice, "file.again")
+        self._after_dialogs.call(partial(self._show_talk, path))
+
+    def open_for_system(self, path: Path) -> None:
+        """Open a file that the system hands over, as macOS does for a double click on it."""
+        self._after_dialogs.call(partial(self.files.open, path))
 
     def shut_down(self, *, keep_unsaved: bool) -> None:
         """Stop all threads and the engine. With `keep_unsaved`, the next start offers to recover the work."""
+        self._after_dialogs.cancel()
         self.workspace.close_project()
         self._recordings.close()
         self.saver.close()
@@ -115,6 +116,15 @@ class EditorWindow(QMainWindow):
     def _session(self) -> ProjectSession | None:
         project = self.workspace.project
         return project.session if project else None
+
+    def _show_talk(self, path: Path) -> None:
+        self.show()
+        self.activateWindow()
+        self.files.open(path)
+        self.messages.tell(_("The talk's files are in {parent}").format(parent=path.parent))
+        if self._session and self._session.path == path:
+            advice = _("These words were recognised live, with less to go on than a file gives.")
+            self.messages.offer(advice, "file.again")
 
     def _commit_typing(self) -> None:
         """The registry calls this before everything that a person asks for."""

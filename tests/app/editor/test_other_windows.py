@@ -1,6 +1,7 @@
 """Between the editor and the batch and live windows."""
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from studio import running_studio
@@ -39,3 +40,36 @@ def test_a_live_project_offers_to_be_recognised_again_and_is_left_as_it_was(pers
     person.window.banner.offer_button.click()
     assert not person.document.recognised.finished and person.document.settings == settings
     assert person.session.path is None and storage.load(path).cues("en") == (cue,)
+
+
+@pytest.fixture
+def live_talk(person):
+    """The project of a talk that is about to end, while another is open in the editor."""
+    person.open(Document.of(Settings(), [Cue("en", 0, 1000, (Word("Earlier."),))]))
+    path = person.folder / "keynote.talkcue"
+    storage.save(Document.of(Settings(), [Cue("en", 0, 1000, (Word("Live."),))]), path)
+    return path
+
+
+def test_a_talk_that_ends_waits_until_the_open_project_has_been_saved(person, live_talk):
+    copy, earlier = person.folder / "copy.talkcue", person.session
+
+    def end_talk_and_save(dialog):
+        person.window.open_talk(live_talk)
+        assert person.session is earlier
+        person.entering(copy)(dialog)
+
+    person.in_dialogs(person.window.registry["file.save_as"].trigger, end_talk_and_save)
+    person.until(lambda: person.session.path == live_talk)
+    assert [cue.text for cue in storage.load(copy).cues("en")] == ["Earlier."]
+    assert [cue.text for cue in person.document.cues("en")] == ["Live."]
+
+
+def test_a_talk_that_ends_waits_until_the_word_menu_is_closed(person, live_talk):
+    earlier = person.session
+    person.editor.customContextMenuRequested.emit(QPoint(5, 5))
+    assert QApplication.activePopupWidget()
+    person.window.open_talk(live_talk)
+    assert person.session is earlier
+    person.press("Esc")
+    person.until(lambda: person.session.path == live_talk)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -24,6 +25,7 @@ from talkcue_app.editor.project.subtitle_files import SubtitleOpener
 from talkcue_app.editor.project.terms import split_term_files
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.views.workspace import Workspace
+from talkcue_app.ui.after_dialogs import AfterDialogs
 from talkcue_resources import sample_talk
 
 
@@ -41,10 +43,15 @@ class RecordingOpener:
         self._workspace, self._messages = workspace, messages
         self._saver, self._process, self._subtitles = saver, process, subtitles
         self._inspector = Worker(call_on_interface_thread, on_failure=messages.warn)
+        self._after_dialogs = AfterDialogs(workspace)
 
     def open(self, path: Path, term_files: Sequence[Path] = ()) -> None:
         """Ask for a new project's settings, with any glossary and context files filled in, and start it."""
-        self._inspect(path, lambda source: self._ask_and_start(path, source, term_files))
+
+        def ask(source: Source) -> None:
+            self._after_dialogs.call(partial(self._ask_and_start, path, source, term_files))
+
+        self._inspect(path, ask)
 
     def open_sample(self) -> None:
         if self._saver.may_close_project():
@@ -75,6 +82,7 @@ class RecordingOpener:
         self._inspect(path, use)
 
     def close(self) -> None:
+        self._after_dialogs.cancel()
         self._inspector.close()
 
     def _inspect(self, path: Path, then: Callable[[Source], object]) -> None:
