@@ -88,7 +88,8 @@ def _update(path: Path, added: Catalog) -> Catalog:
 def _print_what_is_left(name: str, catalogue: Catalog) -> int:
     """Print the faults, then the untranslated messages as a .po file, and return how many there are."""
     fault_count = 0
-    missing = Catalog(catalogue.locale)
+    missing = Catalog(catalogue.locale, header_comment="", fuzzy=False)
+    missing.mime_headers = catalogue.mime_headers  # which say how many plural forms there are
     for message in list(catalogue)[1:]:  # the first is the header
         if message.fuzzy or not all(_forms(message.string)):
             missing[message.id] = message
@@ -96,7 +97,7 @@ def _print_what_is_left(name: str, catalogue: Catalog) -> int:
             fault_count += 1
             print(f"# {name}: {message.id!r}: {fault}")
     sys.stdout.flush()
-    write_po(sys.stdout.buffer, missing, width=0, include_lineno=False, omit_header=True)
+    write_po(sys.stdout.buffer, missing, width=0, include_lineno=False)
     print(f"# {name}: {len(missing)} of {len(catalogue)} messages are untranslated")
     return fault_count + len(missing)
 

@@ -12,18 +12,23 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMainWindow, QTabBar
 
 from editor_talk import talk
+from talkcue.clients.model import Client
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
 from talkcue_app.background import editor_tasks
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.editor.dialogs.new_project import RecordingDialog, SubtitlesDialog
+from talkcue_app.fields.client_dialog import ClientDialog
 from talkcue_app.launcher import Windows
 from talkcue_app.ui.application import application
 
 COMMANDS = (
     *("file.export", "edit.rules", "edit.glossary", "timing.shift", "translation.add", "translation.memory"),
     *("translation.server", "help.keys", "help.models", "file.queue", "file.live"),
+    *("file.burn_style", "edit.style", "cue.go_to", "cue.speaker", "timing.type", "timing.frame_rate"),
+    *("whole.fix", "whole.recut", "whole.sync", "whole.convert_rate", "comments.edit", "feedback.export"),
+    *("translation.client", "translation.counts"),
 )
 seen = {"texts": [], "clashes": [], "cut_off": []}
 
@@ -71,6 +76,7 @@ def main():
     for dialog in (
         RecordingDialog(editor, Path("a.mp4"), source),
         SubtitlesDialog(editor, Path("a.srt"), None),
+        ClientDialog(editor, Client("")),
     ):
         dialog.show()
         look_and_close(editor, type(dialog).__name__)

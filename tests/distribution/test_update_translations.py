@@ -2,7 +2,7 @@
 
 import pytest
 import update_translations as catalogues
-from babel.messages import Message
+from babel.messages import Catalog, Message
 
 from talkcue import i18n
 
@@ -20,3 +20,13 @@ def test_placeholders_and_mnemonics_agree_and_the_catalogue_is_compiled(path):
 @pytest.mark.parametrize("french", ["Écrit", "{chemin} écrit", "{path écrit", "{path} &écrit"])
 def test_a_faulty_translation_is_found(french):
     assert list(catalogues.faults(Message("Wrote {path}", french)))
+
+
+def test_the_list_of_what_is_left_can_be_filled_in_and_read_back(tmp_path, capfd):
+    catalogue = Catalog("fr")
+    catalogue.mime_headers = catalogues.read(i18n.CATALOGUES / "fr.po").mime_headers
+    catalogue.add(("{count} cue", "{count} cues"), ("", ""))
+    catalogues._print_what_is_left("fr.po", catalogue)
+    todo = tmp_path / "todo.po"
+    todo.write_text(capfd.readouterr().out.replace('] ""', '] "{count} ST"'), "utf-8")
+    assert catalogues.read(todo)["{count} cue"].string == ("{count} ST", "{count} ST")

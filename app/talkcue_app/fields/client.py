@@ -12,7 +12,7 @@ from talkcue.clients.summary import describe_resources
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.glossary.model import Glossary
-from talkcue.i18n import _
+from talkcue.i18n import _, pgettext
 from talkcue_app.fields.client_dialog import ClientDialog
 from talkcue_app.signals import Signal
 from talkcue_app.ui.widgets import button, column, combo_box, label, row, set_options, show_report
@@ -55,7 +55,8 @@ class ClientField:
         """List the clients afresh, with this one chosen."""
         names = dict.fromkeys(filter(None, (*client_names(), chosen)))
         with QSignalBlocker(self.box):
-            set_options(self.box, [(_("None"), ""), *((name, name) for name in names)], chosen)
+            options = [(pgettext("client", "None"), ""), *((name, name) for name in names)]
+            set_options(self.box, options, chosen)
         self._show_client()
 
     def _show_client(self) -> Client | None:

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 from talkcue import languages
 from talkcue.clients.model import Client
 from talkcue.clients.store import has_client, remove_client
-from talkcue.clients.summary import memory_summary
+from talkcue.clients.summary import memory_summary, pair_count
 from talkcue.clients.updating import save_with_memory_files
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.glossary.model import Glossary
-from talkcue.i18n import _
+from talkcue.i18n import _, ngettext, number
 from talkcue.job import Job
 from talkcue.tables.reading import TABLE_SUFFIXES
 from talkcue_app import preferences
@@ -124,8 +124,13 @@ class ClientDialog(FormDialog):
 
     def _remove(self) -> None:
         name = self._settings.client
-        question = _("Delete the client “{name}” for good, with its glossary and its memory of {pairs}?")
-        if confirm(self, question.format(name=name, pairs=memory_summary(name)), _("Delete")):
+        count = pair_count(name)
+        question = ngettext(
+            "Delete the client “{name}” for good, with its glossary and its memory of {count} pair?",
+            "Delete the client “{name}” for good, with its glossary and its memory of {count} pairs?",
+            count,
+        )
+        if confirm(self, question.format(name=name, count=number(count)), _("Delete")):
             remove_client(name)
             self._close()
 

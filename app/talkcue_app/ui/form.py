@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QLayout, QWidget
 
 from talkcue.errors import TalkcueError
@@ -101,6 +102,13 @@ class FormDialog(QDialog):
         self.problem.show()
         # Qt makes no room for text that wraps, and would squeeze the fields.
         self.resize(self.width(), max(self.height(), self.body.totalHeightForWidth(self.width())))
+
+    def event(self, event: QEvent) -> bool:
+        """Grow when the rows would be squeezed, since Qt makes no room for text that wraps."""
+        is_handled = super().event(event)
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest) and self.isVisible():
+            self.resize(self.width(), max(self.height(), self.body.totalMinimumHeightForWidth(self.width())))
+        return is_handled
 
     def accept(self) -> None:
         if self.attempt(self.commit):

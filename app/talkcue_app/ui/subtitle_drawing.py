@@ -11,7 +11,7 @@ from talkcue_app.ui.typesetting import style_spans, text_option, typeset
 
 USUAL_PLACE = 2  # bottom centre: places are numbered as on a keypad
 _TOP_CENTRE = 8
-_USUAL_FONTS = ("Noto Sans", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans")
+_USUAL_FONTS = ("Noto Sans", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans")  # untranslated
 # Text is laid out on a picture of this height and then scaled, so that lines break alike at every size.
 _HEIGHT = 1080
 _PERCENT = _HEIGHT / 100

@@ -45,7 +45,8 @@ def show_report(line: QLabel, text: str) -> None:
     """Do as `set_text_or_hide`, and make the window tall enough for text that wraps."""
     set_text_or_hide(line, text)
     window = line.window()
-    window.resize(window.width(), max(window.height(), window.heightForWidth(window.width())))
+    if window.isVisible():  # one that is resized sooner no longer takes the size that its fields ask for
+        window.resize(window.width(), max(window.height(), window.heightForWidth(window.width())))
 
 
 def configured(widget: _Widget, **properties: object) -> _Widget:

@@ -12,6 +12,11 @@ Position = Literal["bottom", "top"]
 
 # The least and the most of each number in a style.
 RANGES = {"size": (2, 12), "opacity": (0, 100), "margin": (0, 45)}
+_OUT_OF_RANGE = {
+    "size": _("The size of burnt-in subtitles must be from {least} to {most} per cent."),
+    "opacity": _("The opacity of burnt-in subtitles must be from {least} to {most} per cent."),
+    "margin": _("The margin of burnt-in subtitles must be from {least} to {most} per cent."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +38,7 @@ class BurnStyle:
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():
             if not least <= getattr(self, name) <= most:
-                message = _("The {name} of burnt-in subtitles must be from {least} to {most} per cent.")
-                raise TalkcueError(message.format(name=name, least=least, most=most))
+                raise TalkcueError(_OUT_OF_RANGE[name].format(least=least, most=most))
         for value, choices in ((self.box, get_args(Box)), (self.position, get_args(Position))):
             if value not in choices:
                 message = _("“{value}” is not one of {choices}.")

@@ -48,7 +48,7 @@ class Rules:
     shot_ms: int = 0  # a cue's edge lies on a shot change, or at least this far from it
     speaker_marks: SpeakerMarking = "dashes"
     dialogue_dash: str = "- "  # opens each speaker's line in a cue that has several
-    sound_label: str = "(Sound)"  # an example of the brackets and the case of a sound's label
+    sound_label: str = "(Sound)"  # untranslated: an example of the brackets and the case of a sound's label
 
     # The video that the rules are applied to. These are no part of a profile.
     frame_rate: FrameRate | None = None  # if cues are timed in frames

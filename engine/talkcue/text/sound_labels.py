@@ -9,7 +9,15 @@ from talkcue_resources import read_toml
 
 _ENGLISH = "en"
 # A profile says how it writes labels by an example, which shows their brackets and their case.
-LABEL_EXAMPLES = ("(Sound)", "(sound)", "(SOUND)", "[Sound]", "[sound]", "[SOUND]", "（Sound）")
+LABEL_EXAMPLES = (
+    "(Sound)",
+    "(sound)",
+    "(SOUND)",
+    "[Sound]",
+    "[sound]",
+    "[SOUND]",
+    "（Sound）",
+)  # untranslated
 
 
 class Sound(StrEnum):

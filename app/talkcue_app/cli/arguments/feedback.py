@@ -25,12 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
             help="the language (default: one with changes or comments, or else the first translation)",
         )
 
-    def add_output(action: ArgumentParser, help: str) -> None:
+    def add_output(action: ArgumentParser, *, help: str) -> None:
         action.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=help)
         shared.add_force_option(action)
 
     reporting = add_action("report", help="Write the changes and comments as HTML or XLSX.")
-    add_output(reporting, "the report, ending in .html or .xlsx")
+    add_output(reporting, help="the report, ending in .html or .xlsx")
     add_language(reporting)
     reporting.add_argument(
         "--against",
@@ -47,13 +47,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     importing = add_action("import", help="Make the corrections that a client typed into a report's sheet.")
     importing.add_argument("sheet", type=Path, metavar="SHEET", help="the spreadsheet that came back")
-    add_output(importing, "the corrected project or subtitle file")
+    add_output(importing, help="the corrected project or subtitle file")
 
     commenting = add_action("comment", help="Add a comment to a cue.")
     commenting.add_argument("cue", type=int, metavar="CUE", help="the cue's number, counted from 1")
     commenting.add_argument("text", metavar="TEXT", help="the comment, in quotation marks")
     commenting.add_argument("--author", default="", metavar="NAME", help="who makes it")
-    add_output(commenting, "the project to write, which with --force may be FILE")
+    add_output(commenting, help="the project to write, which with --force may be FILE")
     add_language(commenting)
 
     add_language(add_action("comments", help="List the comments."))

@@ -9,7 +9,7 @@ from talkcue_app.cli.arguments import shared
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.set_defaults(action="list", source=None, target=None)
-    client_help = "work on this client's memory (default: your own)"
+    client_help = "work on this client's memory (default: your own)"  # untranslated
     parser.add_argument("--client", default="", metavar="NAME", help=client_help)
     actions = parser.add_subparsers(title="actions", metavar="ACTION")
 

@@ -228,9 +228,6 @@ class ExportDialog(FormDialog):
         self.losses.setPlainText("\n".join(lines))
         self.form.setRowVisible(self.losses, bool(lines))
         self.checklist.set_compact(bool(lines))
-        if self.isVisible():  # Qt does not grow a window for text that wraps
-            self.body.activate()
-            self.resize(self.width(), max(self.height(), self.body.totalMinimumHeightForWidth(self.width())))
 
     def _show_remarks(self, obstacles: Sequence[ExportRemark]) -> None:
         ticked = _ticked(self.languages)

@@ -82,7 +82,7 @@ class FixDialog(_MendingDialog):
             for box in (*timing_boxes, self.may_split):
                 configured(box, checked=False, enabled=False)
             self.note(_("The template's cues and times are locked, so only line breaks can be mended."))
-        self.note(_("No word changes. Breaches that you accepted and lines that you broke stay as they are."))
+        self.note(_("The wording, breaches that you accepted and lines that you broke stay as they are."))
         self.first_field = self.list
 
     def mend(self, document: Document) -> Patch:
@@ -101,7 +101,7 @@ class RecutDialog(_MendingDialog):
         self.add(_("&Profile"), self.profiles)
         self.add_frames_choice(video_rate)
         self.add_language_choice()
-        self.note(_("No word changes. Signs, dialogues and cues that you broke or accepted stay whole."))
+        self.note(_("The wording is kept. Signs, dialogues and cues that you broke or accepted stay whole."))
 
     def mend(self, document: Document) -> Patch:
         return recut(document, self.languages, self.profiles.currentData())

@@ -55,7 +55,7 @@ class NamesPanel(QFrame):
         self._names, self._playback, self._registry = names, playback, registry
         self._entries: list[NameEntry] = []
         self.names = _list(_("Names"), [_("Name"), _("Places"), _("Written as")])
-        self.places = _list(_("Places"), [_("Time"), _("Place")])
+        self.places = _list(_("Places"), [_("Time"), _("In context")])
         self.spelling = configured(QLineEdit(), accessibleName=_("Spelling"))
         self.as_term = QCheckBox(_("Add to the &glossary"))
         self._lay_out()

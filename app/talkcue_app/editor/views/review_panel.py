@@ -350,9 +350,15 @@ def _errors_text(queue: ReviewQueue) -> str:
     now, after = round(queue.expected_errors), round(queue.errors_beyond_worthwhile)
     if not now:
         return ""
-    text = ngettext("About {count} wrong word left", "About {count} wrong words left", now)
-    text = text.format(count=number(now))
-    return _("{now}, {count} after the stops").format(now=text, count=number(after)) if after < now else text
+    if after < now:
+        text = ngettext(
+            "About {count} wrong word left, {after} after the stops",
+            "About {count} wrong words left, {after} after the stops",
+            now,
+        )
+    else:
+        text = ngettext("About {count} wrong word left", "About {count} wrong words left", now)
+    return text.format(count=number(now), after=number(after))
 
 
 def _remedy_aside(remedy: Remedy, stop: ReviewStop, stop_text: str) -> str:

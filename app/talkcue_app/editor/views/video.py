@@ -65,7 +65,7 @@ class VideoView(QGraphicsView):
     def still(self) -> QImage:
         """Return the picture that is showing, without subtitles. If there is none, it is blank."""
         frame = self._item.boundingRect()
-        shape = QSizeF(_STILL_SIZE) if frame.isEmpty() else frame.size()
+        shape = frame.size() if self._player.has_video and not frame.isEmpty() else QSizeF(_STILL_SIZE)
         size = shape.scaled(_STILL_SIZE, Qt.AspectRatioMode.KeepAspectRatio).toSize()
         image = QImage(size, QImage.Format.Format_RGB32)
         image.fill(_BLANK)
