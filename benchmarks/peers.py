@@ -46,8 +46,6 @@ def load_transformers(folder: Path) -> Recognise:
 
 def load_faster_whisper(folder: Path, *, batched: bool, beam: int) -> Recognise:
     """Load it with its own speech detection, and with the word times that subtitles need."""
-    # CTranslate2 imports these for its converters if it finds them. Users of faster-whisper have neither.
-    sys.modules.update(torch=None, transformers=None)
     from faster_whisper import BatchedInferencePipeline, WhisperModel
 
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()

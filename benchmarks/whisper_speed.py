@@ -77,11 +77,6 @@ def percent_wrong(args: Namespace, reference: str, hypothesis: str) -> float:
     return 100 * errors / words
 
 
-def children_processor_s() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
 def compare(args: Namespace) -> None:
     model = chosen_model()
     model_folder = prepare(model, Job())
@@ -94,12 +89,10 @@ def compare(args: Namespace) -> None:
         media = Path(folder, "joined.wav")
         soundfile.write(media, samples, RATE)
         for name, program in _PROGRAMS.items():
-            before_s = children_processor_s()
             run = measure_command([sys.executable, "-c", program, media, args.fleurs or "en", model_folder])
-            processor_s = children_processor_s() - before_s
             seconds[name] = run.seconds
             print(
-                f"{name:15} {run.seconds:6.1f} s {processor_s:6.1f} processor s {run.peak_gb:5.2f} GB",
+                f"{name:15} {run.seconds:6.1f} s {run.processor_s:6.1f} processor s {run.peak_gb:5.2f} GB",
                 f"{percent_wrong(args, ' '.join(transcripts.values()), run.output):5.1f} % wrong",
                 flush=True,
             )

@@ -40,7 +40,7 @@ _PART_STEPS = MOST_STEPS * 4 // 5  # leaves room for a margin, or to move a cut 
 _FULL_WINDOWS = WindowOptions(longest=MOST_STEPS, first=MOST_STEPS)
 _SHORT_WINDOWS = WindowOptions(longest=_PART_STEPS, first=_PART_STEPS)
 # These take a token or more for each letter, so the text of a full window might not fit in the decoder.
-_MANY_TOKENS = "am bn gu hi hy ka km kn lo ml mr my ne pa si ta te th yi"
+_MANY_TOKENS = "am bn gu hi hy ka km kn lo ml mr my ne pa si ta te th yi"  # untranslated
 # Whisper finds words in any audio, so only detected speech is searched again.
 _GAPS = GapOptions(speech_steps=45, audible_steps=NEVER, longest_steps=_PART_STEPS, least_confidence=0.75)
 _MOST_GLOSSARY_CHARS = 200

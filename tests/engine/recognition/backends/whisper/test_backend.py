@@ -119,7 +119,8 @@ def test_parts_are_searched_in_batches_and_their_words_return_to_their_windows()
     assert model.batch_sizes == [2, 2]
 
 
-def test_a_cancelled_job_does_not_wait_for_the_rest_of_its_batch():
+@pytest.mark.parametrize("windows", [1, 2])
+def test_a_cancelled_job_does_not_wait_for_the_rest_of_its_batch(windows):
     model, job = CountingModel(), Job()
 
     def cancel(audio):
@@ -128,7 +129,7 @@ def test_a_cancelled_job_does_not_wait_for_the_rest_of_its_batch():
 
     model.language_probabilities = cancel
     with pytest.raises(Cancelled):
-        WhisperDecoder(model, CALIBRATION, "tr", job).decode([speech_window(50), speech_window(60)])
+        WhisperDecoder(model, CALIBRATION, "tr", job).decode([speech_window(50)] * windows)
     assert model.batch_sizes == []
 
 
