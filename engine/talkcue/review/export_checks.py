@@ -7,7 +7,7 @@ from enum import Enum, auto
 from talkcue.document.authorship import is_proofread
 from talkcue.document.model import Cue, Document, Sentence
 from talkcue.editing.translation.passages import is_subtitled
-from talkcue.editing.translation.status import is_stale, needs_translation
+from talkcue.editing.translation.status import FROM_MEMORY, is_stale, needs_translation
 from talkcue.i18n import _
 from talkcue.review.stops import ReviewStop, StopReason
 from talkcue.text.spelling import Speller
@@ -21,6 +21,7 @@ class ExportCheck(Enum):
     EMPTY = auto()
     FLAGGED = auto()  # a translation that seems wrong
     UNREAD = auto()  # a machine translation that nobody has read
+    UNREAD_MATCH = auto()  # one from the memory, likewise
     UNREVIEWED = auto()  # a stop of the review queue
     MISSPELT = auto()
     RULE = auto()
@@ -110,7 +111,9 @@ def _on_translation(document: Document, language: str, source: Sentence) -> Iter
     if is_due and is_stale(document, language, source.id):  # a person's is a stop
         yield ExportRemark.on(first, ExportCheck.STALE, translated.text)
     if not is_proofread(document, language, source.id):
-        yield ExportRemark.on(first, ExportCheck.UNREAD, translated.text)
+        record = document.translation(language, source.id)
+        check = ExportCheck.UNREAD_MATCH if record and record.model == FROM_MEMORY else ExportCheck.UNREAD
+        yield ExportRemark.on(first, check, translated.text)
     if document.settings.template:
         for cue in source.cues:
             if cue.text and not is_subtitled(document, language, cue):

@@ -42,6 +42,12 @@ def raw():
     return translated({"Hello.": "Bonjour.", "It floats.": "Il flotte.", "Thank you.": "Merci."})
 
 
+def test_a_match_from_the_memory_is_not_called_machine_translation():
+    document = translated({"Hello.": TranslationResult("Salut.", is_from_memory=True), "Thanks.": "Merci."})
+    assert listed(document, ExportCheck.UNREAD) == ["Merci."]
+    assert listed(document, ExportCheck.UNREAD_MATCH) == ["Salut."]
+
+
 def test_machine_translations_are_listed_until_somebody_has_read_them(raw):
     assert listed(raw, ExportCheck.UNREAD) == ["Bonjour.", "Il flotte.", "Merci."]
     first, second, third = raw.cues("fr")

@@ -16,6 +16,7 @@ _HEADINGS = {
     ExportCheck.EMPTY: _("Empty: {count}"),
     ExportCheck.FLAGGED: _("Translations that seem wrong: {count}"),
     ExportCheck.UNREAD: _("Machine translations that nobody has read: {count}"),
+    ExportCheck.UNREAD_MATCH: _("Matches from the memory that nobody has read: {count}"),
     ExportCheck.UNREVIEWED: _("Unreviewed stops: {count}"),
     ExportCheck.MISSPELT: _("With a word that is not in the dictionary: {count}"),
     ExportCheck.RULE: _("Breaks a rule: {count}"),
