@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLabel, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QLayout, QListWidget, QListWidgetItem, QWidget
 
+from talkcue import languages
 from talkcue.batch.discovery import FoundRecording, recordings_in
 from talkcue.batch.model import BatchOptions
 from talkcue.batch.outputs import refuse_unwritable
@@ -64,26 +65,22 @@ class BatchOptionsDialog(FormDialog):
         self.targets.itemChanged.connect(self.glossary.refresh_soon)
         self.language.currentIndexChanged.connect(self.glossary.refresh_soon)
         self.quality.currentIndexChanged.connect(self._show_downloads)
-        self.machine_translation.toggled.connect(self._show_downloads)
+        self.machine_translation.toggled.connect(lambda: self._offer_targets(self._checked_targets()))
         self.client.chosen.connect(self._follow_client)
         self.commit = self._commit
 
     def _lay_out(self) -> None:
+        """Some fields share a row, or the dialog would not fit a small screen."""
         self.add(_("Cl&ient"), self.client.box, self.client.with_report)
-        self.add(_("&Spoken in"), self.language)
-        self.add(_("&Translate into"), self.targets)
-        self.add("", self.machine_translation)
-        self.add(_("&Rules"), self.profile)
+        self.add(_("&Spoken in"), self.language, _halves(self.language, _("&Rules"), self.profile))
+        self.add(_("&Translate into"), self.targets, _halves(self.targets, "", self.machine_translation))
         self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
         self.add(_("Conte&xt"), self.context, self.context.with_button)
-        speakers_caption = QLabel(_("Spea&kers"))
-        speakers_caption.setBuddy(self.speakers)
-        # They share a row, or the dialog would not fit a small screen.
-        self.add(_("&Quality"), self.quality, row(self.quality, speakers_caption, self.speakers, spacing=14))
-        self.add(_("&Formats"), self.formats[PROJECT.name], box_grid(self.formats.values()))
+        self.add(_("&Quality"), self.quality, _halves(self.quality, _("Spea&kers"), self.speakers))
+        self.add(_("&Formats"), self.formats[PROJECT.name], box_grid(self.formats.values(), columns=5))
         self.add(_("&Write to"), self.folder, self.folder.with_button)
         self.note(_("A file that somebody has edited is never replaced."))
-        self.setMinimumWidth(700)  # for the formats' names
+        self.setMinimumWidth(840)  # for the formats' names
 
     def _follow_client(self, client: Client | None) -> None:
         """Show what the client usually asks for."""
@@ -104,7 +101,8 @@ class BatchOptionsDialog(FormDialog):
     def _offer_targets(self, chosen: Sequence[str]) -> None:
         """List the languages that the spoken one can be translated into, with the chosen ones first."""
         source = self.language.currentData()
-        codes = targets_of(source, recorded=True)
+        needs_model = self.machine_translation.isChecked()
+        codes = targets_of(source, recorded=True) if needs_model else set(languages.codes()) - {source}
         self.targets.clear()
         for title, code in sorted(language_options(codes), key=lambda option: option[1] not in chosen):
             item = QListWidgetItem(title)
@@ -143,3 +141,13 @@ class BatchOptionsDialog(FormDialog):
         preferences.remember("queue/language", settings.language)
         preferences.remember("queue/targets", " ".join(settings.targets))
         preferences.remember("queue/formats", " ".join(formats))
+
+
+def _halves(left: QWidget, title: str, right: QWidget) -> QLayout:
+    """Return a row of two fields, with a caption for the second. Such rows line up with one another."""
+    caption = configured(QLabel(title), minimumWidth=70)
+    caption.setBuddy(right)
+    right.setMinimumWidth(230)
+    halves = row(left, caption, right, spacing=14)
+    halves.setStretchFactor(left, 1)
+    return halves

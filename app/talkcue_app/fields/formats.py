@@ -7,8 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout
 from talkcue.subtitles.formats.definition import Format
 from talkcue_app.ui.widgets import configured
 
-_BOXES_IN_A_ROW = 4
-
 
 def format_boxes(formats: Iterable[Format], ticked: Collection[str]) -> dict[str, QCheckBox]:
     """Return a box for each format, by its name."""
@@ -18,12 +16,12 @@ def format_boxes(formats: Iterable[Format], ticked: Collection[str]) -> dict[str
     }
 
 
-def box_grid(boxes: Iterable[QCheckBox]) -> QGridLayout:
+def box_grid(boxes: Iterable[QCheckBox], columns: int = 4) -> QGridLayout:
     """Return the boxes in rows."""
     grid = QGridLayout()
     grid.setHorizontalSpacing(14)
     grid.setVerticalSpacing(4)
     for index, box in enumerate(boxes):
-        grid.addWidget(box, *divmod(index, _BOXES_IN_A_ROW))
-    grid.setColumnStretch(_BOXES_IN_A_ROW, 1)
+        grid.addWidget(box, *divmod(index, columns))
+    grid.setColumnStretch(columns, 1)
     return grid

@@ -159,12 +159,12 @@ def test_counts_give_the_memorys_share(person):
 
 
 def test_a_batch_takes_its_clients_settings(person, tmp_path):
-    save_client(Client("Acme", targets=("de",), profile="netflix", glossary=("Kala",), **BANNED))
+    save_client(Client("Acme", targets=("de", "is"), profile="netflix", glossary=("Kala",), **BANNED))
     (tmp_path / "talk.wav").touch()
     dialog = BatchOptionsDialog(person.window, [tmp_path / "talk.wav"], 1)
     choose(dialog.client.box, "Acme")
     dialog.commit()
     settings = dialog.options.settings
     assert (settings.client, settings.profile, settings.glossary) == ("Acme", "netflix", ("Kala",))
-    assert settings.targets == ("de",) and not settings.machine_targets
+    assert settings.targets == ("de", "is") and not settings.machine_targets
     dialog.deleteLater()
