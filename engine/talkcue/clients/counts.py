@@ -68,8 +68,7 @@ def count_matches(
     has_pairs = bool(memory.count(source, language))
 
     def is_close(text: str) -> bool:
-        closest = memory.fuzzy_matches(source, language, text, limit=1)
-        return any(match.similarity >= _LEAST_CLOSE_SIMILARITY for match in closest)
+        return bool(memory.fuzzy_matches(source, language, text, limit=1, least=_LEAST_CLOSE_SIMILARITY))
 
     words: Counter[MatchBand] = Counter()
     seen: set[str] = set()

@@ -194,8 +194,13 @@ class TranslationMemory:
                         found.setdefault(text, pair.target)
         return found
 
-    def fuzzy_matches(self, source: str, target: str, text: str, limit: int = 3) -> list[FuzzyMatch]:
-        """Return the pairs that are most like the text, each with another translation, the closest first."""
+    def fuzzy_matches(
+        self, source: str, target: str, text: str, limit: int = 3, least: float = MIN_SIMILARITY
+    ) -> list[FuzzyMatch]:
+        """Return the pairs that are most like the text, each with another translation, the closest first.
+
+        The higher the `least` similarity, the quicker the search.
+        """
         key = match_key(text)
         shape = shape_of(key)
         matches = []
@@ -204,7 +209,7 @@ class TranslationMemory:
                 shape,
                 self._all_shapes(db, (source, target)) if shape else [],
                 scorer=Levenshtein.normalized_similarity,
-                score_cutoff=MIN_SIMILARITY - 1e-6,
+                score_cutoff=least - 1e-6,
                 limit=_MAX_SHAPES,
             )
             for other_shape, shape_similarity, _index in closest:

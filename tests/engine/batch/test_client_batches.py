@@ -33,7 +33,7 @@ def test_a_ban_leaves_only_the_clients_own_matches(capsys):
         users_memory(client).add("en", "fr", [Pair(f"Part {number}.", f"Partie {number}.")])
     assert run_one(EngineWithoutModels(), BatchOptions(replace(BANNED, client="Acme"))) == 0
     assert [line for line in SUBTITLES.read_text().splitlines() if "Part" in line] == ["Partie 1."]
-    assert "Sentences with some text: 1 of 4." in capsys.readouterr().err
+    assert "Cues translated: 1 of 4." in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("wanted", [replace(FRENCH, client="Other"), BANNED])

@@ -8,6 +8,7 @@ from talkcue.document.authorship import belongs_to_person
 from talkcue.document.model import EVERY_LANGUAGE, Document, Settings, Translation
 from talkcue.document.patch import Patch
 from talkcue.editing.settings import add_language, change_constraints, change_settings
+from talkcue.editing.translation.passages import is_subtitled
 from talkcue.editing.translation.status import FROM_MEMORY
 from talkcue.i18n import _, ngettext, number
 
@@ -68,9 +69,9 @@ def withdraw_forbidden(document: Document, settings: Settings) -> Patch:
 
 def left_empty_report(document: Document, language: str) -> str:
     """Say how much there is of a language that no model may translate into."""
-    sources = [sentence.id for sentence in document.source_sentences.values() if sentence.text]
-    count = sum(bool(document.sentence_text(language, sentence)) for sentence in sources)
-    message = _("{language} has no machine translation. Sentences with some text: {count} of {total}.")
+    sources = [cue for cue in document.cues(document.settings.language) if cue.text]
+    count = sum(is_subtitled(document, language, cue) for cue in sources)
+    message = _("{language} has no machine translation. Cues translated: {count} of {total}.")
     return message.format(language=languages.title(language), count=number(count), total=number(len(sources)))
 
 
