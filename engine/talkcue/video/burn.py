@@ -56,6 +56,7 @@ def burn_in(
         if is_dolby_vision_only(source):
             message = _("{name} has only Dolby Vision colours: burn into an HDR10 or SDR version of it.")
             raise TalkcueError(message.format(name=video.name))
+        remuxer.check_cues_fit(cues)
         converter = FrameConverter(source, _first_frame(video, source.index))
         if converter.is_tone_mapped:
             job.notice(_("{name} is HDR, and its copy has ordinary colours (SDR).").format(name=video.name))

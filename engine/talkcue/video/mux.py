@@ -46,6 +46,7 @@ def add_subtitles(
         if not all(map(remuxer.can_copy, remuxer.picture_streams)):
             message = _("{path} cannot hold the picture of {name} as it is, so try .mkv.")
             raise TalkcueError(message.format(path=output, name=video.name))
+        remuxer.check_cues_fit([cue for track in tracks for cue in track.cues])
         writers: dict[Stream, PacketWriter] = {
             stream: remuxer.add_copy(stream) for stream in remuxer.picture_streams
         }

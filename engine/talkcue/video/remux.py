@@ -1,6 +1,6 @@
 """Opens the two files of a video export, and carries streams from the one to the other."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,13 +11,15 @@ import av
 from av.container import InputContainer, OutputContainer
 from av.stream import Disposition, Stream
 
+from talkcue.document.model import Cue
 from talkcue.errors import TalkcueError
 from talkcue.files.io import cause, replacing
-from talkcue.i18n import _
+from talkcue.i18n import _, ngettext, number
 from talkcue.job import Job
 from talkcue.media.container import open_input, read_tags
 from talkcue.media.decode import probe
 from talkcue.media.video_clock import read_video_clock
+from talkcue.subtitles.time_notation import clock_time
 from talkcue.system.privacy import most_private
 from talkcue.video.dolby_vision import is_dolby_vision_only
 
@@ -51,6 +53,23 @@ class Remuxer:
     @property
     def is_matroska(self) -> bool:
         return self.output.format.name == "matroska"
+
+    def check_cues_fit(self, cues: Sequence[Cue]) -> None:
+        """Give notice of cues that start after the video's end. Raise TalkcueError if all of them do."""
+        end_ms = (self.source.duration or 0) // 1000
+        starts_ms = [cue.start_ms for cue in cues if cue.text]
+        late_count = sum(start_ms >= end_ms for start_ms in starts_ms)
+        if not (end_ms and late_count):
+            return
+        if late_count == len(starts_ms):
+            message = _("The video ends at {end}, before the first subtitle at {start}: shift the subtitles.")
+            raise TalkcueError(message.format(end=clock_time(end_ms), start=clock_time(min(starts_ms))))
+        message = ngettext(
+            "{count} subtitle starts after the video's end at {end}, so nobody will see it.",
+            "{count} subtitles start after the video's end at {end}, so nobody will see them.",
+            late_count,
+        )
+        self.job.notice(message.format(count=number(late_count), end=clock_time(end_ms)))
 
     def can_copy(self, stream: Stream) -> bool:
         """Return whether the output's format can take the stream as it is."""

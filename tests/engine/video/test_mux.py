@@ -5,8 +5,19 @@ import pytest
 from talkcue.document.model import Cue, Word
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
+from talkcue.video.burn import burn_in
 from talkcue.video.mux import SubtitleTrack, add_subtitles
-from video_exports import GERMAN, burn, ffmpeg, make_video, mux, pictures_of, streams_of, subtitles_of
+from video_exports import (
+    GERMAN,
+    burn,
+    draw_bars,
+    ffmpeg,
+    make_video,
+    mux,
+    pictures_of,
+    streams_of,
+    subtitles_of,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -72,6 +83,18 @@ def test_dolby_vision_stays_and_is_burnt_only_if_it_has_other_colours_too(
     assert (picture["codec_tag_string"], picture["side_data_list"][0]["dv_profile"]) == (tag, profile)
     with pytest.raises(TalkcueError, match="only Dolby Vision") if profile == 5 else nullcontext():
         burn(video, tmp_path / "burnt.mp4")
+
+
+def test_subtitles_after_the_videos_end_are_counted_or_refused(tmp_path):
+    video, notices = make_video(tmp_path / "in.mp4"), []
+    late = Cue("de", 36_000_000, 36_002_000, (Word("Spät"),))
+    add_subtitles(
+        video, [SubtitleTrack("de", [*GERMAN, late])], tmp_path / "a.mkv", Job(on_notice=notices.append)
+    )
+    assert [notice[:40] for notice in notices] == ["1 subtitle starts after the video's end "]
+    with pytest.raises(TalkcueError, match="before the first subtitle at 10:00:00"):
+        burn_in(video, [late], draw_bars, tmp_path / "b.mp4", Job())
+    assert not (tmp_path / "b.mp4").exists()
 
 
 def test_sound_that_mp4_cannot_hold_becomes_aac_even_with_digital_silence(tmp_path):
