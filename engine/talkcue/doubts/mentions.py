@@ -12,7 +12,7 @@ from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import capitalise, split_punctuation, strip_punctuation, word_key
 from talkcue.text.word_frequencies import familiar_english_names, word_frequencies
 
-_CAPITALISES_NOUNS = {"de"}
+CAPITALISES_NOUNS = {"de"}
 # A word between what an apostrophe joins to it: "l'Europe", "Anna's". "O'Brien" is one word.
 _CLITICS = re.compile(r"((?:[cdjlmnst]|qu|[a-z]+ll)['’])?(.+?)(['’](?:s|d|ll|re|ve|m)|n['’]t)?", re.DOTALL)
 _FAMILIAR_SHARE = 4e-7  # of general text: "Europe" has this much
@@ -101,7 +101,7 @@ def candidates_in(sentence: Sentence, language: str) -> Iterator[Candidate]:
 
 def has_capital_of_name(mention: Mention, language: str) -> bool:
     """Return whether the mention has a capital that neither its place nor its language explains."""
-    is_explained = mention.opens_sentence or language in _CAPITALISES_NOUNS
+    is_explained = mention.opens_sentence or language in CAPITALISES_NOUNS
     telling = mention.spelling[1:] if is_explained else mention.spelling
     return telling != telling.lower()
 

@@ -11,6 +11,7 @@ from talkcue.editing.whole_file.fixing import with_lines_mended
 from talkcue.editing.words import word_offsets
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
+from talkcue.subtitles.breaches import BreachKind, breaches
 from talkcue.subtitles.cutting import share_out
 from talkcue.subtitles.line_breaks import rebreak
 from talkcue.subtitles.rules import Rules
@@ -96,10 +97,20 @@ def delete(document: Document, cues: Iterable[Cue]) -> Patch:
 
 def break_lines(document: Document, cues: Iterable[Cue], rules: Rules) -> Patch:
     """Break the cues' lines afresh, within the rules if possible. Raises TalkcueError if none moves."""
-    rebroken = (with_lines_mended(_with_new_lines(cue, cue.words, rules), rules) for cue in cues)
-    if patch := Patch.of(document, rebroken):
+    if patch := Patch.of(document, (_rebroken(cue, rules) for cue in cues)):
         return patch
     raise TalkcueError(_("There is no better place to break the lines."))
+
+
+def break_overlong_lines(document: Document, cues: Iterable[Cue], rules: Rules) -> Patch:
+    """Break the lines afresh in those cues that have too long a line, unless a person broke them."""
+    overlong = (
+        cue
+        for cue in cues
+        if not cue.broken_by_hand
+        and any(breach.kind is BreachKind.LINE_LENGTH for breach in breaches(cue, None, rules))
+    )
+    return Patch.of(document, (_rebroken(cue, rules) for cue in overlong))
 
 
 def toggle_top(document: Document, cues: Sequence[Cue]) -> Patch:
@@ -114,6 +125,10 @@ def _natural_break(cue: Cue, rules: Rules) -> int:
         return cue.text.index("\n")
     first_half = share_out(visible_words(cue.words), [1, 1], cue.language, rules)[0]
     return len(text_of(first_half))
+
+
+def _rebroken(cue: Cue, rules: Rules) -> Cue:
+    return with_lines_mended(_with_new_lines(cue, cue.words, rules), rules)
 
 
 def _with_new_lines(cue: Cue, words: Sequence[Word], rules: Rules) -> Cue:

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from talkcue.document.house_style import HouseStyle
-from talkcue.document.model import Cue, Document, Sentence, Translation, Word
+from talkcue.document.model import Document, Sentence, Translation, Word
 from talkcue.document.patch import Patch
-from talkcue.editing.cues import break_lines
+from talkcue.editing.cues import break_overlong_lines
 from talkcue.editing.settings import change_settings
 from talkcue.editing.translation.status import FROM_MEMORY
-from talkcue.subtitles.breaches import BreachKind, breaches
 from talkcue.subtitles.rules import Rules
 from talkcue.text.house_style import LANGUAGE, in_house_style
 
@@ -26,8 +25,8 @@ def set_house_style(document: Document, style: HouseStyle, rules: Mapping[str, R
     cues = [cue for cue in cues if cue != document.cue(cue.id)]
     patch = patch.then(Patch.of(styled, cues))
     styled = patch.applied_to(document)
-    if overlong := [cue for cue in cues if _needs_new_lines(cue, rules[LANGUAGE])]:
-        patch = patch.then(break_lines(styled, overlong, rules[LANGUAGE]))
+    if cues:
+        patch = patch.then(break_overlong_lines(styled, cues, rules[LANGUAGE]))
     return patch.then(Patch.of(styled, _records_kept_current(document, styled)))
 
 
@@ -50,11 +49,6 @@ def _by_old_word(sentence: Sentence, words: list[Word]) -> dict[int, list[Word]]
         found[holder].append(word)
     empties_a_cue = any(all(found.get(word.id) == [] for word in cue.words) for cue in sentence.cues)
     return {} if empties_a_cue else found
-
-
-def _needs_new_lines(cue: Cue, rules: Rules) -> bool:
-    is_overlong = any(breach.kind is BreachKind.LINE_LENGTH for breach in breaches(cue, None, rules))
-    return is_overlong and not cue.broken_by_hand
 
 
 def _records_kept_current(before: Document, after: Document) -> Iterator[Translation]:

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from talkcue.document.model import Alternative, Cue, Document, Origin, Sentence, Word, text_of, visible_words
 from talkcue.document.patch import Patch
-from talkcue.doubts.mentions import Mention, is_rare, with_ending
+from talkcue.doubts.mentions import CAPITALISES_NOUNS, Mention, is_rare, with_ending
+from talkcue.editing.cues import break_overlong_lines
 from talkcue.editing.words import choose_alternative, mark_reviewed, with_typed_text, words_touching
+from talkcue.subtitles.rules import project_rules
 from talkcue.text.normalise import capitalise, word_key
 from talkcue.text.words import word_texts
 
@@ -91,7 +93,22 @@ def _respell_one(document: Document, language: str, mention: Mention, spelling: 
     patch = mark_reviewed(document, cues, {word.id for word in words})
     for word, alternative in changes.items():
         patch = patch.then(choose_alternative(patch.applied_to(document), language, word, alternative))
-    return patch
+    return _with_lines_that_fit(document, language, patch) if changes else patch
+
+
+def _with_lines_that_fit(document: Document, language: str, patch: Patch) -> Patch:
+    """Add new line breaks to the patch where its spelling has made a line too long."""
+    longer = [
+        change.after
+        for change in patch.changes
+        if isinstance(change.before, Cue)
+        and isinstance(change.after, Cue)
+        and len(change.after.text) > len(change.before.text)
+    ]
+    if not longer:
+        return patch
+    rules = project_rules(document, language)
+    return patch.then(break_overlong_lines(patch.applied_to(document), longer, rules))
 
 
 def is_name(text: str, language: str) -> bool:
@@ -111,9 +128,10 @@ def _places_of(text: str, old_spellings: Iterable[str], spelling: str) -> list[r
     return [found for found in matches if found[0].replace("\n", " ") in old][::-1]
 
 
-def _renamed(text: str, found: re.Match[str], spelling: str) -> str:
-    """Return the text with the spelling at the match. A capital there stays, and so does a line break."""
-    new = capitalise(spelling) if found[0][:1].isupper() and spelling.islower() else spelling
+def _renamed(text: str, found: re.Match[str], spelling: str, *, keeps_capital: bool = False) -> str:
+    """Return the text with the spelling at the match. A line break there stays."""
+    has_capital = keeps_capital and found[0][:1].isupper()
+    new = capitalise(spelling) if has_capital and spelling.islower() else spelling
     if "\n" in found[0]:
         new = new.replace(" ", "\n", 1) if " " in new else new + "\n"
     return text[: found.start()] + with_ending(new, text[found.end() :])
@@ -128,6 +146,7 @@ def _carry_into_sentence(
     patch = Patch.of(
         document, [_renamed_in_cue(document, cue, translated, old, spelling) for cue in translated.cues]
     )
+    patch = _with_lines_that_fit(document, language, patch)
     text = patch.applied_to(document).sentence_text(language, sentence)
     source, expected = document.sentence_text(document.settings.language, sentence), record.source_text
     for found in _places_of(expected, old, spelling):
@@ -148,7 +167,9 @@ def _renamed_in_cue(
         words = words_touching(cue, *found.span())
         is_machines = all(word.origin is Origin.TRANSLATED and not word.edited for word in words)
         if is_machines and words[0].sentence == sentence.id:
-            text = _renamed(text, found, spelling)
+            opens_sentence = words[0].id == visible_words(sentence.words)[0].id
+            keeps_capital = opens_sentence or cue.language in CAPITALISES_NOUNS
+            text = _renamed(text, found, spelling, keeps_capital=keeps_capital)
     if text == cue.text:
         return cue
     typed = with_typed_text(document, cue, text)

@@ -92,3 +92,19 @@ def test_a_full_stop_that_the_spelling_has_is_not_doubled():
     document = settle_name(document, first_stop(document).name, "Acme Inc.").applied_to(document)
     assert texts(document) == ["We met Acme Inc.", "So Acme Inc..."]
     assert texts(document, "de")[0] == "Wir trafen Acme Inc."
+
+
+@pytest.mark.parametrize(("language", "inner"), [("fr", "takhi"), ("de", "Takhi")])
+def test_a_word_that_loses_its_capital_keeps_it_only_where_the_translation_needs_one(language, inner):
+    document = named_talk([("We saw a Taki.", "Taki, un Taki.")] * 2, target=language)
+    document = settle_name(document, first_stop(document).name, "takhi").applied_to(document)
+    assert texts(document, language) == [f"Takhi, un {inner}."] * 2
+
+
+def test_a_line_that_a_spelling_makes_too_long_is_broken_afresh():
+    line = "The story of the Taki horse is not unique."
+    document = named_talk([(line, line)] * 2)
+    document = settle_name(document, first_stop(document).name, "Takhi").applied_to(document)
+    for language in document.languages:
+        assert [cue.text.count("\n") for cue in document.cues(language)] == [1, 1]
+    assert stale(document) == [False, False]

@@ -124,12 +124,12 @@ class Reviewer:
         self.resume_walk()
 
     def go_to_next(self) -> None:
-        """Visit the first stop that has not been seen."""
+        """Visit the first stop that has not been seen, but finish with the words of the current cue."""
         queue = self._current_stops()
         seen = {stop.key for stop in self._trail}
         unseen = [stop for stop in queue if stop.key not in seen]
         if unseen:
-            self.visit(unseen[0])
+            self.visit(next(filter(self._is_in_the_same_breath, unseen), unseen[0]))
         elif queue:
             self._trail.clear()
             self._messages.tell(_("That was the last stop. Starting again with those that you skipped."))
@@ -249,6 +249,13 @@ class Reviewer:
         if self.is_listening:
             self._playback.pause()
 
+    def _is_in_the_same_breath(self, other: ReviewStop) -> bool:
+        """Return whether a worthwhile stop is about more words of the cue that the person has just heard."""
+        stop = self.stop if self.is_walking else None
+        if stop is None or not stop.is_about_spoken_words:
+            return False
+        return other.cue == stop.cue and other.is_about_spoken_words and other.is_worthwhile
+
     def _passing_stops(self) -> list[ReviewStop]:
         return self.filter.apply(self._session.queue.stops, self._session.document)
 
@@ -288,7 +295,7 @@ class Reviewer:
         timed_by = cue or self.gap or stop
         with self._leading():
             self._selection.go_to(Place(stop.language, timed_by.start_ms, stop.cue))
-        span = _span_of_words(cue, stop.words) if cue else None
+        span = _span_to_type_over(cue, stop) if cue else None
         if span:
             self._caret.select(*span)
 
@@ -371,10 +378,15 @@ class Reviewer:
         return rule_stop(cue, self._session.document.neighbour(cue, 1), self._session.rules[cue.language])
 
 
-def _span_of_words(cue: Cue, word_ids: tuple[int, ...]) -> tuple[int, int] | None:
-    """Return the words' start and end in the cue's text, without the punctuation that typing should keep."""
-    spans = [_letters_span(word, start) for start, _end, word in word_offsets(cue) if word.id in word_ids]
-    return (spans[0][0], spans[-1][1]) if spans else None
+def _span_to_type_over(cue: Cue, stop: ReviewStop) -> tuple[int, int] | None:
+    """Return where the cue's text has the stop's words, without punctuation or a name's ending."""
+    spans = [_letters_span(word, start) for start, _end, word in word_offsets(cue) if word.id in stop.words]
+    if not spans:
+        return None
+    start, end = spans[0][0], spans[-1][1]
+    spelling = stop.name.lead.spelling if stop.name else ""
+    at = cue.text.replace("\n", " ").find(spelling, start, end)
+    return (at, at + len(spelling)) if spelling and at >= 0 else (start, end)
 
 
 def _letters_span(word: Word, start: int) -> tuple[int, int]:

@@ -311,9 +311,11 @@ class ReviewPanel(QFrame):
             rules = self._session.rules
             own, *others = (label_text(sound, each, rules[each]) for each in self._session.document.languages)
             lines.append(ChoiceLine(self._cap(index), own, partial(reviewer.pick, index), " ".join(others)))
+        is_in_source = stop.language == self._session.document.settings.language
         for command in _HELPFUL_COMMANDS.get(stop.reason, ()):
             action = registry[command]
-            if action.isEnabled():
+            is_for_other_column = command.startswith("translation.") and is_in_source
+            if action.isEnabled() and not is_for_other_column:
                 lines.append(ChoiceLine(registry.keys(command), action.iconText(), action.trigger))
         return lines
 

@@ -1,4 +1,5 @@
 from editor_talk import talk, texts, word_in
+from named_talk import named_talk
 from talkcue.review.stops import StopReason
 
 
@@ -72,3 +73,13 @@ def test_a_digit_labels_what_was_taken_for_speech_and_walks_on(editor):
     project.reviewer.pick(1)
     assert texts(project.document)[-1] == "(Laughter)" and selected_text(project) == "bottle"
     assert len(project.session.history.done) == 1
+
+
+def test_a_cues_other_doubtful_words_come_before_a_graver_stop_elsewhere(editor):
+    script = [("We saw horses in the field.", "Ja."), ("They ran home.", "Ja.")]
+    project = editor.open(named_talk(script, {"saw": 0.1, "ran": 0.3, "field.": 0.5, "They": 0.85}, "lo"))
+    visited = []
+    for _stop in range(3):
+        project.reviewer.go_to_next()
+        visited.append(selected_text(project))
+    assert visited == ["saw", "field", "They ran"]

@@ -62,3 +62,12 @@ def test_a_first_word_that_may_be_no_name_is_offered_and_not_corrected(person):
     person.press("Return")
     assert texts(person.document) == ["We met Marc today.", "Mark my words."]
     assert [offer.spelling for offer in person.project.names.notable_offers] == ["Marc"]
+
+
+def test_a_name_that_is_typed_over_keeps_its_ending(person):
+    lines = ["We saw Taki's foal.", "It was Taki's."]
+    person.open(named_talk([(line, "Ja.") for line in lines], target="lo"))
+    person.press("F8")
+    person.type("Takhi")
+    person.press("Return")
+    assert texts(person.document) == ["We saw Takhi's foal.", "It was Takhi's."]
