@@ -106,11 +106,7 @@ class ContentChecks:
     def _fetch_encoder(self, source: str, target: str) -> None:
         self._fetched_for.add(target)
         work = self._process.work(Priority.PROJECT, check_tasks.fetch_encoder, source, target)
-        self._fetcher.start(Task(_("Downloading a model"), work, self._follow_download))
-
-    def _follow_download(self, has_arrived: bool) -> None:
-        if has_arrived:
-            self._forget()
+        self._fetcher.start(Task(_("Downloading a model"), work, lambda _model: self._forget()))
 
     def _forget(self) -> None:
         self._checked = None

@@ -1,5 +1,7 @@
 import pytest
 
+from talkcue import pipeline
+from talkcue.models.download import HubUnreachable
 from talkcue.translate.proofreader import Proofreader
 from talkcue_app.background import check_tasks
 from translated_talk import imported
@@ -51,6 +53,22 @@ def test_the_download_of_the_encoder_is_shown_and_can_be_cancelled(editor, proje
     assert project.status().stage == "Downloading"
     project.halt()
     assert project.status() is None
+
+
+def test_a_warning_stays_if_the_encoder_cannot_be_downloaded(editor, project, monkeypatch):
+    def refuse(entry, job):
+        raise HubUnreachable("The hub cannot be reached.")
+
+    monkeypatch.setattr(pipeline, "fetch_model", refuse)
+    monkeypatch.setattr(check_tasks, "is_at_hand", lambda entry: False)
+    editor.process.answers[check_tasks.fetch_encoder] = lambda job, *pair: next(
+        check_tasks.fetch_encoder(pipeline.Engine(), job, *pair)
+    )
+    notes(editor)
+    editor.loop.run_until(lambda: "View > Models" in editor.messages.warning)
+    assert "cannot be reached" in editor.messages.warning
+    editor.loop.advance(60_000)
+    assert editor.messages.warning.startswith("To have translations checked for unrelated text, download")
 
 
 def test_a_check_that_was_cancelled_is_not_complete(editor, project):
