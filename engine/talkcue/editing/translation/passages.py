@@ -62,6 +62,10 @@ class Passage:
     translation: Side
     unshown: tuple[CuePart, ...]  # the source's parts during which the translation shows nothing
 
+    def __hash__(self) -> int:
+        """Hash the ids alone, since each edit looks up every passage of the project."""
+        return hash(self.sentences)
+
 
 def passages_of(document: Document, language: str) -> Iterator[Passage]:
     """Yield the passages of the translation into the language, which hold every sentence of the source."""

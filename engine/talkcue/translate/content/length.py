@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from talkcue.editing.translation.passages import Passage
 
 _WIDE_CHARACTER_LETTERS = 2.7  # what a Chinese, Japanese or Korean character would take in an alphabet
+_FIRST_WIDE_CHARACTER = "\u1100"
 _PRIOR_LETTERS = 300  # of equal length in both languages, so that a few sentences set no ratio
 
 
 def alphabetic_length(text: str) -> float:
     """Return roughly the length that the text would have in an alphabet."""
+    if max(text, default="") < _FIRST_WIDE_CHARACTER:
+        return len(text)
     return sum(_WIDE_CHARACTER_LETTERS if unicodedata.east_asian_width(c) == "W" else 1 for c in text)
 
 
