@@ -73,8 +73,12 @@ class _Amount(NamedTuple):
 
     text: str
     figure: str
-    value: Decimal
+    power: int
     is_eastern: bool  # counted in ten thousands
+
+    @property
+    def value(self) -> Decimal:
+        return Decimal(str(_value(self.figure))).scaleb(self.power)
 
 
 class NumberRepair(NamedTuple):
@@ -103,7 +107,7 @@ def number_fault(source_text: str, translation: str, source: str, target: str) -
     is_added = set(added) - {"1"} or set(gained) - {"1", "2"}
     if is_added and source in _LANGUAGES_WITH_NUMBER_WORDS:
         return Flag.of(FlagKind.NUMBER_ADDED, numbers=", ".join(gained))
-    return _scale_fault(source_text, translation, source, target) or _myriad_fault(source_text, translation)
+    return _scale_fault(source_text, translation, source, target) or _value_fault(source_text, translation)
 
 
 def states_number(word: str, numbers: str, language: str) -> bool:
@@ -192,21 +196,27 @@ def _rescaled_numbers(original: str, text: str) -> set[str]:
 def _amounts_in(text: str) -> Iterator[_Amount]:
     for match in _AMOUNT.finditer(text):
         eastern = match["eastern"] or ""
-        power = sum(map(_EASTERN_POWERS.__getitem__, eastern)) + _POWERS.get(str(match.lastgroup), 0)
-        value = Decimal(str(_value(match["figure"]))).scaleb(power)
-        yield _Amount(match[0].strip(), match["figure"], value, bool(eastern))
+        power = sum(_EASTERN_POWERS[unit] for unit in eastern) + _POWERS.get(str(match.lastgroup), 0)
+        yield _Amount(match[0].strip(), match["figure"], power, bool(eastern))
 
 
-def _myriad_fault(source_text: str, translation: str) -> Flag | None:
-    """Return a flag if a figure was copied to or from an East Asian scale: "3 billion" is not "3亿"."""
+def _value_fault(source_text: str, translation: str) -> Flag | None:
+    """Return a flag if an amount has the source's digits, but another value."""
     spoken, written = list(_amounts_in(source_text)), list(_amounts_in(translation))
     shared = {each.value for each in spoken} & {each.value for each in written}
     for said, put in itertools.product(spoken, written):
-        is_copied = said.figure == put.figure and said.is_eastern != put.is_eastern
-        have_scales = said.text != said.figure and put.text != put.figure
-        if is_copied and have_scales and shared.isdisjoint((said.value, put.value)):
+        if shared.isdisjoint((said.value, put.value)) and _is_miscopied(said, put):
             return Flag.of(FlagKind.NUMBER_CHANGED, numbers=said.text, others=put.text)
     return None
+
+
+def _is_miscopied(said: _Amount, put: _Amount) -> bool:
+    """Return whether "3 billion" became "3亿", or the digits moved about the point, as from 0.5 to 5."""
+    if said.power and put.power and said.is_eastern != put.is_eastern:
+        return said.figure == put.figure
+    first, second = (sorted(_digits(each.figure).replace("0", "")) for each in (said, put))
+    has_fraction = not (_NUMBER.fullmatch(said.figure) and _NUMBER.fullmatch(put.figure))
+    return has_fraction and first == second and said.power == put.power
 
 
 def _with_implied_numbers(text: str, language: str) -> str:

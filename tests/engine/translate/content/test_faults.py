@@ -134,6 +134,18 @@ def test_an_amount_in_the_wrong_east_asian_scale_is_found(source_text, text):
     assert [kind for kind, _words in found(source_text, text, "zh")] == ["number-changed"]
 
 
+@pytest.mark.parametrize(("said", "put"), [("0.5", "5"), ("0.5", "0,05"), ("2.5", "5,2")])
+def test_digits_that_moved_about_the_point_are_found(said, put):
+    assert found(f"It is {said} percent.", f"Es sind {put} Prozent.") == [("number-changed", f"{put} {said}")]
+
+
+@pytest.mark.parametrize(
+    ("said", "put"), [("2.50", "2,5"), ("5.30", "5:30"), ("2.5 trillion", "2,5 Billionen")]
+)
+def test_a_decimal_may_be_written_in_another_way(said, put):
+    assert found(f"It is {said} now.", f"Es ist jetzt {put}.") == []
+
+
 def test_a_translation_without_full_stops_is_divided_at_its_cues():
     source = [f"It was day {day}." for day in range(11, 20)]
     lines = [f"{day}日目でした" for day in range(11, 20)]
