@@ -3,44 +3,32 @@
 import itertools
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 from math import isclose
 from typing import NamedTuple
 
 from talkcue.document.flags import Flag, FlagKind
 from talkcue.text.normalise import strip_punctuation
+from talkcue.translate.written_numbers import (
+    DECIMAL,
+    LANGUAGES_WITH_NUMBER_WORDS,
+    NUMBER,
+    SCALE,
+    Amount,
+    amounts_in,
+    digits_of,
+    numbers_in,
+    scales_in,
+    value_of,
+    with_digits,
+)
 
 NUMBER_FAULTS = frozenset({FlagKind.NUMBER_MISSING, FlagKind.NUMBER_ADDED, FlagKind.NUMBER_CHANGED})
 
-_NUMBER = re.compile(r"\d{1,3}(?:[ \u00a0\u202f,.'٬]\d{3})+(?!\d)|\d+")
-_ROMAN_NUMERAL = re.compile(r"\b(?=[XV]|I[IVX])(X{0,2})(IX|IV|V?I{0,3})(?:e|ème|-lea)?\b")
-_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-_AFTERNOON_HOUR = re.compile(r"\b(1[3-9]|2[0-4]) ?(?:h|Uhr|:\d\d)")
-_LANGUAGES_WITH_NUMBER_WORDS = ("de", "en", "es", "fr", "it", "nl", "pt")  # those that text_to_num reads
-_BEFORE_THREE_DIGITS = re.compile(r"(?<=[^\W\d]) (?=\d{3})")
 _MIN_REPAIRED_DIGITS = 3
 
-_DECIMAL = re.compile(rf"(?:{_NUMBER.pattern})(?:[.,]\d+)?")
 _NUMBER_SUFFIX = re.compile(r"-(?=\w)|(?<=\w{3})(?:fold|mal|fach\w*|jährig\w*|er(?= Jahre)|aines?)\b")
-_SCALE = re.compile(
-    r"\b(?:(?P<milliard>mil mil[lh]\w+|mil+[ij][aá]r[dt]\w*|м[иі]л[ль][ия]а?рд\w*)"
-    r"|(?P<million>mil+[ijh]?[oóõã][neo]\w{0,3}|miljoen\w*|м[иі]л[ль][ий]он\w*)"
-    r"|(?P<billion>bil+[ijh]?[oóõã][neo]\w{0,3})|(?P<trillion>trillions?))\b",
-    re.IGNORECASE,
-)
 _ANY_SCALE = re.compile(
-    rf"{_SCALE.pattern}|thousand|tausend|duizend|\bmil(?:le|a)?\b|[万萬億亿]", re.IGNORECASE
-)
-_POWERS = {
-    "thousand": 3, "million": 6, "short_million": 6, "milliard": 9, "short_milliard": 9, "billion": 9,
-    "trillion": 12,
-}  # fmt: skip
-_EASTERN_POWERS = {"十": 1, "百": 2, "千": 3, "万": 4, "萬": 4, "億": 8, "亿": 8, "천": 3, "만": 4, "억": 8}
-_AMOUNT = re.compile(
-    rf"(?P<figure>{_DECIMAL.pattern})\s?(?:(?P<eastern>[{''.join(_EASTERN_POWERS)}]+)"
-    r"|(?P<thousand>thousand|tausend|duizend|tusen|tusind|mil(?:le|a)?\b(?! mil)|mii\b|tys|т[ыи]с)"
-    rf"|(?P<short_million>mln|mio|млн)|(?P<short_milliard>mld|mrd|млрд)|{_SCALE.pattern})?",
-    re.IGNORECASE,
+    rf"{SCALE.pattern}|thousand|tausend|duizend|\bmil(?:le|a)?\b|[万萬億亿]", re.IGNORECASE
 )
 # With these, the same amount may be given in another scale: "half a billion", "2 000 milliards".
 _RESCALED = re.compile(r"\b(?:half|quarter|thousands?)\b|\d\s?\d00\s+m", re.IGNORECASE)
@@ -57,28 +45,8 @@ _METRIC_FACTORS = {
 _PREFIXES = (0, 2, 3, -3)  # as powers of ten: metres, centimetres, millimetres and kilometres
 _UNIT = re.compile(rf"(?P<unit>\b(?:{'|'.join(_METRIC_FACTORS)}|degree)|°)", re.IGNORECASE)
 _MEASURE = re.compile(
-    rf"(?P<amount>{_DECIMAL.pattern})(?=(?: (?:to|or|and) \S+)?[ -]?{_UNIT.pattern})", re.IGNORECASE
+    rf"(?P<amount>{DECIMAL.pattern})(?=(?: (?:to|or|and) \S+)?[ -]?{_UNIT.pattern})", re.IGNORECASE
 )
-
-
-class _Scale(NamedTuple):
-    """A word for millions or more, and its power of ten."""
-
-    word: str
-    power: int
-
-
-class _Amount(NamedTuple):
-    """A figure with any word for its scale: "2.5 million" and "250万" have the same value."""
-
-    text: str
-    figure: str
-    power: int
-    is_eastern: bool  # counted in ten thousands
-
-    @property
-    def value(self) -> Decimal:
-        return Decimal(str(_value(self.figure))).scaleb(self.power)
 
 
 class NumberRepair(NamedTuple):
@@ -105,7 +73,7 @@ def number_fault(source_text: str, translation: str, source: str, target: str) -
         return Flag.of(FlagKind.NUMBER_MISSING, numbers=", ".join(missing))
     # "Les deux" and the like need no number in the source.
     is_added = set(added) - {"1"} or set(gained) - {"1", "2"}
-    if is_added and source in _LANGUAGES_WITH_NUMBER_WORDS:
+    if is_added and source in LANGUAGES_WITH_NUMBER_WORDS:
         return Flag.of(FlagKind.NUMBER_ADDED, numbers=", ".join(gained))
     return _scale_fault(source_text, translation, source, target) or _value_fault(source_text, translation)
 
@@ -114,7 +82,7 @@ def states_number(word: str, numbers: str, language: str) -> bool:
     """Return whether a written word is, or is part of, one of the numbers that a flag lists."""
     if not any(map(str.isdecimal, numbers)):
         return strip_punctuation(word).lower() in numbers.split()
-    own = set(re.findall(r"\d+", _in_digits(word, language)))
+    own = set(re.findall(r"\d+", with_digits(word, language)))
     return not own.isdisjoint(re.findall(r"\d+", numbers))
 
 
@@ -123,12 +91,12 @@ def repair_number(source_text: str, translation: str, target: str) -> NumberRepa
     missing = _missing_numbers(source_text, translation, target)
     if len(missing) != 1:
         return None
-    expected = _numbers_in(source_text)
-    unexpected = [match for match in _NUMBER.finditer(translation) if _digits(match[0]) not in expected]
+    expected = numbers_in(source_text)
+    unexpected = [match for match in NUMBER.finditer(translation) if digits_of(match[0]) not in expected]
     if len(unexpected) != 1:
         return None
     [wrong] = unexpected
-    digits = _digits(missing[0])
+    digits = digits_of(missing[0])
     if len(digits) < _MIN_REPAIRED_DIGITS or len(digits) != sum(map(str.isdecimal, wrong[0])):
         return None
     remaining = iter(digits)
@@ -138,15 +106,15 @@ def repair_number(source_text: str, translation: str, target: str) -> NumberRepa
 
 def _missing_numbers(original: str, text: str, language: str) -> list[str]:
     """Return the original's numbers that `text`, which is in `language`, has neither in digits nor words."""
-    wanted = [number for number in dict.fromkeys(_NUMBER.findall(original)) if _digits(number)]
-    present = _numbers_in(text)
-    if not present.issuperset(map(_digits, wanted)):
-        present = _numbers_in(
-            f"{text} ; {_in_digits(text, language)} ; {_in_digits(_parted(text), language)}"
+    wanted = [number for number in dict.fromkeys(NUMBER.findall(original)) if digits_of(number)]
+    present = numbers_in(text)
+    if not present.issuperset(map(digits_of, wanted)):
+        present = numbers_in(
+            f"{text} ; {with_digits(text, language)} ; {with_digits(_parted(text), language)}"
         )
         present |= {number for each in present for number in _equivalents(each, original, text)}
-        present |= _rescaled_numbers(original, f"{text} ; {_in_digits(text, language)}")
-    return [number for number in wanted if _digits(number) not in present]
+        present |= _rescaled_numbers(original, f"{text} ; {with_digits(text, language)}")
+    return [number for number in wanted if digits_of(number) not in present]
 
 
 def _missing_spelt_numbers(original: str, text: str, original_language: str, language: str) -> list[str]:
@@ -154,21 +122,11 @@ def _missing_spelt_numbers(original: str, text: str, original_language: str, lan
 
     "One", "hundred" and "thousand" are too often figures of speech to count.
     """
-    if language not in _LANGUAGES_WITH_NUMBER_WORDS:
+    if language not in LANGUAGES_WITH_NUMBER_WORDS:
         return []
-    in_digits = _in_digits(original, original_language)
+    in_digits = with_digits(original, original_language)
     missing = [] if in_digits == original else _missing_numbers(in_digits, text, language)
     return [number for number in missing if number.rstrip("0") != "1" or number == "10"]
-
-
-def _in_digits(text: str, language: str) -> str:
-    """Return the text with digits for its numbers, if those of the language can be read."""
-    if language not in _LANGUAGES_WITH_NUMBER_WORDS:
-        return text
-    from text_to_num import alpha2digit
-
-    apart = _BEFORE_THREE_DIGITS.sub("  ", text)  # or "ein 125-Kilo-Mann" would be read as 1 125
-    return str(alpha2digit(apart, language, 0))
 
 
 def _parted(text: str) -> str:
@@ -188,21 +146,14 @@ def _equivalents(digits: str, original: str, text: str) -> Iterator[str]:
 
 def _rescaled_numbers(original: str, text: str) -> set[str]:
     """Return the digits of the original's amounts that `text` has too, in whatever scale."""
-    values = {amount.value for amount in _amounts_in(text)}
-    same = (amount for amount in _amounts_in(original) if amount.value in values)
-    return {_digits(number) for amount in same for number in _NUMBER.findall(amount.figure)}
-
-
-def _amounts_in(text: str) -> Iterator[_Amount]:
-    for match in _AMOUNT.finditer(text):
-        eastern = match["eastern"] or ""
-        power = sum(_EASTERN_POWERS[unit] for unit in eastern) + _POWERS.get(str(match.lastgroup), 0)
-        yield _Amount(match[0].strip(), match["figure"], power, bool(eastern))
+    values = {amount.value for amount in amounts_in(text)}
+    same = (amount for amount in amounts_in(original) if amount.value in values)
+    return {digits_of(number) for amount in same for number in NUMBER.findall(amount.figure)}
 
 
 def _value_fault(source_text: str, translation: str) -> Flag | None:
     """Return a flag if an amount has the source's digits, but another value."""
-    spoken, written = list(_amounts_in(source_text)), list(_amounts_in(translation))
+    spoken, written = list(amounts_in(source_text)), list(amounts_in(translation))
     shared = {each.value for each in spoken} & {each.value for each in written}
     for said, put in itertools.product(spoken, written):
         if shared.isdisjoint((said.value, put.value)) and _is_miscopied(said, put):
@@ -210,12 +161,12 @@ def _value_fault(source_text: str, translation: str) -> Flag | None:
     return None
 
 
-def _is_miscopied(said: _Amount, put: _Amount) -> bool:
+def _is_miscopied(said: Amount, put: Amount) -> bool:
     """Return whether "3 billion" became "3亿", or the digits moved about the point, as from 0.5 to 5."""
     if said.power and put.power and said.is_eastern != put.is_eastern:
         return said.figure == put.figure
-    first, second = (sorted(_digits(each.figure).replace("0", "")) for each in (said, put))
-    has_fraction = not (_NUMBER.fullmatch(said.figure) and _NUMBER.fullmatch(put.figure))
+    first, second = (sorted(digits_of(each.figure).replace("0", "")) for each in (said, put))
+    has_fraction = not (NUMBER.fullmatch(said.figure) and NUMBER.fullmatch(put.figure))
     return has_fraction and first == second and said.power == put.power
 
 
@@ -229,55 +180,26 @@ def _without_conversions(source_text: str, translation: str, source: str, target
     """Return both texts without the imperial measures that the translation gives in metric units."""
     if not _UNIT.search(source_text):
         return source_text, translation
-    spoken, written = _in_digits(source_text, source), _in_digits(translation, target)
+    spoken, written = with_digits(source_text, source), with_digits(translation, target)
     for measure in _MEASURE.finditer(spoken):
-        amount, unit = _value(measure["amount"]), measure["unit"].lower()
+        amount, unit = value_of(measure["amount"]), measure["unit"].lower()
         metric = (amount - 32) / 1.8 if unit in ("degree", "°") else amount * _METRIC_FACTORS[unit]
-        for number in _DECIMAL.findall(written):
+        for number in DECIMAL.findall(written):
             is_converted = any(
-                isclose(_value(number), metric * 10**power, rel_tol=0.15) for power in _PREFIXES
+                isclose(value_of(number), metric * 10**power, rel_tol=0.15) for power in _PREFIXES
             )
-            if is_converted and _value(number) != amount:
+            if is_converted and value_of(number) != amount:
                 source_text = spoken = spoken.replace(measure["amount"], "", 1)
                 translation = written = written.replace(number, "", 1)
                 break
     return source_text, translation
 
 
-def _value(number: str) -> float:
-    """Return the value of a match of `_DECIMAL`."""
-    whole, *fraction = _NUMBER.findall(number)
-    return float(f"0{_digits(whole)}.{''.join(fraction)}")
-
-
 def _scale_fault(source_text: str, translation: str, source: str, target: str) -> Flag | None:
     """Return a flag if millions became billions, or the like."""
-    spoken, written = _scales_in(source_text, source), _scales_in(translation, target)
+    spoken, written = scales_in(source_text, source), scales_in(translation, target)
     are_alike = sorted(each.power for each in spoken) == sorted(each.power for each in written)
     if are_alike or len(spoken) != len(written) or _RESCALED.search(f"{source_text} {translation}"):
         return None
     said, put = next((a, b) for a, b in zip(spoken, written, strict=True) if a.power != b.power)
     return Flag.of(FlagKind.NUMBER_CHANGED, numbers=said.word, others=put.word)
-
-
-def _scales_in(text: str, language: str) -> list[_Scale]:
-    powers = _POWERS if language in ("en", "pt") else {**_POWERS, "billion": 12}
-    return [_Scale(match[0].lower(), powers[str(match.lastgroup)]) for match in _SCALE.finditer(text)]
-
-
-def _numbers_in(text: str) -> set[str]:
-    """Return the digits of the text's numbers, and of other ways to say them.
-
-    "The 1950s" are "les années 50", 20th is XXe, and 5 p.m. is 17 h.
-    """
-    numbers = {_digits(number) for number in (*_NUMBER.findall(text), *re.findall(r"\d+", text))}
-    numbers |= {number[2:] for number in numbers if re.fullmatch(r"19\d0", number)}
-    numbers |= {f"19{number}" for number in numbers if re.fullmatch(r"\d0", number)}
-    for tens, units in _ROMAN_NUMERAL.findall(text):
-        numbers.add(str(10 * len(tens) + _ROMAN_UNITS.index(units)))
-    return numbers | {str(int(hour) - 12) for hour in _AFTERNOON_HOUR.findall(text)}
-
-
-def _digits(number: str) -> str:
-    """Return the number in ASCII digits, without separators or leading zeros."""
-    return "".join(str(int(digit)) for digit in number if digit.isdecimal()).lstrip("0")
