@@ -34,8 +34,11 @@ class ClusteringOptions:
     least_distance: float = 0.095  # between two speakers
     second_speaker_distance: float = 0.14  # where one cluster has nearly all the speech, as in most talks
     talk_share: float = 0.8  # of the speech, which counts as nearly all
+    guest_distance: float = 0.25  # between somebody and a guest, who says far less
+    guest_share: float = 0.05  # of the other's speech, which counts as far less
     chance_weight: float = 2.5  # how much further apart small clusters must be
     least_frames: int = 30  # that a speaker must say in all
+    stray_share: float = 0.01  # of the speech; whoever has less must say those frames in one turn
     least_phrase_frames: int = 8  # for a phrase to help in finding the clusters
     evidence_weight: float = 24.0  # nats for each frame and unit of distance
     calibrated_weight: float = 5.0  # the same, for confidence: the model takes frames to be independent
@@ -87,11 +90,24 @@ def assign_speakers(
         found.append(_merge_alike(section, _first_clusters(section, count), count, options))
     clusters = _Clusters(*map(np.concatenate, zip(*found, strict=True)))
     clusters = _fully_merged(clusters, count, options)
-    if count is None and _is_one_persons_talk(clusters, options):
-        return np.zeros(len(words), np.int64), np.ones(len(words), np.float32)
+    if count is None:
+        clusters = _without_stray_phrases(phrases, clusters, options)
+        if _is_one_persons_talk(clusters, options):
+            return np.zeros(len(words), np.int64), np.ones(len(words), np.float32)
     job.check()
     speakers = _posteriors(words, clusters, options.evidence_weight).argmax(axis=1)
     return speakers, _posteriors(words, clusters, options.calibrated_weight)[np.arange(len(words)), speakers]
+
+
+def _without_stray_phrases(phrases: Stretches, clusters: _Clusters, options: ClusteringOptions) -> _Clusters:
+    """Leave out tiny clusters that never have a turn. Each section of a long recording may give one."""
+    speakers = _posteriors(phrases, clusters, options.evidence_weight).argmax(axis=1)
+    turn_starts = np.flatnonzero(np.diff(speakers, prepend=-1))
+    longest_turns = np.zeros(len(clusters.frames))
+    np.maximum.at(longest_turns, speakers[turn_starts], np.add.reduceat(phrases.frames, turn_starts))
+    is_tiny = clusters.frames < options.stray_share * clusters.frames.sum()
+    is_speaker = ~is_tiny | (longest_turns >= options.least_frames)
+    return _Clusters(clusters.means[is_speaker], clusters.frames[is_speaker])
 
 
 def _is_one_persons_talk(clusters: _Clusters, options: ClusteringOptions) -> bool:
@@ -173,7 +189,10 @@ def _pair_to_merge(
     means = means[:, :IDENTITY_CHANNELS]
     # A small cluster is the oddest of many that could have been chosen, and so lies further out by chance.
     by_chance = options.chance_weight * np.log1p(frames.sum() / frames) / frames
-    distances = _distances(means, means) - np.add.outer(by_chance, by_chance)
+    # However long somebody speaks, their oddest twentieth lies as far out: they quote, laugh or turn away.
+    has_guest = np.minimum.outer(frames, frames) < options.guest_share * np.maximum.outer(frames, frames)
+    by_manner = np.where(has_guest & (count is None), options.guest_distance - options.least_distance, 0)
+    distances = _distances(means, means) - np.maximum(np.add.outer(by_chance, by_chance), by_manner)
     np.fill_diagonal(distances, np.inf)
     first, second = divmod(int(distances.argmin()), len(frames))
     if distances[first, second] < options.least_distance:
@@ -181,11 +200,10 @@ def _pair_to_merge(
     smallest = int(frames.argmin())
     if frames[smallest] < options.least_frames:
         return smallest, int(distances[smallest].argmin())
-    return (
-        divmod(int((distances / np.add.outer(1 / frames, 1 / frames)).argmin()), len(frames))
-        if count
-        else None
-    )
+    if count is None:
+        return None
+    ward_costs = distances / np.add.outer(1 / frames, 1 / frames)
+    return divmod(int(ward_costs.argmin()), len(frames))
 
 
 def _merged(clusters: _Clusters, first: int, second: int) -> _Clusters:
