@@ -137,8 +137,8 @@ class Engine:
                     self._load_translators(settings, loader, job)
         if document.recognised.awaits_speakers:
             found = self.find_speakers(document, job)
-            document = put_found_speakers(document, found, may_recut=not is_edited).applied_to(document)
-            document = no_longer_awaited(document).applied_to(document)
+            patch = put_found_speakers(document, found, may_recut=not is_edited, only_new=True)
+            document = patch.then(no_longer_awaited(document)).applied_to(document)
             keep(document)
         # Only now, since a sentence's translation can depend on those that are translated with it.
         for language in settings.targets:

@@ -1,11 +1,12 @@
 """What a project says about its speakers, and what the recogniser proposes."""
 
 import itertools
+import re
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from talkcue.document.model import Document, Sentence, SpeakerCount, visible_words
+from talkcue.document.model import Document, Sentence, SpeakerCount, Word, visible_words
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.limits import MAX_SPEAKERS
@@ -62,7 +63,19 @@ def unused_name(taken: Container[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
-def has_settled_speaker(sentence: Sentence) -> bool:
-    """Return whether a person or a subtitle file has said whose the sentence is."""
-    words = sentence.words
-    return any(word.speaker for word in words) and all(word.speaker_confidence is None for word in words)
+def is_stand_in(name: str) -> bool:
+    """Return whether the name is one that `unused_name` gives."""
+    return bool(re.fullmatch(r"Speaker \d+", name))  # untranslated
+
+
+def has_found_speaker(word: Word) -> bool:
+    """Return whether Talkcue chose the word's speaker."""
+    return bool(word.speaker) and word.speaker_confidence is not None
+
+
+def has_settled_speaker(word: Word) -> bool:
+    """Return whether a person or a subtitle file has said whose the word is.
+
+    A word with a confidence and no speaker is one that a person gave to nobody in particular.
+    """
+    return word.speaker_confidence is None if word.speaker else word.speaker_confidence is not None

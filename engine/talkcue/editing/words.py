@@ -205,7 +205,8 @@ def _modelled_on(old: Sequence[Word], new: Sequence[Word]) -> list[Word]:
     for at, word in enumerate(new):
         is_last_of_several = at > 0 and at == len(new) - 1
         model = old[-1] if is_last_of_several else old[at * len(old) // len(new)]
-        words.append(replace(word, sentence=model.sentence, style=model.style, edited=True, reviewed=True))
+        typed = replace(word, sentence=model.sentence, edited=True, reviewed=True)
+        words.append(replace(typed, style=model.style, speaker_confidence=model.speaker_confidence))
     return words
 
 

@@ -63,9 +63,10 @@ class SpeakerSearch:
     def _receive(self, found: FoundSpeakers, *, was_asked: bool) -> None:
         session = self._session
         session.receive(no_longer_awaited(session.committed_document()), needs_saving=False)
+        self._tried = None
         # Only a project that was neither edited nor saved is sure to have no cue that a person has timed.
         may_recut = not (was_asked or session.history.done or session.path)
-        if patch := put_found_speakers(session.document, found, may_recut=may_recut):
+        if patch := put_found_speakers(session.document, found, may_recut=may_recut, only_new=not was_asked):
             session.receive_as_step(_("Find the speakers"), patch)
         if count := len(speakers_of(session.document)):
             message = ngettext(

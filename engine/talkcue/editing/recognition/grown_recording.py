@@ -5,6 +5,7 @@ from dataclasses import replace
 from talkcue.document.authorship import belongs_to_person, is_persons_word
 from talkcue.document.model import Cue, Document, Gap, GapKind, Origin
 from talkcue.document.patch import Patch
+from talkcue.document.speakers import has_settled_speaker
 from talkcue.editing.consequences.sentences import remove_orphans
 
 _AROUND_JOIN_MS = 1000
@@ -50,7 +51,9 @@ def _broken_off_cues(document: Document, end_ms: int) -> list[Cue]:
     last = document.source_sentences[cues[-1].words[-1].sentence]
     words = [word for cue in last.cues for word in cue.words]
     is_untouched = all(
-        word.sentence == last.id and word.origin is Origin.RECOGNISED and not is_persons_word(word)
+        word.sentence == last.id
+        and word.origin is Origin.RECOGNISED
+        and not (is_persons_word(word) or has_settled_speaker(word))
         for word in words
     )
     is_translated_by_person = any(belongs_to_person(document, code, last.id) for code in settings.targets)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from talkcue.document.model import Cue, Document, Gap, GapKind, Item, visible_words
 from talkcue.document.patch import Patch, Span
+from talkcue.document.speakers import has_found_speaker
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 
@@ -30,7 +31,10 @@ def passage_language(document: Document, start_ms: int, end_ms: int) -> str:
 def add_recognised_passage(
     document: Document, start_ms: int, end_ms: int, recognised: Sequence[Item]
 ) -> Patch:
-    """Return the patch that adds what was recognised in the passage, and settles the gap that this fills."""
+    """Return the patch that adds what was recognised in the passage, and settles the gap that this fills.
+
+    If the project's speakers have been found, the new words then await theirs.
+    """
     language = document.settings.language
     cues = [replace(item, language=language) for item in recognised if isinstance(item, Cue)]
     own_gaps = _gaps_at(document, start_ms, end_ms) if cues else []
@@ -43,6 +47,8 @@ def add_recognised_passage(
         if isinstance(item, Gap) and not any(_makes_redundant(gap, item) for gap in known)
     ]
     patch = Patch.of(document, [*cues, *foreign, *new], remove=filled)
+    if cues and any(has_found_speaker(word) for cue in document.cues(language) for word in cue.words):
+        patch = patch.then(Patch.of(document, [replace(document.recognised, awaits_speakers=True)]))
     return patch.based_on(document, spans=[Span(language, start_ms, end_ms)])
 
 

@@ -1,15 +1,22 @@
 """Puts the speakers that were found in the recording into a project, as it is by then."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from statistics import mode
 
 from talkcue.document.authorship import belongs_to_person, is_persons_word
-from talkcue.document.model import Cue, Document, visible_words
+from talkcue.document.model import Cue, Document, Word, visible_words
 from talkcue.document.patch import Patch
-from talkcue.document.speakers import FoundSpeakers, has_settled_speaker, unused_name
+from talkcue.document.speakers import (
+    FoundSpeakers,
+    has_found_speaker,
+    has_settled_speaker,
+    is_stand_in,
+    unused_name,
+)
 from talkcue.editing import cues as cue_edits
 from talkcue.editing.consequences.sentences import remove_machine_translations
 from talkcue.editing.speakers.labelling import Label, patch_between, with_each_edited, with_labels
@@ -27,13 +34,18 @@ def no_longer_awaited(document: Document) -> Patch:
     return Patch.of(document, [replace(document.recognised, awaits_speakers=False)])
 
 
-def put_found_speakers(document: Document, found: FoundSpeakers, *, may_recut: bool) -> Patch:
+def put_found_speakers(
+    document: Document, found: FoundSpeakers, *, may_recut: bool, only_new: bool = False
+) -> Patch:
     """Give each word its speaker, unless a person or a file has said whose its sentence is.
+
+    With `only_new`, every sentence that has a speaker keeps it: a search that nobody asked for must not
+    change what a person has seen and let stand.
 
     With `may_recut`, and if nobody has worked on the text, the cues around each change are cut afresh.
     Otherwise a cue is only split, and only if its speakers cannot have a line each.
     """
-    labelled = with_labels(document, _labels(document, found))
+    labelled = with_labels(document, _labels(document, found, only_new))
     if not document.settings.template:
         if may_recut and _is_untouched(document):
             labelled = _recut_around_changes(labelled, document)
@@ -42,38 +54,58 @@ def put_found_speakers(document: Document, found: FoundSpeakers, *, may_recut: b
     return on_frames(document, patch_between(document, labelled))
 
 
-def _labels(document: Document, found: FoundSpeakers) -> dict[int, Label]:
-    """Return the words' new labels. Where only one person speaks, nobody is named."""
-    names = _names(document, found)
+def _labels(document: Document, found: FoundSpeakers, only_new: bool) -> dict[int, Label]:
+    """Return the words' new labels."""
+
+    def is_kept(word: Word) -> bool:
+        return has_settled_speaker(word) or (only_new and bool(word.speaker))
+
+    sentences = document.source_sentences.values()
+    kept = {sentence.id for sentence in sentences if any(map(is_kept, sentence.words))}
+    words = [word for sentence in sentences for word in sentence.words]
+    names = _names(words, found, {word.speaker for word in words if word.sentence in kept})
     labels = {}
-    for sentence in document.source_sentences.values():
+    for sentence in sentences:
         known = [found[word.id] for word in sentence.words if word.id in found]
-        if not known or has_settled_speaker(sentence):
+        if not known or sentence.id in kept:
             continue
         speaker = known[0]
         for word in sentence.words:
             speaker = found.get(word.id, speaker)  # a word that was typed meanwhile goes with the one before
-            label = Label(names[speaker.number], speaker.confidence) if len(names) > 1 else Label("")
+            name = names[speaker.number]
+            label = Label(name, speaker.confidence if name else None)
             if label != (word.speaker, word.speaker_confidence):
                 labels[word.id] = label
     return labels
 
 
-def _names(document: Document, found: FoundSpeakers) -> dict[int, str]:
-    """Return a name for each voice: the one that most of its words have, or else a new one."""
-    words = [word for sentence in document.source_sentences.values() for word in sentence.words]
-    overlaps = Counter((found[word.id].number, word.speaker) for word in words if word.id in found)
+def _names(words: Sequence[Word], found: FoundSpeakers, kept_names: Set[str]) -> dict[int, str]:
+    """Return a name for each voice: the one that most of its words have, or else a new one.
+
+    Two voices share a name only where a person has given it to most of one's words, as a merge does.
+    """
+    heard = [(found[word.id].number, word) for word in words if word.id in found]
+    sizes = Counter(number for number, _word in heard)
+    if len(sizes) == 1:
+        return dict.fromkeys(sizes, _name_of_only_voice(words, kept_names))
+    overlaps = Counter((number, word.speaker) for number, word in heard if word.speaker)
+    settled = Counter((number, word.speaker) for number, word in heard if has_settled_speaker(word))
+    chosen = {number: name for (number, name), count in settled.items() if name and 2 * count > sizes[number]}
     names: dict[int, str] = {}
     for (number, name), _count in overlaps.most_common():
-        if name and number not in names and name not in names.values():
-            names[number] = name
-    settled = {
-        each.words[0].speaker for each in document.source_sentences.values() if has_settled_speaker(each)
-    }
-    for number, _name in overlaps:  # in the order in which they first speak
+        if number not in chosen and name not in names.values():
+            names.setdefault(number, name)
+    names |= chosen
+    for number in sizes:  # in the order in which they first speak
         if number not in names:
-            names[number] = unused_name({*names.values(), *settled})
+            names[number] = unused_name({*names.values(), *kept_names})
     return names
+
+
+def _name_of_only_voice(words: Sequence[Word], kept_names: Set[str]) -> str:
+    """Return nothing, unless a person has named that speaker or other words will still have the name."""
+    name = mode([word.speaker for word in words if has_found_speaker(word)] or [""])
+    return name if name in kept_names or not is_stand_in(name) else ""
 
 
 def _is_untouched(document: Document) -> bool:
@@ -86,7 +118,7 @@ def _is_untouched(document: Document) -> bool:
 
 
 def _recut_around_changes(document: Document, before: Document) -> Document:
-    """Cut again each passage in which a sentence was divided or two people share a cue.
+    """Cut again each newly labelled passage in which a sentence was divided or two people share a cue.
 
     Its machine translations go, so that they are made and cut again too.
     """
@@ -96,7 +128,8 @@ def _recut_around_changes(document: Document, before: Document) -> Document:
     old_cues: list[Cue] = []
     for passage in _passages(document, before):
         words = [word for cue in passage for word in cue.words]
-        if not turn_openers(visible_words(words)):
+        is_as_before = all(cue == before.cue(cue.id) for cue in passage)
+        if is_as_before or not turn_openers(visible_words(words)):
             continue
         earlier, later = document.neighbour(passage[0], -1), document.neighbour(passage[-1], 1)
         earlier = new_cues[-1] if old_cues and earlier is old_cues[-1] else earlier

@@ -1,15 +1,16 @@
 """Gives words to speakers, with all that follows for their sentences, lines and translations."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from talkcue.document.alternatives import without_broken_alternatives
 from talkcue.document.authorship import is_persons_word
 from talkcue.document.model import Cue, Document, Item, Origin, Sentence, Word, visible_words
 from talkcue.document.patch import Patch
+from talkcue.document.speakers import has_settled_speaker
 from talkcue.editing.consequences.sentences import divide_sentence
 from talkcue.punctuation.labels import Mark
 from talkcue.punctuation.writing import append_mark, as_sentence_start
@@ -27,6 +28,11 @@ class Label(NamedTuple):
     speaker: str
     confidence: float | None = None
 
+    @classmethod
+    def settled(cls, speaker: str) -> Self:
+        """Return the label with which a person gives words to the speaker or, with no name, to nobody."""
+        return cls(speaker, None if speaker else 1.0)
+
     def on(self, word: Word) -> Word:
         if (word.speaker, word.speaker_confidence) == self:
             return word
@@ -36,7 +42,8 @@ class Label(NamedTuple):
 def with_labels(document: Document, labels: Mapping[int, Label]) -> Document:
     """Return the document with labels on the source's visible words, given by their ids.
 
-    A sentence ends wherever the speaker changes, and its translations follow it.
+    A sentence ends wherever the speaker changes, and its translations follow it. One that has speakers of
+    its own keeps them, unless its words are among those given.
     """
     language = document.settings.language
     sentences = [
@@ -57,7 +64,8 @@ def with_labels(document: Document, labels: Mapping[int, Label]) -> Document:
     )
     changed = [sentence for sentence in labelled.source_sentences.values() if sentence.words[0].id in words]
     for target in document.settings.targets:
-        labelled = _with_source_speakers(labelled, target, changed)
+        kept = _words_with_own_speakers(document, target, sentences) - labels.keys()
+        labelled = _with_source_speakers(labelled, target, changed, kept)
     return with_dialogue_lines(labelled, document)
 
 
@@ -143,11 +151,34 @@ def _respelt(word: Word, respell: Callable[[str], str]) -> Word:
     return replace(word, text=respell(word.text), alternatives=alternatives)
 
 
-def _with_source_speakers(document: Document, language: str, sources: Sequence[Sentence]) -> Document:
-    """Give the words that translate these sentences to their speakers."""
+def _with_translations(
+    document: Document, language: str, sources: Sequence[Sentence]
+) -> list[tuple[Sentence, Sentence]]:
     translated = document.sentences(language)
-    pairs = [(source, translated[source.id]) for source in sources if source.id in translated]
-    words = {word.id: Label(source.words[0].speaker).on(word) for source, own in pairs for word in own.words}
+    return [(source, translated[source.id]) for source in sources if source.id in translated]
+
+
+def _words_with_own_speakers(document: Document, language: str, sources: Sequence[Sentence]) -> set[int]:
+    """Return the ids of the words in each translation that a person or a file gave to somebody else."""
+    return {
+        word.id
+        for source, own in _with_translations(document, language, sources)
+        if any(has_settled_speaker(each) and each.speaker != source.words[0].speaker for each in own.words)
+        for word in own.words
+    }
+
+
+def _with_source_speakers(
+    document: Document, language: str, sources: Sequence[Sentence], kept: Container[int]
+) -> Document:
+    """Give the words that translate these sentences to their speakers, but for those with `kept` ids."""
+    pairs = _with_translations(document, language, sources)
+    words = {
+        word.id: Label(source.words[0].speaker).on(word)
+        for source, own in pairs
+        for word in own.words
+        if word.id not in kept
+    }
     return _with_words(document, (cue for _source, own in pairs for cue in own.cues), words)
 
 

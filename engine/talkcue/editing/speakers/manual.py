@@ -6,7 +6,7 @@ from itertools import chain, dropwhile, takewhile, zip_longest
 
 from talkcue.document.model import Cue, Document, Sentence, Word, visible_words
 from talkcue.document.patch import Patch
-from talkcue.document.speakers import unused_name
+from talkcue.document.speakers import speakers_of, unused_name
 from talkcue.editing.consequences.translation_records import patch_for_edit
 from talkcue.editing.source_lock import is_source_locked
 from talkcue.editing.speakers.labelling import Label, patch_between, with_dialogue_lines, with_labels
@@ -43,7 +43,7 @@ def give_to_speaker(document: Document, language: str, words: Sequence[Word], sp
 
     Part of a translated sentence, or the translation of a locked template, changes in its own language only.
     """
-    label = Label(_checked_name(speaker))
+    label = Label.settled(_checked_name(speaker))
     chosen = {word.id for word in words}
     if language != document.settings.language:
         sentences = [document.sentences(language)[key] for key in {word.sentence for word in words}]
@@ -53,23 +53,29 @@ def give_to_speaker(document: Document, language: str, words: Sequence[Word], sp
             return _in_translation_only(
                 document, [cue for each in sentences for cue in each.cues], chosen, label
             )
-        chosen = {word.id for source in sources if source for word in source.words}
+        chosen = {word.id for sentence in (*sources, *sentences) if sentence for word in sentence.words}
     return patch_between(document, with_labels(document, dict.fromkeys(chosen, label)))
 
 
 def confirm_speaker(document: Document, sentence_id: int) -> Patch:
     """Record that a person has checked who says the source's sentence."""
     sentence = document.source_sentences.get(sentence_id)
-    labels = {word.id: Label(word.speaker) for word in sentence.words} if sentence else {}
+    labels = {word.id: Label.settled(word.speaker) for word in sentence.words} if sentence else {}
     return patch_between(document, with_labels(document, labels))
 
 
 def rename_speakers(document: Document, new_names: Mapping[str, str]) -> Patch:
-    """Rename speakers in every language, all at once. Those who end up with one name are merged."""
+    """Rename speakers in every language, all at once. Those who end up with one name are merged.
+
+    A merge settles the words of all but the one who says most, so that no later search parts them again.
+    """
     checked = {old: _checked_name(new) for old, new in new_names.items()}
+    by_words = [each.name for each in sorted(speakers_of(document), key=lambda each: each.word_count)]
+    absorbed = set(by_words) - set({checked.get(old, old): old for old in by_words}.values())
 
     def renamed(word: Word) -> Word:
-        return Label(checked.get(word.speaker, word.speaker), word.speaker_confidence).on(word)
+        confidence = None if word.speaker in absorbed else word.speaker_confidence
+        return Label(checked.get(word.speaker, word.speaker), confidence).on(word)
 
     cues = (cue for language in document.languages for cue in document.cues(language))
     patch = Patch.of(document, (replace(cue, words=tuple(map(renamed, cue.words))) for cue in cues))

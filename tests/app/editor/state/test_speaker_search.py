@@ -5,9 +5,12 @@ from dataclasses import replace
 import pytest
 
 from conversations import recognised, turns
-from editor_talk import times
+from editor_talk import recognised_cue, times
+from talkcue.document.model import new_id
 from talkcue.document.patch import Patch
+from talkcue.document.speakers import FoundSpeaker
 from talkcue.editing import timing
+from talkcue.editing.recognition.passages import add_recognised_passage
 from talkcue.errors import TalkcueError
 from talkcue_app.background import editor_tasks
 from talkcue_resources import sample_talk
@@ -44,6 +47,19 @@ def test_a_time_that_was_set_during_the_search_stays(editor, awaiting):
     finish(editor)
     assert cue.start_ms + 130 in [start for start, _end in times(session.document)]
     assert turns(session.document)[2] == "Speaker 2: Yes."
+
+
+def test_a_passage_that_is_recognised_later_gets_its_speaker(editor, awaiting):
+    session = editor.open(awaiting).session
+    finish(editor)
+    before, last = turns(session.document), session.document.cues("en")[-1]
+    cue = recognised_cue("Indeed.", last.end_ms + 1000, new_id())
+    voices = enumerate([awaiting.cues("en")[0], last, cue])
+    found = {word.id: FoundSpeaker(number, 0.9) for number, own in voices for word in own.words}
+    editor.process.answers[editor_tasks.find_speakers] = lambda job, _: found
+    session.receive_as_step("", add_recognised_passage(session.document, cue.start_ms, cue.end_ms, [cue]))
+    editor.loop.run_until(lambda: not session.document.recognised.awaits_speakers)
+    assert turns(session.document) == [*before, "Speaker 3: Indeed."]
 
 
 def test_a_search_that_fails_is_not_repeated_unasked(editor, awaiting):

@@ -6,14 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from conversations import recognised, turns, with_speakers
+from conversations import INTERVIEW, recognised, turns, with_speakers
 from editor_talk import texts, times, word_in, worker_patch
 from random_edits import assert_valid
 from talkcue.document.patch import Patch
-from talkcue.document.speakers import FoundSpeaker
+from talkcue.document.speakers import FoundSpeaker, has_found_speaker
+from talkcue.editing.history import History
 from talkcue.editing.speakers.found import put_found_speakers
 from talkcue.editing.speakers.manual import give_to_speaker, rename_speakers
-from talkcue.editing.words import mark_reviewed
+from talkcue.editing.words import mark_reviewed, retype
 from talkcue.subtitles.dialogue import as_measured
 from talkcue.subtitles.rules import Rules
 from talkcue.text.normalise import strip_punctuation
@@ -69,6 +70,68 @@ def test_finding_again_keeps_names_and_what_a_person_chose():
     document = give_to_speaker(document, "en", [word_in(document, "Yes.")], "Bo").applied_to(document)
     renumbered = {key: FoundSpeaker(1 - each.number, 0.9) for key, each in found.items()}
     assert turns(put(document, renumbered)) == turns(document)
+
+
+def edited(document, edit, *arguments):
+    return edit(document, *arguments).applied_to(document)
+
+
+def test_merged_speakers_stay_merged():
+    document, found = recognised()
+    document = edited(put(document, found), rename_speakers, {"Speaker 1": "Ada", "Speaker 2": "Ada"})
+    assert all(turn.startswith("Ada: ") for turn in turns(put(document, found)))
+
+
+def test_words_that_a_person_gave_to_nobody_stay_so():
+    document, found = recognised()
+    document = put(document, found)
+    document = edited(document, give_to_speaker, "en", [word_in(document, "Yes.")], "")
+    assert turns(put(document, found))[2] == ": Yes."
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Ada", "Ada: Yes."), ("Speaker 2", ": Yes.")])
+def test_the_only_voice_keeps_a_name_that_a_person_gave(name, expected):
+    document, found = recognised()
+    document = edited(put(document, found), rename_speakers, {"Speaker 2": name})
+    assert turns(put(document, dict.fromkeys(found, FoundSpeaker(0, 1.0))))[2] == expected
+
+
+def test_a_chosen_speaker_survives_the_joining_of_two_sentences():
+    document, found = recognised()
+    history = History(put(document, found))
+    history.edit("", lambda d: give_to_speaker(d, "en", [word_in(d, "Yes.")], "Speaker 2"))
+    [cue] = [cue for cue in history.document.cues("en") if "Yes." in cue.text]
+    history.edit("", lambda d: retype(d, cue, cue.text.replace("Yes.", "Yes,")))
+    found[word_in(document, "Yes.").id] = FoundSpeaker(0, 0.99)
+    assert turns(put(history.document, found))[2] == "Speaker 2: Yes, I have waited a whole year for the…"
+
+
+def test_correcting_a_word_says_nothing_about_its_speaker():
+    document = with_speakers()
+    [cue] = [cue for cue in document.cues("en") if "Yes." in cue.text]
+    document = edited(document, retype, cue, cue.text.replace("Yes.", "Yeah."))
+    assert has_found_speaker(word_in(document, "Yeah."))
+
+
+def test_a_translation_keeps_the_speakers_that_a_person_gave_it_until_they_give_it_another():
+    document, found = recognised(targets=("fr",))
+    document = edited(put(document, found), worker_patch)
+    document = edited(document, give_to_speaker, "fr", document.cues("fr")[0].words[-1:], "Bo")
+    document = put(document, {key: each._replace(confidence=0.95) for key, each in found.items()})
+    assert turns(document, "fr")[0].startswith("Speaker 1+Bo")
+    first = next(iter(document.sentences("fr").values()))
+    assert turns(edited(document, give_to_speaker, "fr", first.words, "Cy"), "fr")[0].startswith("Cy: ")
+
+
+def test_a_search_for_new_words_changes_no_others():
+    document, found = recognised([*INTERVIEW, "2 May I put in a word here?"])
+    *_earlier, last = document.source_sentences.values()
+    new = {word.id for word in last.words}
+    document = put(document, {key: each for key, each in found.items() if key not in new})
+    found[word_in(document, "Yes.").id] = FoundSpeaker(0, 0.99)
+    after = put_found_speakers(document, found, may_recut=True, only_new=True).applied_to(document)
+    assert turns(after) == [*TURNS, "Speaker 3: May I put in a word here?"]
+    assert after.cues("en")[:3] == document.cues("en")[:3]
 
 
 def test_a_word_typed_during_the_search_goes_with_the_one_before():

@@ -39,6 +39,21 @@ def test_one_question_after_a_long_talk_is_another_speakers():
     assert is_same_grouping(assign_speakers(words, None, Job())[0], speakers)
 
 
+def test_a_voice_that_somebody_puts_on_now_and_then_in_an_hour_is_not_a_speaker():
+    sentences = np.tile([0] * 58 + [1, 1], 20)
+    words, _speakers = words_of([0] * len(sentences))
+    words.means[np.repeat(sentences, SENTENCE_WORDS) == 1] += 0.45
+    assert set(assign_speakers(words, None, Job())[0]) == {0}
+
+
+def test_odd_sounds_that_are_scattered_over_an_hour_are_not_a_speaker():
+    words, _speakers = words_of([0] * 1200)
+    for start in range(0, len(words), 600):
+        words.means[start : start + 3] += 1.5
+        words.change_costs[start + 3] = 1
+    assert set(assign_speakers(words, None, Job())[0]) == {0}
+
+
 def test_a_speaker_who_returns_after_an_hour_is_the_same():
     words, speakers = words_of([0] * 30 + [1, 1, 2, 2] * 200 + [0] * 30)
     assert is_same_grouping(assign_speakers(words, None, Job())[0], speakers)
