@@ -16,8 +16,8 @@ from talkcue.text.sound_labels import is_usual_label
 from talkcue.text.turns import in_capitals, lead_in, speaker_label, starts_in_lower_case
 from talkcue.text.words import TURN_DASH
 
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
-_ONLY_NOTES = re.compile(r"^[♪♫][♪♫ ]*$", re.MULTILINE)
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）|【[^【】]*】")
+_ONLY_NOTES = re.compile(r"^[(\[]? ?[♪♫][♪♫ ]*[)\]]?$", re.MULTILINE)
 _QUOTED_OR_SPOKEN = re.compile(r"""["“„«=]|[.!?…]$""")  # text on screen, or words in a whisper
 _WORD_START = re.compile(r"(?<![^\s）。！？])\S")
 _FIRST_MARKS = "-–—‐> \n"
@@ -41,6 +41,8 @@ class LabelFinder:
         # A file that has "(Applause)" keeps its square brackets for something else, such as text on screen.
         bracketed = (match[0] for text in texts for match in _BRACKETED.finditer(text))
         self._brackets = {each[0] for each in bracketed if is_usual_label(each[1:-1], language)}
+        # What is a label in a cue of its own is one within a sentence too, whether or not it is listed.
+        self._own_labels = {text for text in texts if _BRACKETED.fullmatch(text) and self._may_be_sound(text)}
         lead_ins = Counter(
             _name_in(lead_in(line.lstrip(_FIRST_MARKS))) for text in texts for line in _bare_lines(text)
         )
@@ -52,8 +54,10 @@ class LabelFinder:
 
     def labels(self, text: str, previous_text: str) -> list[Label]:
         """Return the labels in a cue's text, in order. `previous_text` is the speech in the cue before."""
-        found = [Label(*match.span(), is_name=False) for match in _ONLY_NOTES.finditer(text)]
-        found += self._sounds(text, previous_text)
+        found = list(self._sounds(text, previous_text))
+        if found and _ONLY_NOTES.fullmatch(_without(found, text).strip()):  # as in "♪ (Music) ♪"
+            return [Label(0, len(text), is_name=False)]
+        found += (Label(*match.span(), is_name=False) for match in _ONLY_NOTES.finditer(text))
         names = list(self._speakers(text, previous_text, found))
         # A direction belongs to its name, as in "MAN (on radio):".
         found = [each for each in found if not any(name.start < each.start < name.end for name in names)]
@@ -72,17 +76,15 @@ class LabelFinder:
 
     def _is_sound(self, bracketed: str, before: str, after: str, previous_text: str) -> bool:
         inside = bracketed[1:-1].strip()
-        heading, colon, _detail = inside.partition(":")
+        heading = inside.partition(":")[0]
         is_usual = is_usual_label(heading.rstrip(".! \u00a0\u202f"), self._language)
+        is_usual = is_usual or (bracketed in self._own_labels and not inside.isupper())  # not "(AR)"
         line_before = before.rpartition("\n")[2].strip(_FIRST_MARKS)
         after = _BRACKETED.sub("", after).lstrip(":")
         has_own_line = not line_before and not after.partition("\n")[0].strip()
         if is_usual and (has_own_line or not inside.islower()):
             return True
-        is_note = bool(colon)  # as in "[Translator's note: a pun]"
-        if is_note or _QUOTED_OR_SPOKEN.search(inside) or sum(map(str.isalpha, inside)) < 2:
-            return False
-        if self._brackets and bracketed[0] not in self._brackets:
+        if not self._may_be_sound(bracketed):
             return False
         if not (before.strip(_FIRST_MARKS) or after.strip()):
             return True
@@ -90,6 +92,13 @@ class LabelFinder:
             starts_in_lower_case(after.lstrip()) or after.startswith(tuple(".,;!?"))
         )
         return is_between_sentences or (not line_before and is_usual)
+
+    def _may_be_sound(self, bracketed: str) -> bool:
+        """Return whether it has the looks of a label, and not those of speech or a translator's note."""
+        inside = bracketed[1:-1].strip()
+        if ":" in inside or _QUOTED_OR_SPOKEN.search(inside) or sum(map(str.isalpha, inside)) < 2:
+            return False
+        return not self._brackets or bracketed[0] in self._brackets
 
     def _speakers(self, text: str, previous_text: str, sounds: list[Label]) -> Iterator[Label]:
         if ":" not in text and "：" not in text:
@@ -133,6 +142,12 @@ class LabelFinder:
 
     def _is_full_name(self, text: str) -> bool:
         return " " in text and not in_capitals(text) and self._is_name(text)
+
+
+def _without(labels: Sequence[Label], text: str) -> str:
+    for label in reversed(labels):
+        text = text[: label.start] + text[label.end :]
+    return text
 
 
 def _bare_lines(text: str) -> list[str]:

@@ -110,3 +110,14 @@ def test_no_format_names_a_speaker_and_a_dialogue_keeps_its_dashes(format):
     assert not any(text in written for text in ("Ann", "Bob", "Applause"))
     assert notices[0] == "Left out: (Applause), Ann, Bob"
     assert "(Applause)" in render(document, "en", format)
+
+
+@pytest.mark.parametrize("text", ["♪ (Music) ♪", "[♪♪♪]", "【掌声】"])
+def test_a_cue_with_nothing_but_notes_and_a_label_goes(text):
+    assert speech_in(text, "♪ La la ♪") == ["♪ La la ♪"]
+
+
+def test_a_label_that_has_a_cue_of_its_own_is_known_within_a_sentence():
+    within = "aber -- (Gekicher) -- wir tun es."
+    assert speech_in(within, language="de") == [within]
+    assert speech_in(within, "(Gekicher)", language="de") == ["aber -- wir tun es."]

@@ -35,7 +35,8 @@ def run(args: Namespace) -> int:
     if video is None:
         raise TalkcueError(_("{path} has no video: name one with --video.").format(path=args.input))
     if not args.labels:
-        document, _omissions = project_without_labels(document)
+        document, omissions = project_without_labels(document)
+        say(omissions.describe())
     cues, style = marked_cues(document, language), _with_options(document.settings.burn_style, args)
     burn_subtitles(
         video, cues, output.path, console_job(), style, made_from=args.input, final_path=output.free_path
