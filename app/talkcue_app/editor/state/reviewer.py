@@ -59,7 +59,7 @@ class Reviewer:
         self.is_walking = False
         self.is_listening = False
         self.changed = Signal[()]()
-        self.arrived = Signal[()]()  # at a stop of the walk
+        self.arrived = Signal[()]()  # at a stop of the walk, or at its end
         self._session, self._selection, self._caret = session, selection, selection.caret
         self._playback, self._assistant, self._messages = playback, assistant, messages
         self._trail: list[ReviewStop] = []  # the stops that were visited, in order
@@ -135,11 +135,9 @@ class Reviewer:
             self._messages.tell(_("That was the last stop. Starting again with those that you skipped."))
             self.visit(queue[0])
         elif self._session.queue.stops:
-            self.leave()
-            self._messages.tell(_("The stops that are left are all outside the filter."))
+            self._finish_walk(_("The stops that are left are all outside the filter."))
         else:
-            self.leave()
-            self._messages.tell(_("Nothing is left in the review queue."))
+            self._finish_walk(_("Nothing is left in the review queue."))
 
     def go_to_previous(self) -> None:
         """Go back along the way that was walked, through settled stops too."""
@@ -248,6 +246,15 @@ class Reviewer:
         """Pause playback if it would carry the caret away from what the person is doing."""
         if self.is_listening:
             self._playback.pause()
+
+    def _finish_walk(self, message: str) -> None:
+        """Keep the keyboard from the text, where one Enter too many would replace the last stop's words."""
+        if self.is_walking:
+            self.is_walking = False
+            self._caret.select(self._caret.end, self._caret.end)
+            self._follow_caret()
+            self.arrived.emit()
+        self._messages.tell(message)
 
     def _is_in_the_same_breath(self, other: ReviewStop) -> bool:
         """Return whether a worthwhile stop is about more words of the cue that the person has just heard."""

@@ -116,12 +116,13 @@ class ReviewPanel(QFrame):
         is_digit = len(text) == 1 and text in "123456789"
         is_editing_key = _Key.Key_Backspace <= key <= _Key.Key_PageDown  # arrows, Delete, Home and so on
         if key in (_Key.Key_Return, _Key.Key_Enter):
-            self._perform(reviewer.accept)
+            if reviewer.is_walking:
+                self._perform(reviewer.accept)
         elif key == _Key.Key_Space:
             self._perform(reviewer.replay)
         elif key == _Key.Key_Escape:
             self._perform(reviewer.leave)
-        elif is_digit and self._has_numbered_choices():
+        elif is_digit and reviewer.is_walking and self._has_numbered_choices():
             self._pick(int(text) - 1)
         elif is_editing_key or (text and text.isprintable()):
             self._pass_to_text_field(event, is_typing=bool(text))

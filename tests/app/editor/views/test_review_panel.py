@@ -32,7 +32,7 @@ def test_a_walk_through_the_queue(person):
     ]
     assert word_in(person.document, "allot").reviewed
     assert person.session.current_queue().stops == []
-    assert QApplication.focusWidget() is person.editor
+    assert QApplication.focusWidget() is person.bench.review_panel
 
 
 def test_shift_f8_goes_back_to_a_skipped_stop(person):
@@ -67,3 +67,12 @@ def test_a_word_that_is_not_in_doubt_shows_its_alternatives_under_that_name(pers
     panel = person.bench.review_panel
     assert panel.title.text() == "Alternatives"
     assert [line.text for line in panel.choices.lines] == ["river,", "liver,"]
+
+
+def test_enter_after_the_last_stop_changes_nothing_and_typing_replaces_nothing(person):
+    person.open(talk("lo"))
+    before = texts(person.document)
+    person.press("F8", *["Return"] * 8)
+    assert not person.reviewer.is_walking and texts(person.document) == before
+    person.type("s")
+    assert texts(person.document) == [text.replace("allot", "allots") for text in before]
