@@ -1,15 +1,17 @@
 """How well Talkcue tells speakers apart, and what that adds to the time of recognition.
 
-    python benchmarks/speakers.py DATA [--set speakers] [--senko PYTHON] [--hours 10]
+    python benchmarks/speakers.py DATA [--set speakers] [--senko PYTHON] [--joined] [--hours 10]
 
 A set whose recordings have NAME.rttm is scored by the independent scorer; speaker_mixtures.py makes more
 such sets. For any set, each recording's line says how many words each speaker was given.
 
 --senko names an interpreter that has the peer, whose turns are put on the same words.
+--joined also searches all the recordings as one, which is long and does not repeat.
 --hours repeats the longest recording's words and voices until they last so long, and times that.
 """
 
 import json
+import math
 import subprocess
 import tracemalloc
 from collections import Counter
@@ -43,6 +45,11 @@ class Recognition(NamedTuple):
     document: Document
     voices: list[tuple[Window, Floats]]
 
+    @property
+    def steps(self) -> int:
+        """How long it is, with a pause at the end."""
+        return self.voices[-1][0].end + 100
+
 
 def recognise(engine: Engine, recording: Path) -> Recognition:
     settings, voices = Settings("en", media=str(recording)), []
@@ -61,17 +68,22 @@ def with_speakers(recognition: Recognition) -> Document:
     return put_found_speakers(document, found, may_recut=True).applied_to(document)
 
 
+def joined(recognitions: Sequence[Recognition]) -> Recognition:
+    """Return the recognition of the recordings played one after another."""
+    cues, windows, shift = [], [], 0
+    for recognition in recognitions:
+        cues += _shifted(recognition.document.cues("en"), shift * STEP_MS)
+        for window, own in recognition.voices:
+            moved = replace(
+                window, kept=window.kept + shift, start=window.start + shift, end=window.end + shift
+            )
+            windows.append((moved, own))
+        shift += recognition.steps
+    return Recognition(Document.of(recognitions[0].document.settings, cues), windows)
+
+
 def repeated(recognition: Recognition, hours: float) -> Recognition:
-    document, voices = recognition
-    steps = voices[-1][0].end + 100
-    shifts = range(0, round(hours * 3_600_000 / STEP_MS), steps)
-    cues = [cue for shift in shifts for cue in _shifted(document.cues("en"), shift * STEP_MS)]
-    windows = [
-        (replace(window, kept=window.kept + shift, start=window.start + shift, end=window.end + shift), own)
-        for shift in shifts
-        for window, own in voices
-    ]
-    return Recognition(Document.of(document.settings, cues), windows)
+    return joined([recognition] * math.ceil(hours * 3_600_000 / STEP_MS / recognition.steps))
 
 
 def _shifted(cues: Sequence[Cue], by_ms: int) -> Iterator[Cue]:
@@ -104,6 +116,10 @@ def scores(references: Path, exports: Mapping[Path, Export], scorer: Any) -> dic
         return scorer.score_speakers(references, folder)
 
 
+def report_words(title: str, document: Document) -> None:
+    print(title, [each.word_count for each in speakers_of(document)] or "one speaker", flush=True)
+
+
 def report_peer(python: str, references: Path, exports: Mapping[Path, Export], scorer: Any) -> None:
     command = [python, Path(__file__).with_name("speakers_peer.py"), *exports]
     lines = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
@@ -119,19 +135,19 @@ def report_peer(python: str, references: Path, exports: Mapping[Path, Export], s
 def report_scale(recognition: Recognition, hours: float) -> None:
     for length in (hours / 10, hours):
         long = repeated(recognition, length)
-        document, timing = measure_call(with_speakers, long)
+        _document, timing = measure_call(with_speakers, long)
         tracemalloc.start()
         with_speakers(long)
         peak_mb = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
-        count = len(speakers_of(document))
-        print(f"{length:g} hours: {count} speakers, {timing.processor_s:.1f} processor s, {peak_mb:.0f} MB")
+        print(f"{length:g} hours: {timing.processor_s:.1f} processor s, {peak_mb:.0f} MB")
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--set", default="speakers", help="a folder in DATA, or any other")
     parser.add_argument("--senko", metavar="PYTHON")
+    parser.add_argument("--joined", action="store_true")
     parser.add_argument("--hours", type=float)
     args = parser.parse_args()
     disable_speech_cache()
@@ -144,13 +160,13 @@ def main() -> None:
         seconds.update(recognition=recognising.processor_s, speakers=finding.processor_s)
         recognitions.append(recognition)
         exports[recording] = json.loads(render(document, "en", "json"))
-        print(
-            recording.stem, [each.word_count for each in speakers_of(document)] or "one speaker", flush=True
-        )
+        report_words(recording.stem, document)
     print("Talkcue", scores(folder, exports, scorer_of(args)))
     print("processor seconds", {stage: round(own, 1) for stage, own in seconds.items()})
     if args.senko:
         report_peer(args.senko, folder, exports, scorer_of(args))
+    if args.joined:
+        report_words("joined", with_speakers(joined(recognitions)))
     if args.hours:
         report_scale(max(recognitions, key=lambda each: len(each.voices)), args.hours)
 

@@ -23,7 +23,7 @@ IDENTITY_CHANNELS = 48  # the first of a vector, which depend least on the room 
 _PHRASE_FRAMES = 25  # after which a phrase ends, wherever that is
 _SECTION_PHRASES = 400  # about ten minutes; each section is clustered alone first, so time grows with length
 _MOST_SAMPLED_PAIRS = 5000
-_FIRST_CLUSTERS = 12  # in a section
+_FIRST_CLUSTERS = 20  # in a section, which may be a round of questions or pitches
 _PHRASES_A_CLUSTER = 3  # at least, on average, in those first clusters
 
 

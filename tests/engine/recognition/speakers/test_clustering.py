@@ -34,6 +34,11 @@ def test_the_number_of_speakers_and_every_change_are_found(count, seed):
     assert np.median(confidence) > 0.9
 
 
+def test_a_round_of_many_short_questions_has_as_many_speakers():
+    words, speakers = words_of(np.repeat(np.arange(16), 5))
+    assert is_same_grouping(assign_speakers(words, None, Job())[0], speakers)
+
+
 def test_one_question_after_a_long_talk_is_another_speakers():
     words, speakers = words_of([0] * 150 + [1, 1] + [0] * 10)
     assert is_same_grouping(assign_speakers(words, None, Job())[0], speakers)
