@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -41,6 +42,20 @@ def test_threads_search_side_by_side_and_find_what_the_cpu_does(models):
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda windows: totals(models[0].encode(windows)), batches))
     assert np.allclose(found, [totals(models[1].encode(windows)) for windows in batches], rtol=0.01)
+
+
+def test_voices_are_copied_out_while_other_threads_capture(models):
+    weights = {0: np.random.default_rng(0).standard_normal((64, 8), np.float32)}
+    gpu, cpu = (replace(model, network=model.network.with_voices(weights)) for model in models)
+
+    def search(model, windows):
+        scorer, voices = model.encode_with_voices(windows)
+        return [*totals(scorer), *map(np.linalg.norm, voices)]
+
+    batches = [noise(seed, 90, 30 + seed) for seed in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda windows: search(gpu, windows), batches))
+    assert np.allclose(found, [search(cpu, windows) for windows in batches], rtol=0.01)
 
 
 def test_live_audio(models):

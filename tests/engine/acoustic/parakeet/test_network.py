@@ -7,7 +7,6 @@ from lattices import best_labels, total_score
 from talkcue.acoustic.parakeet.checkpoint import ModelCheckpoint
 from talkcue.acoustic.parakeet.features import log_mel
 from talkcue.acoustic.parakeet.frames import FRAME_SAMPLES, MAX_FRAMES
-from talkcue.acoustic.parakeet.joint import TransducerScorer
 from talkcue.acoustic.parakeet.loading import open_model
 from talkcue.acoustic.parakeet.torch_network import TorchNetwork
 from talkcue.acoustic.parakeet.transducer import Transducer
@@ -121,13 +120,27 @@ def test_half_precision_is_close(speech):
 
 
 @pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_a_batch_in_half_precision_gives_each_windows_voices_and_the_same_frames_to_search(speech, dtype):
+    exact = load_unquantised(tiny_parakeet()[1], "cpu").network
+    half = TorchNetwork({name: tensor.to(dtype) for name, tensor in exact.tensors.items()})
+    weights = {0: np.random.default_rng(0).standard_normal((64, 8), np.float32)}
+    windows = [speech[: frames * FRAME_SAMPLES] for frames in (30, 12)]
+    model = Transducer(half.with_voices(weights), encoder_batch_size=2)
+    scorer, voices = model.encode_with_voices(windows)
+    assert torch.equal(scorer._frames, Transducer(half, encoder_batch_size=2).encode(windows)._frames)
+    expected = Transducer(exact.with_voices(weights, only=True)).voices(windows)
+    for own, alone in zip(voices, expected, strict=True):
+        assert own.dtype == np.float32 and error(torch.from_numpy(own), torch.from_numpy(alone)) < 0.05
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
 def test_a_padded_batch_and_a_step_of_the_search_stay_on_the_device_and_in_its_precision(dtype):
     """The device "meta" has no numbers, so anything that would wait for a GPU's result fails too."""
     tensors = dict(tiny_parakeet()[1].network_tensors())
     moved = {name: tensor.to("meta", dtype) for name, tensor in tensors.items()}
-    network = TorchNetwork(moved | {"bins": tensors["bins"]})
+    network = TorchNetwork(moved | {"bins": tensors["bins"]}).with_voices({0: np.ones((64, 8), np.float32)})
     encoded = network.encode_windows([np.zeros(frames * FRAME_SAMPLES, np.float32) for frames in (1, 9)])
-    scorer = TransducerScorer(network, encoded)
+    scorer = Transducer(network).scorer(encoded)
     indices = torch.zeros(3, dtype=torch.int64, device="meta")
     scorer._extend(indices, indices, indices)
     results = [*encoded, *scorer._score(indices, indices)]
