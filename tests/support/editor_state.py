@@ -113,10 +113,10 @@ class HeadlessEditor:
         self.project = None
         self._autosave = Autosave()
 
-    def open(self, document):
+    def open(self, document, path=None):
         self.project = OpenProject(
             document,
-            None,
+            path,
             loop=self.loop,
             process=self.process,
             playback=self.playback,

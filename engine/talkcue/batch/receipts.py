@@ -16,6 +16,7 @@ import msgspec
 
 from talkcue.batch.discovery import path_key
 from talkcue.document.model import NO_SENTENCE, Document, GapKind
+from talkcue.editing.translation.machine import machine_translated_languages
 from talkcue.errors import TalkcueError
 from talkcue.files.fingerprint import Fingerprint
 from talkcue.files.io import replacing
@@ -60,6 +61,7 @@ class Receipt:
     was_damaged: bool
     has_edits: bool  # it was made from a person's text, or from a project that a person had changed
     sentence_ids: tuple[int, ...]  # a sample of those in the document that it was made from
+    machine_translated: tuple[str, ...] | None = None  # that document's languages that were; None if unknown
 
     def change_in(self, media: Path) -> RecordingChange:
         """Return what has become of the recording since the file was written."""
@@ -95,7 +97,8 @@ def keep_receipt(output: Path, document: Document, recording: RecordingState, *,
     was_damaged = any(gap.kind is GapKind.DAMAGED for gap in document.gaps)
     ids = tuple(each for each in document.source_sentences if each != NO_SENTENCE)
     sample = ids[:: 1 + len(ids) // _SENTENCES_NOTED]
-    receipt = Receipt(_digest_of(output), recording, was_damaged, has_edits, sample)
+    by_model = machine_translated_languages(document)
+    receipt = Receipt(_digest_of(output), recording, was_damaged, has_edits, sample, by_model)
     with suppress(TalkcueError), replacing(_path_for(output)) as aside:
         aside.write_bytes(msgspec.json.encode(receipt))
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from talkcue import languages
+from talkcue.batch.banned import banned_among, remarks_on_unknown
 from talkcue.batch.discovery import FoundRecording, with_name_clashes
 from talkcue.batch.model import BatchOptions, Outcome
 from talkcue.batch.outdated import outdated_among
@@ -14,6 +15,7 @@ from talkcue.batch.projects import ProjectFile, UnusableProject, keeps_project, 
 from talkcue.batch.receipts import RecordingChange, RecordingState, may_hold_edits, receipt_for
 from talkcue.batch.remarks import flagged_count, has_speech, remarks_on
 from talkcue.batch.saved_work import SavedWork
+from talkcue.clients.bans import enforce_clients_ban, with_clients_ban
 from talkcue.document.model import Document, Settings, as_stored
 from talkcue.editing.recognition.spoken_language import main_language, with_spoken_language
 from talkcue.errors import Cancelled, TalkcueError
@@ -87,7 +89,7 @@ class _RecordingRun:
 
     def __init__(self, engine: Engine, options: BatchOptions, recording: FoundRecording, job: Job) -> None:
         self._engine = engine
-        self._options = options
+        self._options = options = replace(options, settings=with_clients_ban(options.settings))
         self._recording = recording
         self._media = recording.media
         self._job = job
@@ -111,12 +113,12 @@ class _RecordingRun:
         if all(recording_format(name).has_all_languages for name in self._options.formats):
             outputs = self._outputs(self._asked_settings)  # whose names need no language to be detected
             if not self._due_among(outputs):
-                return _skipped_outcome(self._media, outputs)
+                return self._skipped_outcome(outputs)
         settings = self._settings_with_language()
         outputs = self._outputs(settings)
         due = self._due_among(outputs)
         if not due:
-            return _skipped_outcome(self._media, outputs)
+            return self._skipped_outcome(outputs)
 
         project = self._project_to_continue(due)
         state = self._prepare(settings, due)
@@ -138,9 +140,12 @@ class _RecordingRun:
                 raise TalkcueError(_("Cannot write {path}: it is a folder or a device.").format(path=path))
         if self._options.force:
             return dict(outputs)
-        existing = [path for path in outputs if os.path.lexists(path)]
-        outdated = outdated_among(existing, self._media, self._edited_project)
+        existing = _existing(outputs)
+        outdated = [*outdated_among(existing, self._media, self._edited_project), *self._banned(existing)]
         return {path: kind for path, kind in outputs.items() if path in outdated or path not in existing}
+
+    def _banned(self, existing: Outputs) -> list[Path]:
+        return banned_among(existing, self._asked_settings, self._edited_project)
 
     def _settings_with_language(self) -> Settings:
         """Return the settings with the spoken language: the project's, or else the named or detected one."""
@@ -170,13 +175,21 @@ class _RecordingRun:
         for path in due:
             check_writable(path)
         state = self._usable_state()
-        if not self._options.force and any(map(os.path.lexists, due)):
-            message = _("{path} has changed since its subtitles were made, so they are made again.")
-            self._job.notice(message.format(path=self._media))
+        if not self._options.force:
+            self._say_why_replaced(_existing(due))
         if not self._options.settings.language:
             name = languages.name(settings.language)
             self._job.notice(_("{path} is in {language}.").format(path=self._media, language=name))
         return state
+
+    def _say_why_replaced(self, replaced: Outputs) -> None:
+        banned = self._banned(replaced)
+        for path in banned:
+            message = _("{path} holds machine translation, which is forbidden, so it is made again.")
+            self._job.notice(message.format(path=path))
+        if len(banned) < len(replaced):
+            message = _("{path} has changed since its subtitles were made, so they are made again.")
+            self._job.notice(message.format(path=self._media))
 
     def _usable_state(self) -> RecordingState:
         """Return how the recording is now. Raises TalkcueError if it is none, or too long for a format."""
@@ -192,6 +205,7 @@ class _RecordingRun:
             message = _("The files are made from {path}, with any edits. Move it away to recognise afresh.")
             self._job.notice(message.format(path=project.path))
         begun = project.document_to_continue(settings)
+        begun = enforce_clients_ban(begun).applied_to(begun)
         return self._engine.subtitle(settings, self._job, begun, is_edited=is_edited)
 
     def _recognise_afresh(self, settings: Settings, checks_language: bool) -> Document:
@@ -246,19 +260,24 @@ class _RecordingRun:
             due.pop(source.path, None)
         write_outputs(document, due, self._job, state, bom=self._options.bom, source=source)
         self.has_finished = True
+        kept = {path: kind for path, kind in outputs.items() if path not in due}
         return Outcome(
             self._media,
             written=tuple(due),
-            kept=tuple(path for path in outputs if path not in due),
-            remarks=tuple(remarks_on(self._media, document)),
+            kept=tuple(kept),
+            remarks=(*remarks_on(self._media, document), *remarks_on_unknown(kept, self._asked_settings)),
             flagged=flagged_count(document),
         )
 
+    def _skipped_outcome(self, outputs: Outputs) -> Outcome:
+        """Return the outcome for a recording whose files are all there and up to date."""
+        remarks = list(remarks_on_unknown(outputs, self._asked_settings))
+        receipts = filter(None, map(receipt_for, outputs))
+        if any(receipt.change_in(self._media) is RecordingChange.SAME_LENGTH for receipt in receipts):
+            message = _("{path} has changed since its subtitles were made, though its length has not.")
+            remarks.append(message.format(path=self._media))
+        return Outcome(self._media, kept=tuple(outputs), remarks=tuple(remarks))
 
-def _skipped_outcome(media: Path, outputs: Outputs) -> Outcome:
-    """Return the outcome for a recording whose files are all there and up to date."""
-    receipts = filter(None, map(receipt_for, outputs))
-    if any(receipt.change_in(media) is RecordingChange.SAME_LENGTH for receipt in receipts):
-        message = _("{path} has changed since its subtitles were made, though its length has not.")
-        return Outcome(media, kept=tuple(outputs), remarks=(message.format(path=media),))
-    return Outcome(media, kept=tuple(outputs))
+
+def _existing(outputs: Outputs) -> Outputs:
+    return {path: kind for path, kind in outputs.items() if os.path.lexists(path)}

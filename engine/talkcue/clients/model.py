@@ -52,6 +52,7 @@ class Client:
             "language": settings.language,
             "targets": settings.targets,
             "without_machine_translation": tuple(bans),
+            "has_clients_ban": not self.allows_machine_translation,
         }
         glossary = Glossary.of(settings).merged_with(self._glossary_for(settings.language))
         return glossary.applied_to(replace(settings, client=self.name, **_shared_values(self) | kept))

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -59,6 +60,22 @@ def load_client(name: str) -> Client:
     if _read(path, _Heading).format > _VERSION:
         raise TalkcueError(_("{path} was written by a later Talkcue: update to use it.").format(path=path))
     return _read(path, Client)
+
+
+def bans_machine_translation(name: str) -> bool | None:
+    """Return whether the client forbids it now, or None if there is no such client that can be read.
+
+    This is quick enough to be asked at every edit.
+    """
+    with suppress(OSError, TalkcueError):
+        status = _path_of(name).stat()
+        return _has_ban(name, (status.st_ino, status.st_mtime_ns, status.st_size))
+    return None
+
+
+@lru_cache(maxsize=8)
+def _has_ban(name: str, _file_version: tuple[int, ...]) -> bool:
+    return not load_client(name).allows_machine_translation
 
 
 def check_client(client: Client) -> None:

@@ -203,6 +203,7 @@ class Translation:
     outdated: bool = False  # stale whatever its source says, as after a change of glossary
     revision: int = 0  # new each time a model writes it, so that undo can tell that one has
     raised: tuple[str, ...] = ()  # digests of what the last check found; those not in `flags` were accepted
+    former_client: str = ""  # whose memory it came from, if the project has changed hands since
 
 
 class GapKind(StrEnum):
@@ -357,6 +358,7 @@ class Settings:
     source_unlocked: bool = False  # a template's source text may be edited
     frame_rate: FrameRate | None = None  # if set, times show as time codes and cue edges lie on frames
     burn_style: BurnStyle = DEFAULT_BURN_STYLE
+    has_clients_ban: bool = False  # it was taken up, so any machine translation has a person's leave
 
     @property
     def is_source_locked(self) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from talkcue.document.model import Cue, Sentence
+from talkcue.clients.assigning import is_another_clients
+from talkcue.document.model import Cue, Document, Sentence
 from talkcue.document.storage import SUFFIX
 from talkcue.editing.translation.status import confirmed_pair
 from talkcue.i18n import _
 from talkcue.job import Job
+from talkcue.memory.shapes import match_key
 from talkcue.memory.store import Pair, origin_of, users_memory
 from talkcue_app.background.worker import Task, Worker
 from talkcue_app.editor.state.event_loop import EventLoop
@@ -104,18 +106,21 @@ class MemorySync:
         """Move what was confirmed since opening at once, and the rest when a new client has been saved."""
         holder = self._present_holder()
         if holder != self._holder:
-            self._write(partial(self._move_added_pairs, self._holder, holder))
+            self._write(partial(self._move_added_pairs, self._session.document, self._holder, holder))
             self._holder = holder
         if not self._session.unsaved:
             saved, self._saved_holder = self._saved_holder, holder
             if saved.origin == holder.origin and saved.client != holder.client:
-                self._write(partial(_move_all_pairs, saved, holder))
+                self._write(partial(_move_all_pairs, self._session.document, saved, holder))
 
     def _follow(self) -> None:
         self._follow_holder()
         done_steps = {step.id for step in self._session.history.done}
+        document = self._session.document
         for confirmed in self._confirmed.values():
-            if confirmed.step is None or confirmed.step in done_steps:
+            is_done = confirmed.step is None or confirmed.step in done_steps
+            record = document.translation(confirmed.language, confirmed.sentence)
+            if is_done and not is_another_clients(record, document.settings):
                 self._follow_corrections(confirmed)
             else:
                 confirmed.seen = None
@@ -159,27 +164,40 @@ class MemorySync:
             memory.remove(*direction, [old], origin)
             self._added.remove((direction, old))
 
-    def _move_added_pairs(self, old: _Holder, new: _Holder) -> None:
+    def _move_added_pairs(self, document: Document, old: _Holder, new: _Holder) -> None:
         """Follow the project to the name that it was saved under, or to another client."""
         for direction in {direction for direction, _pair in self._added}:
             pairs = [pair for each, pair in self._added if each == direction]
-            _move_pairs(direction, pairs, old, new)
+            _move_pairs(document, direction, pairs, old, new)
 
 
-def _move_all_pairs(old: _Holder, new: _Holder) -> None:
+def _move_all_pairs(document: Document, old: _Holder, new: _Holder) -> None:
     memory = users_memory(old.client)
     for count in memory.pair_counts():
         if count.origin == old.origin:
-            _move_pairs(_Direction(*count.direction), memory.pairs(*count.direction, old.origin), old, new)
+            direction = _Direction(*count.direction)
+            _move_pairs(document, direction, memory.pairs(*direction, old.origin), old, new)
 
 
-def _move_pairs(direction: _Direction, pairs: list[Pair], old: _Holder, new: _Holder) -> None:
-    """Move a project's pairs. One that a client also has from elsewhere is theirs, and goes to no other."""
+def _move_pairs(
+    document: Document, direction: _Direction, pairs: list[Pair], old: _Holder, new: _Holder
+) -> None:
+    """Move a project's pairs.
+
+    One that came from a client's memory, or that they also have from elsewhere, goes to no other client.
+    """
     source, destination = users_memory(old.client), users_memory(new.client)
     if (source.path, old.origin) == (destination.path, new.origin):  # a name may differ only in its capitals
         return
-    moving = pairs
+    withheld = _other_clients_sources(document, direction.target)
+    moving = [pair for pair in pairs if match_key(pair.source) not in withheld]
     if old.client and source.path != destination.path:
-        moving = [pair for pair in pairs if set(source.origins(*direction, pair)) <= {old.origin}]
+        moving = [pair for pair in moving if set(source.origins(*direction, pair)) <= {old.origin}]
     destination.add(*direction, moving, new.origin)
     source.remove(*direction, pairs, old.origin)
+
+
+def _other_clients_sources(document: Document, language: str) -> set[str]:
+    """Return the keys of the sentences whose translations came from another client's memory."""
+    records = document.translations(language)
+    return {match_key(each.source_text) for each in records if is_another_clients(each, document.settings)}

@@ -8,6 +8,7 @@ from talkcue.job import Progress
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.editor.state.assistant import TranslationAssistant
 from talkcue_app.editor.state.background_work import BackgroundWork
+from talkcue_app.editor.state.client_ban import ClientBan
 from talkcue_app.editor.state.comments import CueComments
 from talkcue_app.editor.state.comparison import Comparison
 from talkcue_app.editor.state.completer import Completer
@@ -54,6 +55,7 @@ class OpenProject:
         self.playback = playback
         self.session = session = ProjectSession(loop, document, path, autosave)
         self.selection = selection = Selection(session)
+        self._client_ban = ClientBan(loop, session, messages)  # before anything can ask a model
         self.spelling = SpellChecker(loop, session, selection)
         self.source_terms = SourceTerms(session, selection)
         self.peaks = WaveformPeaks(loop, session, process, messages)
@@ -101,6 +103,7 @@ class OpenProject:
     def close(self) -> None:
         """Stop all the project's work. The engine's process ends too, unless the batch needs it."""
         self.speaker_search.cancel()
+        self._client_ban.close()
         self.session.close()
         engine_users = (self._client, self.terms, self.peaks, self.shots, self.background)
         for user in engine_users:

@@ -67,6 +67,22 @@ def withdraw_forbidden(document: Document, settings: Settings) -> Patch:
     return patch.then(withdraw_translations(document, filter(is_forbidden, document.translations())))
 
 
+def machine_translated_languages(document: Document) -> tuple[str, ...]:
+    """Return the languages in which a model may write, and has."""
+    return tuple(
+        language
+        for language in document.settings.machine_targets
+        if any(map(_is_by_model, document.translations(language)))
+    )
+
+
+def banned_translations(document: Document) -> list[Translation]:
+    """Return what a model wrote in the languages that are now under a ban."""
+    settings = document.settings
+    banned = (each for each in settings.targets if not settings.allows_machine_translation(each))
+    return [each for language in banned for each in document.translations(language) if _is_by_model(each)]
+
+
 def left_empty_report(document: Document, language: str) -> str:
     """Say how much there is of a language that no model may translate into."""
     sources = [cue for cue in document.cues(document.settings.language) if cue.text]
@@ -77,12 +93,8 @@ def left_empty_report(document: Document, language: str) -> str:
 
 def post_editing_report(document: Document) -> str:
     """Say how many of a model's sentences have stayed in spite of a ban, if any have."""
-    count = sum(
-        record.model not in ("", FROM_MEMORY)
-        and bool(document.sentence_text(record.language, record.sentence))
-        for record in document.translations()
-        if not document.settings.allows_machine_translation(record.language)
-    )
+    records = banned_translations(document)
+    count = sum(bool(document.sentence_text(record.language, record.sentence)) for record in records)
     message = ngettext(
         "{count} sentence that began as machine translation stays, since you edited or checked it.",
         "{count} sentences that began as machine translation stay, since you edited or checked them.",
@@ -104,6 +116,10 @@ def withdraw_translations(document: Document, records: Iterable[Translation]) ->
         for cue in {cue.id: cue for sentence in sentences for cue in sentence.cues}.values()
     ]
     return Patch.of(document, [cue for cue in cues if cue.words], remove=[*cues, *going.values()])
+
+
+def _is_by_model(record: Translation) -> bool:
+    return record.model not in ("", FROM_MEMORY)
 
 
 def _without_alternatives(record: Translation) -> Translation:

@@ -7,6 +7,8 @@ import pytest
 from editor_talk import Shouter, subtitle_cues, subtitles, talk, texts
 from talkcue.clients.assigning import assign_client
 from talkcue.clients.model import Client
+from talkcue.clients.store import save_client
+from talkcue.document import storage
 from talkcue.document.model import EVERY_LANGUAGE, AlternativeTranslation
 from talkcue.editing.importing import import_cues
 from talkcue.editing.translation.machine import allow_machine_translation, forbid_machine_translation
@@ -15,6 +17,7 @@ from talkcue.memory.store import Pair, memory_to_reuse, users_memory
 from talkcue.pipeline import Engine
 from talkcue.translate.with_memory import MemoryAdapter
 from talkcue_app.background import editor_tasks
+from talkcue_app.editor.state.client_ban import LOOK_EVERY_MS
 
 LINES = ["Good evening.", "The boat is blue.", "Thank you."]
 BAN = (EVERY_LANGUAGE,)
@@ -150,3 +153,92 @@ def test_a_ticked_match_does_not_follow_the_project_into_another_clients_memory(
     editor.wait_for_work()
     assert users_memory("Bolt").pairs("en", "fr") == [("The boat is blue.", "Il est bleu.")]
     assert users_memory("Acme").pairs("en", "fr") == [("Good evening.", "Acme salue.")]
+
+
+def save(project, path):
+    storage.save(project.document, path)
+    project.session.mark_saved(project.document, path, storage.stamp_of(path))
+
+
+def pairs_of(editor, client):
+    editor.loop.run_until(lambda: not editor.project.memory_sync.busy)
+    return users_memory(client).pairs("en", "fr")
+
+
+def tick_a_sentence_from_two_units(editor):
+    remember("Acme", "You have to see it", "Il faut le voir")
+    remember("Acme", "to believe it.", "pour le croire.")
+    lines = ["You have to see it", "to believe it.", "Thank you."]
+    project = editor.open(subtitles(lines, template=True, client="Acme", without_machine_translation=BAN))
+    editor.wait_for_work()
+    project.selection.show_language("fr")
+    tick(project)
+    tick(project)
+    editor.type("Merci.")
+    tick(project)
+    assert JOINED in pairs_of(editor, "Acme")
+    return project
+
+
+JOINED = ("You have to see it to believe it.", "Il faut le voir pour le croire.")
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_a_sentence_filled_cue_by_cue_never_enters_another_clients_memory(editor, tmp_path, is_reopened):
+    project, path = tick_a_sentence_from_two_units(editor), tmp_path / "job.talkcue"
+    save(project, path)
+    if is_reopened:
+        project.close()
+        project = editor.open(storage.load(path), path)
+    for client in ("Bolt", "Cole"):
+        change_client(project, client)
+        save(project, path)
+        project.memory_sync.confirm(project.document.cues("fr"))
+        assert pairs_of(editor, client) == [("Thank you.", "Merci.")]
+    assert french(editor) == ["Il faut le voir", "pour le croire.", "Merci."]
+    assert sorted(each.former_client for each in storage.load(path).translations())[-1] == "Acme"
+
+
+def test_undoing_the_move_gives_the_sentence_back_to_its_client(editor):
+    project = tick_a_sentence_from_two_units(editor)
+    change_client(project, "Bolt")
+    project.session.undo()
+    assert JOINED in pairs_of(editor, "Acme") and not pairs_of(editor, "Bolt")
+
+
+def test_a_later_ban_holds_as_soon_as_the_project_is_opened(editor):
+    save_client(Client("Acme", without_machine_translation=BAN))
+    project = editor.open(talk(client="Acme"))
+    assert project.document.settings.machine_targets == ()
+    assert french(editor) == [] and editor_tasks.translate not in editor.process.calls
+    assert "Acme now forbids" in editor.messages.warning
+
+
+@pytest.mark.parametrize("template", [True, False])
+def test_a_later_ban_reaches_an_open_project_and_spares_what_is_being_typed(editor, template):
+    use_engine(editor, ShoutingEngine)
+    save_client(Client("Acme"))
+    project = editor.open(subtitles(LINES, template=template, client="Acme"))
+    assert len(french(editor)) == 3
+    project.selection.show_language("fr")
+    editor.loop.advance(LOOK_EVERY_MS - 1)
+    editor.type("Eh. ")
+    typed = texts(project.document, "fr")[0]
+    save_client(Client("Acme", without_machine_translation=BAN))
+    editor.loop.advance(1)
+    assert french(editor) == [typed]
+    project.session.undo()
+    assert french(editor) == [] and project.document.settings.machine_targets == ()
+    project.session.redo()
+    assert french(editor) == [typed]
+
+
+def test_leave_given_in_spite_of_the_clients_ban_lasts(editor, tmp_path):
+    use_engine(editor, ShoutingEngine)
+    save_client(Client("Acme", without_machine_translation=BAN))
+    project = editor.open(subtitles(LINES, template=True, client="Acme"))
+    switch(project, allow_machine_translation)
+    save(project, tmp_path / "job.talkcue")
+    project.close()
+    editor.open(storage.load(tmp_path / "job.talkcue"))
+    assert len(french(editor)) == 3
