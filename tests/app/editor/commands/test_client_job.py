@@ -76,7 +76,7 @@ def test_a_translation_off_the_template_is_reported_and_can_be_moved_onto_it(per
 
 def test_machine_translation_is_switched_off_and_a_clients_ban_needs_an_answer(person):
     save_client(Client("Acme", **BANNED))
-    person.open(talk(client="Acme"))
+    person.open(talk(client="Acme", has_clients_ban=True))  # with leave given since
     trigger(person, "translation.machine")
     assert not person.document.cues("fr")
     person.in_dialogs(lambda: trigger(person, "translation.machine"), person.entering())
