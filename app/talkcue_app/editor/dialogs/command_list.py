@@ -59,7 +59,10 @@ class CommandList(QTreeWidget):
         return False
 
     def _narrow(self, text: str) -> None:
-        """Show the commands that have every word, and highlight the first whose name starts with the text."""
+        """Show the commands that have every word, and highlight the first whose name starts with the text.
+
+        The text may begin with the command's menu, as the titles do.
+        """
         text = text.casefold()
         matching, starting = [], []
         for item in self._items.values():
@@ -68,7 +71,7 @@ class CommandList(QTreeWidget):
             item.setHidden(not matches)
             if matches:
                 matching.append(item)
-                if f": {text}" in title:
+                if f": {text}" in title or (":" in text and title.startswith(text)):
                     starting.append(item)
         if matching:
             self.setCurrentItem((starting or matching)[0])
