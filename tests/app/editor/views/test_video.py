@@ -2,8 +2,6 @@
 
 from fractions import Fraction
 
-import av
-import numpy as np
 import pytest
 from PySide6.QtWidgets import QSplitter
 
@@ -11,6 +9,7 @@ from editor_talk import talk
 from media_files import write_blank_video
 from talkcue.document.burn_style import BurnStyle
 from talkcue.frame_rate import FrameRate
+from video_exports import ffmpeg
 
 FILM = FrameRate(24000, 1001)
 
@@ -22,12 +21,15 @@ def open_video(person, **settings):
 
 
 def open_greys(person, levels, codec="mpeg4", pixels="yuv420p"):
-    """Open a video that shows five of these greys a second."""
-    with av.open(str(path := person.folder / "talk.mkv"), "w") as container:
-        stream = container.add_stream(codec, 5, width=128, height=72, pix_fmt=pixels)
-        for level in levels:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.full((72, 128, 3), level, np.uint8))))
-        container.mux(stream.encode())
+    """Open a video that shows five of these greys a second.
+
+    Another process encodes it. PyAV's only AV1 encoder is SVT-AV1, which gives its caller real-time priority
+    if it may, and every later test and its children would inherit that.
+    """
+    frames, path = person.folder / "greys.rgb", person.folder / "talk.mkv"
+    frames.write_bytes(b"".join(bytes([level]) * 128 * 72 * 3 for level in levels))
+    raw = ["-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", "128x72", "-framerate", 5]
+    ffmpeg(*raw, "-i", frames, "-c:v", codec, "-pix_fmt", pixels, path)
     person.open(talk(None, media=str(path)))
 
 
@@ -66,7 +68,7 @@ def test_full_screen_lends_the_video_and_returns_to_the_cue_that_was_watched(per
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("codec", "pixels"), [("libsvtav1", "yuv420p"), ("libx264", "yuv420p10le")])
+@pytest.mark.parametrize(("codec", "pixels"), [("libaom-av1", "yuv420p"), ("libx264", "yuv420p10le")])
 def test_video_that_qt_cannot_show_has_a_picture_that_follows_the_playhead(person, codec, pixels):
     def shown_frame():
         return round(person.bench.video.still().pixelColor(300, 300).green() / 10)
