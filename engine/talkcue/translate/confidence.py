@@ -33,9 +33,9 @@ def word_confidences(
 
 
 def source_support(
-    source: str, translation: str, span: tuple[int, int], scoring: TranslationScoring
-) -> float:
-    """Return how much likelier the source makes a span of its translation, in nats for each letter.
+    source: str, translation: str, spans: Iterable[tuple[int, int]], scoring: TranslationScoring
+) -> list[float]:
+    """Return how much likelier the source makes each span of its translation, in nats for each letter.
 
     This is their pointwise mutual information. The probability alone would count rare words against a text.
     """
@@ -44,8 +44,8 @@ def source_support(
     gains = [score - usual for score, usual in zip(scores, _scores_by_letter([without])[1], strict=True)]
     # The model's letters are the text's, except for the few that it cannot spell.
     stretch = len(model_letters) / max(len(_letters(translation)), 1)
-    first, last = (round(stretch * len(_letters(translation[:at]))) for at in span)
-    return statistics.fmean(gains[first:last] or [0])
+    edges = ([round(stretch * len(_letters(translation[:at]))) for at in span] for span in spans)
+    return [statistics.fmean(gains[first:last] or [0]) for first, last in edges]
 
 
 def _scores_by_letter(hypotheses: Iterable[Hypothesis]) -> tuple[str, list[float]]:

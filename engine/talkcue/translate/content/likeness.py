@@ -59,11 +59,18 @@ class Likeness:
 
     def support_for(self, part: CuePart) -> float | None:
         """Return the translation model's `source_support` for a translated cue, or None without a model."""
+        return self._supports.get(part.cue.id)
+
+    @cached_property
+    def _supports(self) -> dict[int, float]:
+        """The support for each cue by its id, so that the passage is scored only once."""
         scoring = self._load_scoring() if self._load_scoring else None
         if scoring is None:
-            return None
+            return {}
         translation = self._passage.translation
-        return source_support(self._passage.source.text, translation.text, translation.span_of(part), scoring)
+        spans = map(translation.span_of, translation.parts)
+        supports = source_support(self._passage.source.text, translation.text, spans, scoring)
+        return dict(zip((part.cue.id for part in translation.parts), supports, strict=True))
 
     @cached_property
     def _source_parts(self) -> list[Encoded]:
