@@ -13,7 +13,8 @@ import string
 import time
 from pathlib import Path
 
-from talkcue.document.model import Cue, Document, Settings, VersionCue, VersionKind
+from talkcue.document.model import Cue, Document, Settings
+from talkcue.document.versions import VersionCue, VersionKind
 from talkcue.editing.versions import version_of
 from talkcue.feedback.changes import compare, open_changes
 from talkcue.feedback.decisions import decide

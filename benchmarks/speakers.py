@@ -24,7 +24,8 @@ from typing import Any, NamedTuple
 from yardstick import disable_speech_cache, measure_call, parser_for, recordings_in, scorer_of
 
 from talkcue.acoustic.scorer import Floats
-from talkcue.document.model import Cue, Document, Settings, Word, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Settings, Word
 from talkcue.document.speakers import speakers_of
 from talkcue.editing.speakers.found import put_found_speakers
 from talkcue.job import Job

@@ -31,8 +31,9 @@ from yardstick import (
     word_errors,
 )
 
-from talkcue.document.model import ContextFile, Document, Settings, text_of
+from talkcue.document.model import Document, Settings, text_of
 from talkcue.document.suggestion import LearnedTerm
+from talkcue.document.terms import ContextFile
 from talkcue.job import Job
 from talkcue.media.audio import RATE
 from talkcue.media.decode import speech_channel

@@ -19,8 +19,9 @@ import numpy as np
 from long_subtitles import write_long_file
 from yardstick import parser_for, print_machine
 
-from talkcue.document.model import Document, Settings, ShotChanges
+from talkcue.document.model import Document, Settings
 from talkcue.document.patch import Patch
+from talkcue.document.shot_changes import ShotChanges
 from talkcue.editing.find_replace import Query, replace_matches
 from talkcue.editing.history import History
 from talkcue.editing.whole_file import preview, syncing

@@ -26,16 +26,8 @@ from PySide6.QtWidgets import QApplication
 from yardstick import print_machine
 
 from talkcue.document.autosave import Autosave, recoverable
-from talkcue.document.model import (
-    Alternative,
-    Cue,
-    Document,
-    Origin,
-    Recognised,
-    Settings,
-    Translation,
-    new_id,
-)
+from talkcue.document.ids import new_id
+from talkcue.document.model import Alternative, Cue, Document, Origin, Recognised, Settings, Translation
 from talkcue.document.storage import save
 from talkcue.editing.settings import add_language, change_settings
 from talkcue.frame_rate import parse_frame_rate

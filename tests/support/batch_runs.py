@@ -10,7 +10,8 @@ from editor_talk import Shouter, recognised_cue
 from media_files import write_sound
 from talkcue.batch.model import BatchOptions
 from talkcue.batch.runner import BatchRunner
-from talkcue.document.model import Recognised, Settings, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Recognised, Settings
 from talkcue.document.patch import Patch
 from talkcue.document.storage import load, save
 from talkcue.media.decode import speech_channel

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from talkcue.document.model import Alternative, Document, Origin, Recognised, Settings, new_id, visible_words
+from talkcue.document.ids import new_id
+from talkcue.document.model import Alternative, Document, Origin, Recognised, Settings, visible_words
 from talkcue.document.speakers import FoundSpeaker
 from talkcue.editing.speakers.found import put_found_speakers
 from talkcue.subtitles.cutting import cut_cues

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from talkcue.document.ids import new_id
 from talkcue.document.model import (
     Alternative,
     Cue,
@@ -12,7 +13,6 @@ from talkcue.document.model import (
     Settings,
     Translation,
     Word,
-    new_id,
 )
 from talkcue.editing.translation.status import needs_translation
 from talkcue.job import Job

@@ -2,7 +2,8 @@
 
 import threading
 
-from talkcue.document.model import Cue, Word, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Word
 from talkcue.document.patch import Patch
 from talkcue.live.caption_step import CaptionStep
 from talkcue.media.audio import RATE

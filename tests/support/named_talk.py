@@ -3,16 +3,8 @@
 from dataclasses import replace
 
 from editor_talk import recognised_cue
-from talkcue.document.model import (
-    Alternative,
-    Cue,
-    Document,
-    Origin,
-    Recognised,
-    Settings,
-    Translation,
-    new_id,
-)
+from talkcue.document.ids import new_id
+from talkcue.document.model import Alternative, Cue, Document, Origin, Recognised, Settings, Translation
 from talkcue.text.words import words_from
 
 SCRIPT = (

@@ -3,7 +3,8 @@
 from python_calamine import CalamineWorkbook
 
 from editor_talk import subtitle_cues
-from talkcue.document.model import Cue, Document, Recognised, Settings, VersionKind
+from talkcue.document.model import Cue, Document, Recognised, Settings
+from talkcue.document.versions import VersionKind
 from talkcue.editing.versions import start_review, version_of
 from talkcue.editing.words import retype
 from talkcue.text.cue_sentences import with_sentences

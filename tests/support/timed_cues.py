@@ -1,6 +1,7 @@
 """Projects whose cues have the very times that a test gives them."""
 
-from talkcue.document.model import Cue, Document, Settings, ShotChanges
+from talkcue.document.model import Cue, Document, Settings
+from talkcue.document.shot_changes import ShotChanges
 from talkcue.subtitles.breaches import unaccepted_breaches
 from talkcue.subtitles.rules import project_rules
 from talkcue.text.cue_sentences import with_sentences

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection
 
-from talkcue.document.model import Document, Item, use_odd_ids
+from talkcue.document.ids import use_odd_ids
+from talkcue.document.model import Document, Item
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue.job import Job
 from talkcue.system import log

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from talkcue.document.model import ShotChanges
+from talkcue.document.shot_changes import ShotChanges
 from talkcue.files.fingerprint import Fingerprint
 from talkcue.job import Job
 from talkcue.pipeline import Engine

@@ -7,7 +7,8 @@ from functools import cache
 
 from talkcue import languages
 from talkcue.clients.store import load_client
-from talkcue.document.model import EVERY_LANGUAGE, Settings
+from talkcue.document.model import Settings
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.errors import TalkcueError
 from talkcue.glossary.reading import with_glossary
 from talkcue.i18n import _

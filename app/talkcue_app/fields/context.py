@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QWidget
 
-from talkcue.document.model import ContextFile
+from talkcue.document.terms import ContextFile
 from talkcue.i18n import _, ngettext
 from talkcue.job import Job
 from talkcue.recognition.terms.context_files import read_context, with_context, with_embedding, with_text

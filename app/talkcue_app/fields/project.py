@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from talkcue import languages
 from talkcue.clients.model import Client
-from talkcue.document.model import EVERY_LANGUAGE, Formality
+from talkcue.document.model import Formality
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.i18n import _
 from talkcue.pipeline import targets_of
 from talkcue.subtitles.rules import profile_names

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from talkcue import i18n
-from talkcue.document.model import Word, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Word
 from talkcue.errors import TalkcueError
 from talkcue.files.office import paragraphs, pdf_lines
 from talkcue.files.text import read_text

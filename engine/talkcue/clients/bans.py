@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from talkcue.clients.store import bans_machine_translation
-from talkcue.document.model import EVERY_LANGUAGE, Document, Settings
+from talkcue.document.model import Document, Settings
 from talkcue.document.patch import Patch
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.editing.settings import change_settings
 from talkcue.editing.translation.machine import banned_translations, withdraw_forbidden, withdraw_translations
 

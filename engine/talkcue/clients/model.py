@@ -4,7 +4,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from talkcue.document.house_style import DEFAULT_STYLE, HouseStyle
-from talkcue.document.model import EVERY_LANGUAGE, Formality, Rendering, Settings, SoundsLike, TermNote
+from talkcue.document.model import Formality, Settings
+from talkcue.document.terms import EVERY_LANGUAGE, Rendering, SoundsLike, TermNote
 from talkcue.glossary.model import Glossary
 from talkcue.subtitles.rules import DEFAULT_PROFILE
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
-from talkcue.document.model import Cue, Document, Gap, GapKind, Item, Origin, ShotChanges, TimeSpan, Word
+from talkcue.document.model import Cue, Document, Gap, GapKind, Item, Origin, TimeSpan, Word
 from talkcue.document.patch import Patch
+from talkcue.document.shot_changes import ShotChanges
 
 _DRIFT_MS = 150  # a smaller change of offset is a clock's drift, not a cut
 _NOTICED_MS = 250  # shorter new audio holds no word

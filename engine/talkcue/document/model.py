@@ -7,7 +7,6 @@ sentence that it translates.
 
 import bisect
 import itertools
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -19,38 +18,23 @@ from typing import Literal, TypeVar
 from talkcue.document.burn_style import DEFAULT_BURN_STYLE, BurnStyle
 from talkcue.document.flags import Flag
 from talkcue.document.house_style import DEFAULT_STYLE, HouseStyle
+from talkcue.document.ids import RECOGNISED_ID, SETTINGS_ID, SHOT_CHANGES_ID, new_id
 from talkcue.document.markup import NO_ATTRIBUTES, PLAIN, Attributes, Note, Style
+from talkcue.document.shot_changes import ShotChanges
+from talkcue.document.terms import EVERY_LANGUAGE, ContextFile, Rendering, SoundsLike, TermNote
+from talkcue.document.versions import Decision, Version
 from talkcue.errors import TalkcueError
 from talkcue.files.fingerprint import Fingerprint
 from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _
 from talkcue.writing_systems import one_line
 
-# Counting up from the clock in microseconds keeps ids unique between runs and threads, and keeps
-# cues with equal times in the order in which they were made.
-_ids = itertools.count(2 * (time.time_ns() // 1000), 2)
-
 Formality = Literal["", "formal", "informal"]  # vous or tu; empty for either
 SpeakerCount = Literal["auto", "off"] | int  # how many people speak: to be estimated, ignored, or known
 TimeSpan = tuple[int, int]  # start and end, in milliseconds
 
-SETTINGS_ID = 0  # every document has one `Settings`
-RECOGNISED_ID = 1  # and one `Recognised`
-SHOT_CHANGES_ID = -1  # and at most one `ShotChanges`
 NO_SENTENCE = 0  # `Word.sentence` before sentences have been found
 UNDETECTED = ""  # the language of a project, and of cues typed into it, until recognition has found it
-EVERY_LANGUAGE = ""  # stands for all translations, as the language of a `Rendering` does
-
-
-def new_id() -> int:
-    """Return an id for a word, a sentence or an item that no other has."""
-    return next(_ids)
-
-
-def use_odd_ids() -> None:
-    """Make odd ids from now on, so that a worker's process never makes the same id as the window's."""
-    global _ids
-    _ids = itertools.count(new_id() + 1, 2)
 
 
 class Origin(StrEnum):
@@ -251,87 +235,6 @@ class Comment:
 
 
 @dataclass(frozen=True, slots=True)
-class VersionCue:
-    """What a viewer sees of a cue, in a form that is compared by value."""
-
-    start_ms: int
-    end_ms: int
-    text: str
-    styles: tuple[tuple[int, int, Style], ...] = ()  # the start and end in `text` of each styled word
-    place: int = 2
-    attributes: Attributes = NO_ATTRIBUTES
-    sign: bool = False
-
-
-class VersionKind(StrEnum):
-    """How a version stands to the project. The values are stored in projects, so they never change."""
-
-    RECEIVED = "received"  # as the project had it when a person began to review it
-    EARLIER = "earlier"  # the project's cues are changes to it
-    PROPOSED = "proposed"  # its cues are changes to the project's
-
-
-@dataclass(frozen=True, slots=True)
-class Version:
-    """Another state of one language's cues, with which the project's are compared."""
-
-    language: str
-    name: str  # of the file that it came from
-    kind: VersionKind
-    cues: tuple[VersionCue, ...]
-    id: int = field(default_factory=new_id)
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """Records that a person chose the project's side of some differences from a version."""
-
-    version: int
-    changes: tuple[str, ...]  # their keys
-    id: int = field(default_factory=new_id)
-
-
-@dataclass(frozen=True, slots=True)
-class Rendering:
-    """How a glossary term is translated. If `text` is the term, it is not to be translated."""
-
-    term: str
-    text: str
-    language: str = EVERY_LANGUAGE
-
-
-@dataclass(frozen=True, slots=True)
-class SoundsLike:
-    """A glossary term, spelt as it is said."""
-
-    term: str
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class TermNote:
-    """What a glossary says about a term, for people to read: a definition, or advice on its use."""
-
-    term: str
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class ContextFile:
-    """The text of a file about the talk's topic, such as its slides, or an n-gram model in ARPA form.
-
-    Unless it is `embedded`, the text is never stored, and is read from the file again when it is needed.
-    """
-
-    name: str
-    text: str
-    embedded: bool = True
-    path: str = ""
-    digest: str = ""  # SHA-256 of the file
-    encoding: str | None = None  # if a person named one
-
-
-@dataclass(frozen=True, slots=True)
 class Settings:
     """What holds for the whole project."""
 
@@ -402,25 +305,6 @@ class Recognised:
     id: int = RECOGNISED_ID
     recording: Fingerprint | None = None  # as it was when recognition last started
     awaits_speakers: bool = False  # the words are all there, but who says them has yet to be found
-
-
-@dataclass(frozen=True, slots=True)
-class ShotChanges:
-    """Where the video cuts, as the time of each new shot's first frame.
-
-    A person's corrections are kept apart from what was detected, so that detecting again leaves them alone.
-    """
-
-    detected_ms: tuple[int, ...] = ()
-    recording: Fingerprint | None = None  # in which they were detected; None until they have been
-    added_ms: tuple[int, ...] = ()
-    removed_ms: tuple[int, ...] = ()
-    id: int = SHOT_CHANGES_ID
-
-    @property
-    def times_ms(self) -> tuple[int, ...]:
-        """Those that count, in order."""
-        return tuple(sorted(set(self.detected_ms).difference(self.removed_ms).union(self.added_ms)))
 
 
 _NO_SHOT_CHANGES = ShotChanges()

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from talkcue.document.model import SETTINGS_ID, Cue, Document, Item, Settings, Translation, Word
+from talkcue.document.ids import SETTINGS_ID
+from talkcue.document.model import Cue, Document, Item, Settings, Translation, Word
 
 _END_OF_TIME_MS = 2**62
 

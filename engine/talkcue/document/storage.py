@@ -16,12 +16,11 @@ from typing import Any, get_args
 
 import msgspec
 
+from talkcue.document.ids import RECOGNISED_ID, SETTINGS_ID
 from talkcue.document.markup import checksum_of
 from talkcue.document.media_link import MediaLink, find_media, link_to
 from talkcue.document.migration import migrated
 from talkcue.document.model import (
-    RECOGNISED_ID,
-    SETTINGS_ID,
     UNDETECTED,
     Comment,
     Cue,
@@ -30,10 +29,10 @@ from talkcue.document.model import (
     Item,
     Recognised,
     Settings,
-    ShotChanges,
-    Version,
     as_stored,
 )
+from talkcue.document.shot_changes import ShotChanges
+from talkcue.document.versions import Version
 from talkcue.errors import TalkcueError
 from talkcue.files.io import cause, read_bytes, replacing
 from talkcue.i18n import _

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from talkcue.document.model import Cue, Document, Word, new_id, text_of, visible_words
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Word, text_of, visible_words
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.translation_records import patch_for_edit
 from talkcue.editing.timing import SHORTEST_MS, refuse_if_locked

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
-from talkcue.document.model import UNDETECTED, Cue, Document, Translation, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import UNDETECTED, Cue, Document, Translation
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.sentences import regroup_sentences, remove_orphans
 from talkcue.editing.consequences.sign_layers import copy_to_layers

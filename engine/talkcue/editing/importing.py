@@ -4,19 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from talkcue.document.authorship import belongs_to_person, is_proofread
-from talkcue.document.model import (
-    Cue,
-    Document,
-    Header,
-    Item,
-    Sentence,
-    Translation,
-    VersionKind,
-    Word,
-    new_id,
-    visible_words,
-)
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Header, Item, Sentence, Translation, Word, visible_words
 from talkcue.document.patch import Patch
+from talkcue.document.versions import VersionKind
 from talkcue.editing.consequences.sentences import join_records
 from talkcue.editing.versions import add_version, is_under_review, version_of
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from talkcue.document.flags import Flag, FlagKind
-from talkcue.document.model import Cue, Document, Item, Origin, TimeSpan, Translation, Word, new_id, text_of
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Item, Origin, TimeSpan, Translation, Word, text_of
 from talkcue.document.patch import Patch
 from talkcue.editing.cues import NEW_CUE_MS
 from talkcue.editing.timing import refuse_if_locked

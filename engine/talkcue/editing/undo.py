@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from talkcue.document.authorship import belongs_to_person
-from talkcue.document.model import SETTINGS_ID, Cue, Document, Item, Settings, Translation
+from talkcue.document.ids import SETTINGS_ID
+from talkcue.document.model import Cue, Document, Item, Settings, Translation
 from talkcue.document.patch import Patch, changed_sentences, words_by_sentence
 from talkcue.editing.translation.machine import withdraw_forbidden
 

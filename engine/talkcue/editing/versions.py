@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from talkcue.document.markup import PLAIN
-from talkcue.document.model import Cue, Decision, Document, Version, VersionCue, VersionKind
+from talkcue.document.model import Cue, Document
 from talkcue.document.patch import Patch
+from talkcue.document.versions import Decision, Version, VersionCue, VersionKind
 from talkcue.editing.words import word_offsets
 
 

@@ -5,17 +5,9 @@ from dataclasses import replace
 from typing import Literal
 
 from talkcue.document.alternatives import without_broken_alternatives
+from talkcue.document.ids import new_id
 from talkcue.document.markup import Style, shared_style
-from talkcue.document.model import (
-    NO_SENTENCE,
-    Alternative,
-    Cue,
-    Document,
-    Origin,
-    Word,
-    new_id,
-    visible_words,
-)
+from talkcue.document.model import NO_SENTENCE, Alternative, Cue, Document, Origin, Word, visible_words
 from talkcue.document.patch import Patch
 from talkcue.editing.consequences.styles import placed_like_source, source_of, with_speakers_by_line
 from talkcue.editing.consequences.translation_records import patch_for_edit, patch_for_rewrite

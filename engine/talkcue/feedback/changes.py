@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from talkcue.document.markup import PLAIN, Style
-from talkcue.document.model import Cue, Document, Version, VersionCue, VersionKind
+from talkcue.document.model import Cue, Document
+from talkcue.document.versions import Version, VersionCue, VersionKind
 from talkcue.editing.versions import decisions_on, version_cue
 from talkcue.feedback.pairing import group_cues
 from talkcue.i18n import _

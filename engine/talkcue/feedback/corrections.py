@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from talkcue import languages
-from talkcue.document.model import Comment, Cue, Document, TimeSpan, VersionKind
+from talkcue.document.model import Comment, Cue, Document, TimeSpan
 from talkcue.document.patch import Patch
+from talkcue.document.versions import VersionKind
 from talkcue.editing.comments import comment_on, comments_by_cue, nearest_cue
 from talkcue.editing.consequences.translation_records import patch_for_rewrite
 from talkcue.editing.versions import add_version, version_of

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, zip_longest
 
-from talkcue.document.model import Cue, Decision, Document, Version, VersionCue, VersionKind, Word
+from talkcue.document.model import Cue, Document, Word
 from talkcue.document.patch import Patch
+from talkcue.document.versions import Decision, Version, VersionCue, VersionKind
 from talkcue.editing.consequences.translation_records import patch_for_rewrite
 from talkcue.editing.timing import refuse_if_locked
 from talkcue.editing.words import with_typed_text

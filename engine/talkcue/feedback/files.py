@@ -5,7 +5,8 @@ from pathlib import Path
 
 from talkcue import languages
 from talkcue.document import storage
-from talkcue.document.model import Document, Recognised, Settings, Version, VersionKind
+from talkcue.document.model import Document, Recognised, Settings
+from talkcue.document.versions import Version, VersionKind
 from talkcue.editing.versions import version_of
 from talkcue.errors import TalkcueError
 from talkcue.feedback.page import write_page

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from talkcue.document.model import VersionCue
+from talkcue.document.versions import VersionCue
 from talkcue.feedback.changes import Change, ChangeKind, Pair, shown_words
 from talkcue.frame_rate import FrameRate
 from talkcue.i18n import _, number

@@ -12,7 +12,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from talkcue.document.model import VersionCue
+from talkcue.document.versions import VersionCue
 from talkcue.text.diff import Matching, equal_blocks
 from talkcue.writing_systems import HAN_AND_KANA
 

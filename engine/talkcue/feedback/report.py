@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from talkcue.document.model import Comment, Document, Version, VersionKind
+from talkcue.document.model import Comment, Document
+from talkcue.document.versions import Version, VersionKind
 from talkcue.editing.comments import cue_of, holder_of, nearest_cue
 from talkcue.editing.versions import latest_received, version_of, versions_in
 from talkcue.feedback.changes import ChangeKind, Pair, compare

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from talkcue import languages
-from talkcue.document.model import Rendering, Settings, SoundsLike, TermNote
+from talkcue.document.model import Settings
+from talkcue.document.terms import Rendering, SoundsLike, TermNote
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _, ngettext, number
 from talkcue.tables.table import clean_cell

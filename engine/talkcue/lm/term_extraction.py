@@ -4,7 +4,7 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from talkcue.document.model import ContextFile
+from talkcue.document.terms import ContextFile
 from talkcue.lm.model import SentenceWords
 from talkcue.lm.topic import context_sentences
 from talkcue.text.word_frequencies import WordFrequencies

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from talkcue.document.model import ContextFile
+from talkcue.document.terms import ContextFile
 from talkcue.lm.arpa import SUFFIX, parse_arpa
 from talkcue.lm.interpolation import fit_weights, interpolate
 from talkcue.lm.kneser_ney import estimate

@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from talkcue.document.model import NO_SENTENCE, Cue, Word, new_id, text_of
+from talkcue.document.ids import new_id
+from talkcue.document.model import NO_SENTENCE, Cue, Word, text_of
 from talkcue.text.sentences import ends_with_stop, is_label, opens_sentence, punctuation_ends
 from talkcue.text.turns import (
     continues_sentence,

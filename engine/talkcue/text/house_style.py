@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from talkcue.document.alternatives import without_broken_alternatives
 from talkcue.document.house_style import HouseStyle, Spelling
-from talkcue.document.model import Origin, Rendering, Settings, Word, new_id, text_of, visible_words
+from talkcue.document.ids import new_id
+from talkcue.document.model import Origin, Settings, Word, text_of, visible_words
+from talkcue.document.terms import Rendering
 from talkcue.text.english_spelling import respellings
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import capitalise, split_punctuation

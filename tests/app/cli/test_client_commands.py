@@ -7,7 +7,8 @@ from memory_files import srt
 from talkcue.clients.store import client_names, load_client
 from talkcue.document import storage
 from talkcue.document.house_style import HouseStyle
-from talkcue.document.model import Document, Rendering, Settings
+from talkcue.document.model import Document, Settings
+from talkcue.document.terms import Rendering
 from talkcue.memory.store import Pair, origin_of, users_memory
 from talkcue.memory.tmx import write_tmx
 from talkcue.subtitles.reading import read_cues

@@ -11,8 +11,9 @@ from talkcue.batch.model import BatchOptions
 from talkcue.batch.runner import BatchRunner
 from talkcue.clients.model import Client
 from talkcue.clients.store import save_client
-from talkcue.document.model import EVERY_LANGUAGE, Settings
+from talkcue.document.model import Settings
 from talkcue.document.storage import load
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.job import Job
 from talkcue.memory.store import Pair, memory_to_reuse, users_memory
 from talkcue.pipeline import Engine

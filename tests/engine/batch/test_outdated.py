@@ -22,7 +22,8 @@ from editor_talk import recognised_cue, texts
 from talkcue.batch.model import BatchOptions
 from talkcue.batch.outputs import outputs_for, write_outputs
 from talkcue.batch.receipts import RecordingState
-from talkcue.document.model import Document, GapKind, Recognised, Settings, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Document, GapKind, Recognised, Settings
 from talkcue.document.storage import load, save
 from talkcue.job import Job
 

@@ -12,7 +12,8 @@ from talkcue.clients.assigning import assign_client
 from talkcue.clients.model import Client
 from talkcue.clients.store import client_names, load_client, remove_client, save_client
 from talkcue.document.authorship import belongs_to_person
-from talkcue.document.model import EVERY_LANGUAGE, Rendering, Settings, TermNote
+from talkcue.document.model import Settings
+from talkcue.document.terms import EVERY_LANGUAGE, Rendering, TermNote
 from talkcue.editing.history import History
 from talkcue.editing.translation.machine import allow_machine_translation, forbid_machine_translation
 from talkcue.editing.translation.status import needs_translation

@@ -15,7 +15,6 @@ from talkcue.document.markup import Attributes, Note, Style, checksum_of
 from talkcue.document.model import (
     Alternative,
     AlternativeTranslation,
-    ContextFile,
     Cue,
     Document,
     Gap,
@@ -24,15 +23,13 @@ from talkcue.document.model import (
     Item,
     Origin,
     Recognised,
-    Rendering,
     Settings,
-    SoundsLike,
-    TermNote,
     Translation,
     Word,
     as_stored,
 )
 from talkcue.document.storage import VERSION, load, save, save_previous_cut
+from talkcue.document.terms import ContextFile, Rendering, SoundsLike, TermNote
 from talkcue.errors import TalkcueError
 from talkcue.files.fingerprint import Fingerprint
 from talkcue.frame_rate import COMMON_RATES

@@ -1,5 +1,6 @@
 from editor_talk import recognised_cue, texts, times, worker_patch
-from talkcue.document.model import Recognised, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Recognised
 from talkcue.document.patch import Patch
 from talkcue.editing import timing, words
 from typing_edits import retype

@@ -1,5 +1,6 @@
 from editor_talk import recognised_cue, texts
-from talkcue.document.model import Cue, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue
 from talkcue.editing.importing import import_cues
 from talkcue.editing.translation.status import is_stale, needs_translation
 from talkcue.text.words import words_from

@@ -16,8 +16,10 @@ from editor_talk import (
 )
 from talkcue.document.authorship import belongs_to_person, is_proofread
 from talkcue.document.flags import Flag, FlagKind
-from talkcue.document.model import Cue, Document, Gap, GapKind, Rendering, Settings, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Gap, GapKind, Settings
 from talkcue.document.patch import Patch
+from talkcue.document.terms import Rendering
 from talkcue.editing import cues, timing, words
 from talkcue.editing.find_replace import Query, replace_matches
 from talkcue.editing.history import History

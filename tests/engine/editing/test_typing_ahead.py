@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from editor_talk import recognised_cue, rules_of, texts
-from talkcue.document.model import Cue, Document, Recognised, Settings, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Recognised, Settings
 from talkcue.document.patch import Patch
 from talkcue.editing import words
 from talkcue.editing.history import History

@@ -8,7 +8,7 @@ import pytest
 from editor_talk import subtitle_cues, talk, texts, times
 from reviews import LINES, cues_at, project, received, retyped, under_review
 from talkcue.document import storage
-from talkcue.document.model import VersionKind
+from talkcue.document.versions import VersionKind
 from talkcue.editing import cues as cue_edits
 from talkcue.editing.history import History
 from talkcue.editing.versions import version_cue, version_of

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from talkcue.document.model import Rendering, Settings, SoundsLike, TermNote
+from talkcue.document.model import Settings
+from talkcue.document.terms import Rendering, SoundsLike, TermNote
 from talkcue.errors import TalkcueError
 from talkcue.glossary.model import Glossary, GlossaryEntry
 from talkcue.glossary.reading import parse_glossary, read_glossary

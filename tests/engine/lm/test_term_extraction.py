@@ -1,4 +1,4 @@
-from talkcue.document.model import ContextFile
+from talkcue.document.terms import ContextFile
 from talkcue.lm.term_extraction import extract_terms
 from talkcue.text.word_frequencies import word_frequencies
 

@@ -1,6 +1,6 @@
 import math
 
-from talkcue.document.model import ContextFile
+from talkcue.document.terms import ContextFile
 from talkcue.lm.arpa import arpa_lines
 from talkcue.lm.kneser_ney import estimate
 from talkcue.lm.topic import adapt_to_topic, relevance

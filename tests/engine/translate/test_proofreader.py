@@ -6,7 +6,8 @@ import pytest
 from editor_talk import rules_of, subtitle_cues
 from talkcue.document import storage
 from talkcue.document.flags import Flag, FlagKind
-from talkcue.document.model import Cue, Document, Rendering, Settings
+from talkcue.document.model import Cue, Document, Settings
+from talkcue.document.terms import Rendering
 from talkcue.editing import words
 from talkcue.editing.history import History
 from talkcue.editing.importing import import_cues

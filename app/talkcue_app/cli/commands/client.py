@@ -7,7 +7,7 @@ from talkcue.clients.model import Client
 from talkcue.clients.store import client_names, has_client, load_client, remove_client
 from talkcue.clients.summary import describe, pair_count
 from talkcue.clients.updating import save_with_memory_files
-from talkcue.document.model import EVERY_LANGUAGE
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.errors import TalkcueError
 from talkcue.glossary.model import Glossary
 from talkcue.glossary.reading import with_glossary

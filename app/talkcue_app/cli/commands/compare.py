@@ -4,7 +4,8 @@ import json
 from argparse import Namespace
 from collections.abc import Sequence
 
-from talkcue.document.model import Document, VersionCue, VersionKind
+from talkcue.document.model import Document
+from talkcue.document.versions import VersionCue, VersionKind
 from talkcue.editing.versions import version_of
 from talkcue.errors import TalkcueError
 from talkcue.feedback.changes import Change, compare

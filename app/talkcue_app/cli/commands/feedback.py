@@ -4,7 +4,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from talkcue import languages
-from talkcue.document.model import Document, Version, VersionKind
+from talkcue.document.model import Document
+from talkcue.document.versions import Version, VersionKind
 from talkcue.editing.comments import comment_on, comments_by_cue, put_comments
 from talkcue.editing.importing import import_cues
 from talkcue.errors import TalkcueError

@@ -6,9 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from talkcue.document.model import Comment, Cue, VersionKind
+from talkcue.document.model import Comment, Cue
 from talkcue.document.patch import Patch
 from talkcue.document.storage import SUFFIX
+from talkcue.document.versions import VersionKind
 from talkcue.editing.comments import comment_on, put_comments, take_proposal
 from talkcue.editing.versions import remove_versions, start_review
 from talkcue.editing.words import words_touching

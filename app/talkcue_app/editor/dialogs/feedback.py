@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QWidget
 
 from talkcue import languages
-from talkcue.document.model import Document, Version, VersionKind
+from talkcue.document.model import Document
+from talkcue.document.versions import Version, VersionKind
 from talkcue.editing.versions import versions_in
 from talkcue.errors import TalkcueError
 from talkcue.feedback.files import PAGE_SUFFIX, SHEET_SUFFIX, is_project, report_writer

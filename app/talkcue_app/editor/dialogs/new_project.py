@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QWidget
 
 from talkcue import languages
 from talkcue.clients.model import Client
-from talkcue.document.model import EVERY_LANGUAGE, Settings
+from talkcue.document.model import Settings
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.errors import TalkcueError
 from talkcue.files.io import exists
 from talkcue.files.media_suffixes import MEDIA_SUFFIXES

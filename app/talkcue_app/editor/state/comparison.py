@@ -2,8 +2,9 @@
 
 import bisect
 
-from talkcue.document.model import Document, Version
+from talkcue.document.model import Document
 from talkcue.document.patch import Patch
+from talkcue.document.versions import Version
 from talkcue.editing.versions import add_version
 from talkcue.errors import TalkcueError
 from talkcue.feedback.changes import Change, Pair, compare, open_changes

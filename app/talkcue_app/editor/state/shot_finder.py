@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from talkcue.document.model import ShotChanges
 from talkcue.document.patch import Patch
+from talkcue.document.shot_changes import ShotChanges
 from talkcue.i18n import _
 from talkcue.job import Progress
 from talkcue_app.background import shot_tasks

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from talkcue.document.authorship import belongs_to_person
+from talkcue.document.ids import SETTINGS_ID, new_id
 from talkcue.document.model import (
-    SETTINGS_ID,
     Comment,
     Cue,
     Document,
@@ -14,13 +14,12 @@ from talkcue.document.model import (
     Item,
     Sentence,
     Translation,
-    Version,
     Word,
-    new_id,
     text_of,
     visible_words,
 )
 from talkcue.document.patch import Patch
+from talkcue.document.versions import Version
 from talkcue.text.sentences import ends_sentence
 from talkcue.text.turns import starts_turn
 

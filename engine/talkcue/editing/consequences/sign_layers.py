@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from talkcue.document.model import Cue, Document, Item, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Item
 from talkcue.document.patch import Patch
 
 

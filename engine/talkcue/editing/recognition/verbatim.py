@@ -8,7 +8,8 @@ import itertools
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from talkcue.document.model import Cue, Document, Origin, Word, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Origin, Word
 from talkcue.document.patch import Patch
 from talkcue.editing.recognition.hidden_words import text_with_hidden, with_words_shown
 from talkcue.editing.words import words_touching

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from talkcue import languages
 from talkcue.document.authorship import belongs_to_person
-from talkcue.document.model import EVERY_LANGUAGE, Document, Settings, Translation
+from talkcue.document.model import Document, Settings, Translation
 from talkcue.document.patch import Patch
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.editing.settings import add_language, change_constraints, change_settings
 from talkcue.editing.translation.passages import is_subtitled
 from talkcue.editing.translation.status import FROM_MEMORY

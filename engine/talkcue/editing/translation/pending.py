@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from talkcue.document.model import SETTINGS_ID, Cue, Document, Sentence, Translation
+from talkcue.document.ids import SETTINGS_ID
+from talkcue.document.model import Cue, Document, Sentence, Translation
 from talkcue.editing.translation.status import needs_translation
 
 

@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from talkcue.document.model import Cue, TimeSpan, new_id, visible_words
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, TimeSpan, visible_words
 from talkcue.subtitles.cutting import cut_cues
 from talkcue.subtitles.rules import Rules
 from talkcue.text.time_sharing import share_time_by_length

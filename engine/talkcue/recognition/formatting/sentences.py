@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from talkcue.document.model import Origin, Word, new_id, visible_words
+from talkcue.document.ids import new_id
+from talkcue.document.model import Origin, Word, visible_words
 from talkcue.punctuation.labels import mark_of
 from talkcue.punctuation.search import best_marks
 from talkcue.punctuation.writing import as_sentence_start, balance_quotes

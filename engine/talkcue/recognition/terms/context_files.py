@@ -8,7 +8,8 @@ from pathlib import Path, PureWindowsPath
 
 from talkcue import limits
 from talkcue.document.media_link import reachable_path, remember_share
-from talkcue.document.model import ContextFile, Settings
+from talkcue.document.model import Settings
+from talkcue.document.terms import ContextFile
 from talkcue.errors import TalkcueError
 from talkcue.files.io import read_bytes
 from talkcue.files.office import OFFICE_SUFFIXES

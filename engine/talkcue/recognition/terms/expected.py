@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from talkcue.document.model import ContextFile
+from talkcue.document.terms import ContextFile
 from talkcue.glossary.model import Glossary
 from talkcue.lm.term_extraction import extract_terms
 from talkcue.text.word_frequencies import word_frequencies

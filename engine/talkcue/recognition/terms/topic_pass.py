@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from talkcue.document.model import ContextFile
+from talkcue.document.terms import ContextFile
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.lm.model import SentenceWords, words_in

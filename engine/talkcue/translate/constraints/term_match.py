@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from talkcue.document.flags import Flag, FlagKind
-from talkcue.document.model import EVERY_LANGUAGE, Rendering
+from talkcue.document.terms import EVERY_LANGUAGE, Rendering
 from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import canonical_form, decapitalise
 from talkcue.translate.language_data import language_data

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from talkcue.document.model import Cue, Document, Sentence, Word, new_id, text_of
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue, Document, Sentence, Word, text_of
 from talkcue.subtitles.cutting import share_out
 from talkcue.subtitles.rules import rules_or_default
 from talkcue.translate.placement.continuation import with_continuation_marks

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from talkcue.document.authorship import belongs_to_person
-from talkcue.document.model import Document, Origin, Sentence, Translation, Word, new_id, visible_words
+from talkcue.document.ids import new_id
+from talkcue.document.model import Document, Origin, Sentence, Translation, Word, visible_words
 from talkcue.document.patch import Patch
 from talkcue.editing.translation.machine import withdraw_translations
 from talkcue.editing.translation.status import FROM_MEMORY, is_stale

@@ -5,7 +5,7 @@ from memory_files import srt
 from talkcue.clients.model import Client
 from talkcue.clients.store import load_client, save_client
 from talkcue.document.house_style import HouseStyle
-from talkcue.document.model import EVERY_LANGUAGE, Rendering, TermNote
+from talkcue.document.terms import EVERY_LANGUAGE, Rendering, TermNote
 from talkcue.memory.store import Pair, users_memory
 from talkcue.memory.tmx import write_tmx
 from talkcue_app.batch.options_dialog import BatchOptionsDialog

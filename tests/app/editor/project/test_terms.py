@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QApplication
 
 from documents import write_pdf
 from editor_talk import recognised_cue, talk, texts
-from talkcue.document.model import Document, Recognised, Rendering, Settings, SoundsLike, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Document, Recognised, Settings
 from talkcue.document.storage import save
+from talkcue.document.terms import Rendering, SoundsLike
 from talkcue.editing.translation.status import needs_translation
 from talkcue.editing.words import mark_reviewed, retype
 from talkcue.glossary.model import Glossary

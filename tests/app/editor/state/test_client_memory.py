@@ -5,7 +5,7 @@ import pytest
 from editor_talk import subtitles, talk, texts
 from talkcue.clients.assigning import assign_client
 from talkcue.clients.model import Client
-from talkcue.document.model import EVERY_LANGUAGE
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.editing.translation.status import proofread_pairs
 from talkcue.memory.store import Pair, users_memory
 from talkcue_app.background import editor_tasks

@@ -9,7 +9,8 @@ from talkcue.clients.assigning import assign_client
 from talkcue.clients.model import Client
 from talkcue.clients.store import save_client
 from talkcue.document import storage
-from talkcue.document.model import EVERY_LANGUAGE, AlternativeTranslation
+from talkcue.document.model import AlternativeTranslation
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.editing.importing import import_cues
 from talkcue.editing.translation.machine import allow_machine_translation, forbid_machine_translation
 from talkcue.editing.words import mark_reviewed

@@ -6,7 +6,7 @@ import pytest
 
 from conversations import recognised, turns
 from editor_talk import recognised_cue, times
-from talkcue.document.model import new_id
+from talkcue.document.ids import new_id
 from talkcue.document.patch import Patch
 from talkcue.document.speakers import FoundSpeaker
 from talkcue.editing import timing

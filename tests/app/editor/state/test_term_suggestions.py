@@ -1,5 +1,6 @@
 from editor_talk import recognised_cue
-from talkcue.document.model import Document, Recognised, Settings, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Document, Recognised, Settings
 from talkcue_app.background.editor_tasks import suggest_terms
 
 

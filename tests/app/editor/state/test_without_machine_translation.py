@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from editor_talk import talk
-from talkcue.document.model import EVERY_LANGUAGE, Document
+from talkcue.document.model import Document
+from talkcue.document.terms import EVERY_LANGUAGE
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
 from talkcue.pipeline import Engine

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from editor_talk import talk
-from talkcue.document.model import Rendering
+from talkcue.document.terms import Rendering
 from talkcue_app.editor.views.marks import TextMark
 
 

@@ -8,7 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from editor_talk import recognised_cue, talk, texts
-from talkcue.document.model import Alternative, Document, Recognised, Settings, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Alternative, Document, Recognised, Settings
 
 
 @pytest.mark.slow

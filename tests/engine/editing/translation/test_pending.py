@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from editor_talk import Shouter, talk
-from talkcue.document.model import SETTINGS_ID
+from talkcue.document.ids import SETTINGS_ID
 from talkcue.editing.settings import add_language
 from talkcue.editing.translation.pending import PendingTranslations
 from talkcue.editing.words import retype

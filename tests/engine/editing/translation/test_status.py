@@ -1,5 +1,6 @@
 from editor_talk import recognised_cue, texts, worker_patch
-from talkcue.document.model import Cue, new_id
+from talkcue.document.ids import new_id
+from talkcue.document.model import Cue
 from talkcue.document.patch import Patch
 from talkcue.editing import words
 from talkcue.editing.translation.status import is_stale

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from talkcue.document.model import Alternative, ContextFile, Origin, SoundsLike, text_of
+from talkcue.document.model import Alternative, Origin, text_of
+from talkcue.document.terms import ContextFile, SoundsLike
 from talkcue.glossary.model import Glossary
 from talkcue.job import Job
 from talkcue.recognition.terms.expected import expected_terms

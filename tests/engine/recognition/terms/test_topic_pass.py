@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from heard_words import heard
-from talkcue.document.model import ContextFile
+from talkcue.document.terms import ContextFile
 from talkcue.job import Job
 from talkcue.recognition.hypothesis import RecognisedChunk
 from talkcue.recognition.terms.topic_pass import first_pass_topic

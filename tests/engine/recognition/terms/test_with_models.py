@@ -6,8 +6,9 @@ import pytest
 
 from media_files import sample_speech, write_sound
 from talkcue.acoustic.parakeet.network import Network
-from talkcue.document.model import ContextFile, Settings, text_of
+from talkcue.document.model import Settings, text_of
 from talkcue.document.suggestion import LearnedTerm
+from talkcue.document.terms import ContextFile
 from talkcue.editing.words import mark_reviewed
 from talkcue.job import Job
 from talkcue.media.audio import RATE

@@ -1,6 +1,6 @@
 import pytest
 
-from talkcue.document.model import Rendering
+from talkcue.document.terms import Rendering
 from talkcue.translate.constraints.term_match import find_terms, index_terms, missing_terms, terms_for
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from talkcue.document.model import Rendering, Settings
+from talkcue.document.model import Settings
+from talkcue.document.terms import Rendering
 from talkcue.job import Job
 from talkcue.translate.interactive import suggester as suggester_module
 from talkcue.translate.interactive.suggester import suggester_for

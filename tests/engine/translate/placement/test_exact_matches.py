@@ -5,7 +5,7 @@ import pytest
 
 from editor_talk import Shouter, subtitles, texts, times, worker_patch
 from talkcue.document.flags import FlagKind
-from talkcue.document.model import Rendering
+from talkcue.document.terms import Rendering
 from talkcue.editing.translation.status import needs_translation, proofread_pairs
 from talkcue.editing.words import retype
 from talkcue.job import Job

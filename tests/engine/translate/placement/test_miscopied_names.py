@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from talkcue.document.model import Cue, Document, Rendering, Settings
+from talkcue.document.model import Cue, Document, Settings
+from talkcue.document.terms import Rendering
 from talkcue.text.words import words_from
 from talkcue.translate.placement import names
 from talkcue.translate.placement.project import place_translations

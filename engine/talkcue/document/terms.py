@@ -1,0 +1,45 @@
+"""What a project's settings hold about its glossary's terms and its topic."""
+
+from dataclasses import dataclass
+
+EVERY_LANGUAGE = ""  # stands for all translations, as the language of a `Rendering` does
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    """How a glossary term is translated. If `text` is the term, it is not to be translated."""
+
+    term: str
+    text: str
+    language: str = EVERY_LANGUAGE
+
+
+@dataclass(frozen=True, slots=True)
+class SoundsLike:
+    """A glossary term, spelt as it is said."""
+
+    term: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class TermNote:
+    """What a glossary says about a term, for people to read: a definition, or advice on its use."""
+
+    term: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ContextFile:
+    """The text of a file about the talk's topic, such as its slides, or an n-gram model in ARPA form.
+
+    Unless it is `embedded`, the text is never stored, and is read from the file again when it is needed.
+    """
+
+    name: str
+    text: str
+    embedded: bool = True
+    path: str = ""
+    digest: str = ""  # SHA-256 of the file
+    encoding: str | None = None  # if a person named one
