@@ -9,6 +9,7 @@ NUMBER = re.compile(r"\d{1,3}(?:[ \u00a0\u202f,.'٬]\d{3})+(?!\d)|\d+")
 _ROMAN_NUMERAL = re.compile(r"\b(?=[XV]|I[IVX])(X{0,2})(IX|IV|V?I{0,3})(?:e|ème|-lea)?\b")
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _AFTERNOON_HOUR = re.compile(r"\b(1[3-9]|2[0-4]) ?(?:h|Uhr|:\d\d)")
+_HOUR_BEFORE_PM = re.compile(r"\b(\d\d?)(?:[:.]\d\d)? ?p\.? ?m\b", re.IGNORECASE)
 LANGUAGES_WITH_NUMBER_WORDS = ("de", "en", "es", "fr", "it", "nl", "pt")  # those that text_to_num reads
 _BEFORE_THREE_DIGITS = re.compile(r"(?<=[^\W\d]) (?=\d{3})")
 DECIMAL = re.compile(rf"(?:{NUMBER.pattern})(?:[.,]\d+)?")
@@ -91,6 +92,7 @@ def numbers_in(text: str) -> set[str]:
     numbers |= {f"19{number}" for number in numbers if re.fullmatch(r"\d0", number)}
     for tens, units in _ROMAN_NUMERAL.findall(text):
         numbers.add(str(10 * len(tens) + _ROMAN_UNITS.index(units)))
+    numbers |= {str(int(hour) + 12) for hour in _HOUR_BEFORE_PM.findall(text)}
     return numbers | {str(int(hour) - 12) for hour in _AFTERNOON_HOUR.findall(text)}
 
 

@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -133,12 +134,15 @@ def test_a_journal_cut_anywhere_gives_a_state_that_existed(home, quick):
 @pytest.mark.slow
 def test_the_journal_does_not_grow_without_end(home, quick, monkeypatch):
     monkeypatch.setattr(autosave, "_SLACK_BYTES", 2000)
-    documents = list(revisions(60))
+    documents, sizes = list(revisions(60)), []
     with closing(Autosave()) as saver:
         for number, document in enumerate(documents):
             saver.changed(document, None)
             wait_for(lambda number=number: revision_on_disk(saver.journal) == number)
-    assert journal_size(home) < 6000
+            sizes.append(journal_size(home))
+    # Without being written afresh, it would hold every change.
+    growth = sum(max(after - before, 0) for before, after in pairwise(sizes))
+    assert max(sizes) - sizes[0] < growth / 3
     assert recovered() == documents[-1]
 
 

@@ -7,14 +7,16 @@ from typing import get_args, get_type_hints
 import msgspec
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from talkcue.document.burn_style import RANGES, BurnStyle
 from talkcue.document.flags import Flag, FlagKind
 from talkcue.document.markup import Attributes, Note, Style, checksum_of
 from talkcue.document.model import (
     Alternative,
     AlternativeTranslation,
+    Comment,
     Cue,
     Document,
     Gap,
@@ -28,8 +30,10 @@ from talkcue.document.model import (
     Word,
     as_stored,
 )
+from talkcue.document.shot_changes import ShotChanges
 from talkcue.document.storage import VERSION, load, save, save_previous_cut
 from talkcue.document.terms import ContextFile, Rendering, SoundsLike, TermNote
+from talkcue.document.versions import Version, VersionCue
 from talkcue.errors import TalkcueError
 from talkcue.files.fingerprint import Fingerprint
 from talkcue.frame_rate import COMMON_RATES
@@ -62,10 +66,13 @@ words = any_of(
     start_ms=st.none() | times,
     end_ms=st.none() | times,
     confidence=st.none() | chances,
+    speaker_confidence=st.none() | chances,
     alternatives=few(any_of(Alternative, probability=chances, span=st.integers(1, 9))),
 )
-cues = any_of(
-    Cue, start_ms=st.integers(0, 99), end_ms=st.integers(99, 10**8), words=few(words), place=st.integers(1, 9)
+showing = {"start_ms": st.integers(0, 99), "end_ms": st.integers(99, 10**8), "place": st.integers(1, 9)}
+cues = any_of(Cue, words=few(words), **showing)
+burn_styles = any_of(
+    BurnStyle, colour=st.just("#ffff00"), **{name: st.floats(*limits) for name, limits in RANGES.items()}
 )
 
 
@@ -73,15 +80,22 @@ def with_checksum(cue):
     return replace(cue, attributes=cue.attributes.changed(checksum=checksum_of(cue.text)))
 
 
+fields_in_range = {
+    Translation: {"rivals": few(any_of(AlternativeTranslation, probability=chances))},
+    Gap: {"start_ms": times, "end_ms": times},
+    Comment: {"at_ms": times, "into_sentence_ms": times},
+    Version: {"cues": few(any_of(VersionCue, **showing))},
+    ShotChanges: {"detected_ms": few(times), "added_ms": few(times), "removed_ms": few(times)},
+}
 others = [
-    any_of(kind) for kind in get_args(Item) if kind not in (Cue, Gap, Translation, Settings, Recognised)
+    any_of(kind, **fields_in_range.get(kind, {}))
+    for kind in get_args(Item)
+    if kind not in (Cue, Settings, Recognised)
 ]
-others.append(any_of(Translation, rivals=few(any_of(AlternativeTranslation, probability=chances))))
-others.append(any_of(Gap, start_ms=times, end_ms=times))
 
 
 @pytest.mark.slow
-@settings(max_examples=60)
+@settings(max_examples=60, phases=[Phase.generate])  # shrinking a failure would take minutes
 @given(
     any_of(
         Settings,
@@ -90,6 +104,7 @@ others.append(any_of(Gap, start_ms=times, end_ms=times))
         language=codes | st.just(""),
         targets=few(codes),
         frame_rate=st.sampled_from([None, *COMMON_RATES]),
+        burn_style=burn_styles,
     ),
     any_of(Recognised, id=st.just(1), until_ms=times),
     st.lists(st.one_of(cues.map(with_checksum), *others), max_size=6),

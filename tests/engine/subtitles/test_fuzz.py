@@ -78,7 +78,8 @@ def damaged(text, rng):
 
 
 def shown(subtitles):
-    return sorted(" ".join(each.text.split()) for each in subtitles.entries)
+    """Return the texts without the dashes that stand for speakers in a format that has no voices."""
+    return sorted(" ".join(word for word in each.text.split() if word != "-") for each in subtitles.entries)
 
 
 @pytest.mark.parametrize("suffix", SAMPLES)
