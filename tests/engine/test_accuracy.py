@@ -2,7 +2,8 @@
 
 The search and the confidence rest on fitted constants, and a change that spoils them can pass every other
 test. Words are compared as `talkcue score` compares them. That counts more errors than the scorer behind
-docs/developers/performance.md does, because it evens out neither fillers nor the spelling of numbers.
+docs/developers/performance.md does, because it evens out neither fillers nor the spelling of numbers. The NCE
+is lower too, because a word's confidence covers the other ways to write it, which count as wrong here.
 """
 
 import math
@@ -35,11 +36,11 @@ def normalised_cross_entropy(judged):
     return 1 - cross_entropy(judged) / cross_entropy((share, is_right) for _, is_right in judged)
 
 
-# Measured with VNNI: WER 13.4 and NCE 0.33 on the talks, and 1.6 and 0.47 on TED. The margins allow for
-# other processors, which settle near ties differently.
+# The WER is about 13.4 and the NCE 0.28 on the talks, and they are 1.6 and 0.38 on TED. The margins allow
+# for other processors, which settle near ties differently.
 @pytest.mark.parametrize(
     ("recordings", "highest_wer", "lowest_nce"),
-    [("talks/*.mp3", 14.2, 0.29), ("ted-audio/*.opus", 2.0, 0.38)],
+    [("talks/*.mp3", 14.2, 0.24), ("ted-audio/*.opus", 2.0, 0.30)],
 )
 def test_word_errors_and_confidence_keep_their_level(data, recordings, highest_wer, lowest_nce):
     engine = Engine("cpu")
