@@ -487,7 +487,7 @@ class Document:
     def _hand_views_on(self, result: "Document", old: list[Item], new: list[Item]) -> None:
         """Fill the cache of `result`, in which the items `old` became `new`, from this document's."""
         cached, handed = vars(self), vars(result)  # where `cached_property` keeps its values
-        for view, kind in (("gaps", Gap), ("comments", Comment), ("versions", Version)):
+        for view, kind in (("gaps", Gap), ("comments", Comment), ("versions", Version), ("headers", Header)):
             if view in cached and not any(isinstance(item, kind) for item in (*old, *new)):
                 handed[view] = cached[view]
         if "_translations" in cached:

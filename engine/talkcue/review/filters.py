@@ -24,9 +24,13 @@ class StopFilter:
             return self.language
         return TRANSLATIONS if can_lock_source(document) else ALL_LANGUAGES
 
-    def apply(self, stops: Iterable[ReviewStop], document: Document) -> list[ReviewStop]:
-        """Return the stops that pass, in their order."""
+    def languages_in(self, document: Document) -> tuple[str, ...]:
+        """Return the languages whose stops pass."""
         chosen = self.language_in(document)
         groups = {ALL_LANGUAGES: document.languages, TRANSLATIONS: document.settings.targets}
-        languages = groups.get(chosen, (chosen,))
+        return groups.get(chosen, (chosen,))
+
+    def apply(self, stops: Iterable[ReviewStop], document: Document) -> list[ReviewStop]:
+        """Return the stops that pass, in their order."""
+        languages = self.languages_in(document)
         return [stop for stop in stops if stop.language in languages and self.reason in (None, stop.reason)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from operator import is_
+from typing import NamedTuple
 
 from talkcue.document.model import Cue, Document, Gap, GapKind, Word
 from talkcue.document.patch import Patch
@@ -40,6 +41,15 @@ from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.signals import Signal
 
 
+class _FilteredQueue(NamedTuple):
+    """The stops of a queue that pass a filter."""
+
+    queue: list[ReviewStop]
+    choice: tuple[StopFilter, tuple[str, ...]]  # the filter, and the languages that it stood for
+    stops: list[ReviewStop]
+    hides_any: bool
+
+
 class Reviewer:
     """On a *walk*, the person goes from stop to stop of the queue, and `stop` is the current one.
 
@@ -68,6 +78,7 @@ class Reviewer:
         self._replays = 0  # at this stop
         self._heard = HeardStretch()
         self._tried: tuple[tuple[object, ...], list[BreachRemedy]] = (), []  # what for, and the remedies
+        self._last_filtered: _FilteredQueue | None = None
         selection.moved.connect(self._follow_selection)
         self._caret.moved.connect(self._follow_caret)
         session.changed.connect(self._follow_document)
@@ -83,12 +94,12 @@ class Reviewer:
     @property
     def stops(self) -> list[ReviewStop]:
         """The stops that pass the filter, which may not have the latest changes yet."""
-        return without_repeats(self._passing_stops())
+        return self._filtered().stops
 
     @property
     def is_filtered(self) -> bool:
         """Whether the filter hides any stop."""
-        return len(self._passing_stops()) < len(self._session.queue.stops)
+        return self._filtered().hides_any
 
     @property
     def is_at_name(self) -> bool:
@@ -263,8 +274,15 @@ class Reviewer:
             return False
         return other.cue == stop.cue and other.is_about_spoken_words and other.is_worthwhile
 
-    def _passing_stops(self) -> list[ReviewStop]:
-        return self.filter.apply(self._session.queue.stops, self._session.document)
+    def _filtered(self) -> _FilteredQueue:
+        """Filter the queue again only if it or the filter has changed, since every keystroke asks."""
+        queue, document, known = self._session.queue.stops, self._session.document, self._last_filtered
+        choice = self.filter, self.filter.languages_in(document)
+        if known is None or known.queue is not queue or known.choice != choice:
+            passing = self.filter.apply(queue, document)
+            known = _FilteredQueue(queue, choice, without_repeats(passing), len(passing) < len(queue))
+            self._last_filtered = known
+        return known
 
     def _current_stops(self) -> list[ReviewStop]:
         self._session.current_queue()
