@@ -15,6 +15,12 @@ def add_options(parser: ArgumentParser) -> None:
         help="the video's frame rate, such as 25, 23.976 or 29.97df, for formats that count frames "
         "(default: the input's, or else 25)",
     )
+    parser.add_argument(
+        "--start-timecode",
+        metavar="CODE",
+        help="for EBU STL and SCC, the time code of the video's first frame, such as 10:00:00:00 "
+        "(default: the input's if it is in that format, or else zero)",
+    )
     add_labels_option(parser)
     parser.add_argument(
         "--track",
@@ -25,12 +31,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def add_labels_option(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--start-timecode",
-        metavar="CODE",
-        help="for EBU STL and SCC, the time code of the video's first frame, such as 10:00:00:00 "
-        "(default: the input's if it is in that format, or else zero)",
-    )
     parser.add_argument(
         "--no-labels",
         dest="labels",
