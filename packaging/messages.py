@@ -28,10 +28,10 @@ _NOT_PROSE = re.compile(
     r"|^(Talkcue|Library|Preferences|Spelling|Darwin|Fusion|Range|The) ?$|^\w\w$|Sans|^\s+talkcue "
     r"|^(Return|Enter|Space|Tab|Del|Insert|Backspace|Esc|Up|Down|Left|Right|Home|End)$"
 )
-# Their text is for programmers, or is the command line's help, which stays in English like its options.
-_CALLS_FOR_PROGRAMMERS = re.compile(
-    r"(?<!Talkcue)Error$|^(add_argument\w*|add_(sub)?parsers?|ArgumentParser|TypeVar|cast|event|split)$"
-)
+_CALLS_FOR_PROGRAMMERS = re.compile(r"(?<!Talkcue)(?<!ArgumentType)Error$|^(TypeVar|cast|event|split)$")
+# The command line shows these arguments' text, however little it looks like prose. Symbols are not words.
+_HELP_KEYWORDS = ("help", "metavar")
+_SYMBOLS = ("N", "P", "N,N-N", "URL", "auto|off|N")
 # What the system and FFmpeg say, which `talkcue.files.io.cause` translates.
 _SYSTEM_ERRORS = (
     "no such file or directory",
@@ -48,6 +48,27 @@ _SYSTEM_ERRORS = (
     "input/output error",
     "broken pipe",
     "invalid data found when processing input",
+)
+# What argparse says to people in Python 3.11 to 3.14, which `talkcue_app.cli.parser` has it look up.
+_ARGPARSE_MESSAGES = (
+    "usage: ",
+    "%(heading)s:",
+    "positional arguments",
+    "options",
+    "show this help message and exit",
+    "%(prog)s: error: %(message)s\n",
+    "argument %(argument_name)s: %(message)s",
+    "the following arguments are required: %s",
+    "one of the arguments %s is required",
+    "unrecognized arguments: %s",
+    "not allowed with argument %s",
+    "ignored explicit argument %r",
+    "ambiguous option: %(option)s could match %(matches)s",
+    "expected one argument",
+    "expected at most one argument",
+    "expected at least one argument",
+    "invalid %(type)s value: %(value)r",
+    "invalid choice: %(value)r (choose from %(choices)s)",
 )
 
 
@@ -93,6 +114,10 @@ def messages() -> Iterator[Message]:
     yield Message("English", "the name of your language", "engine/talkcue/i18n.py")
     for text in _SYSTEM_ERRORS:
         yield Message(text, "system", "engine/talkcue/files/io.py")
+    parser = "app/talkcue_app/cli/parser.py"
+    for text in _ARGPARSE_MESSAGES:
+        yield Message(text, "argparse", parser)
+    yield Message(("expected %s argument", "expected %s arguments"), None, parser)
     for code in languages.codes():
         yield Message(languages.english_name(code), "language", "engine/talkcue/languages.py")
     for english in variant_names.ENGLISH_NAMES.values():
@@ -126,6 +151,10 @@ def unwrapped(source: str) -> Iterator[tuple[int, str]]:
     def visit(node: ast.AST) -> Iterator[tuple[int, str]]:
         if _is_exempt(node, lines):
             return
+        if isinstance(node, ast.keyword) and node.arg in _HELP_KEYWORDS:
+            if isinstance(node.value, ast.Constant | ast.JoinedStr) and _text_of(node.value) not in _SYMBOLS:
+                yield node.value.lineno, _text_of(node.value)
+            return
         if isinstance(node, ast.Constant | ast.JoinedStr):
             text = _text_of(node)
             if _PROSE.search(text) and not _NOT_PROSE.search(text) and text not in language_tags.SCRIPTS:
@@ -147,7 +176,7 @@ def _is_exempt(node: ast.AST, lines: list[str]) -> bool:
         return is_docstring or is_waived or isinstance(node, ast.Assert)
     if isinstance(node, ast.Call):
         name = _called(node)
-        return name in _TRANSLATING or bool(_CALLS_FOR_PROGRAMMERS.search(name)) or _has_help(node)
+        return name in _TRANSLATING or bool(_CALLS_FOR_PROGRAMMERS.search(name))
     return False
 
 
@@ -160,10 +189,6 @@ def _text_of(node: ast.Constant | ast.JoinedStr) -> str:
 
 def _called(call: ast.Call) -> str:
     return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
-
-
-def _has_help(call: ast.Call) -> bool:
-    return any(keyword.arg == "help" for keyword in call.keywords)
 
 
 def _translating_calls(tree: ast.AST) -> Iterator[_TranslatingCall]:

@@ -15,6 +15,8 @@ from babel.messages.pofile import read_po, write_po
 
 from talkcue.i18n import CATALOGUES
 
+_PERCENT_FIELD = re.compile(r"%(?:\(\w+\))?[sr%]")
+
 
 def read(path: Path) -> Catalog:
     with path.open("rb") as file:
@@ -62,6 +64,8 @@ def faults(message: Message) -> Iterator[str]:
         required = _placeholders(english[min(number, len(english) - 1)])
         if required - found or found - allowed:
             yield "its placeholders differ"
+        if not set(_PERCENT_FIELD.findall(text)) <= set(_PERCENT_FIELD.findall(english[-1])):
+            yield "it gains a placeholder of argparse's kind"
         if len(re.findall(r"&\w", text)) != len(re.findall(r"&\w", english[0])):
             yield "it gains or loses a mnemonic (&)"
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -54,6 +55,23 @@ def test_flags_and_numbers_are_shown_in_french():
         "Le modèle ne sait pas écrire « {cœur} ».",
         "1 234,5",
     ]
+
+
+def test_every_commands_help_and_argparses_complaints_are_in_french():
+    script = """
+import contextlib, sys
+from talkcue_app.cli.parser import COMMANDS, parse_arguments
+helps = [*COMMANDS, "", "client set", "feedback comment", "memory find", "train lm", "train punctuation"]
+mistakes = ["transcibe", "convert", "live --port x", "live --t", "shots a b", "convert a --replace b"]
+for line in (*(f"{command} --help" for command in helps), *mistakes):
+    with contextlib.suppress(SystemExit), contextlib.redirect_stderr(sys.stdout):
+        parse_arguments(line.split())
+"""
+    printed = run("-c", script, TALKCUE_LANGUAGE="fr").replace("\xa0", " ")
+    assert printed.count(" : erreur : ") == 6 and "il faut 2 valeurs" in printed
+    assert "usage : talkcue [FICHIER]\n        talkcue COMMANDE" in printed
+    english = r"\b(the|to|and|of|default|expected|invalid|required|error|positional|FILE|LANG|NAME)\b"
+    assert re.findall(rf"(?<!-){english}", printed) == []
 
 
 @pytest.mark.models

@@ -17,7 +17,7 @@ def test_placeholders_and_mnemonics_agree_and_the_catalogue_is_compiled(path):
     assert path.with_suffix(".mo").read_bytes() == catalogues.compiled(catalogue), "run ./dev translations"
 
 
-@pytest.mark.parametrize("french", ["Écrit", "{chemin} écrit", "{path écrit", "{path} &écrit"])
+@pytest.mark.parametrize("french", ["Écrit", "{chemin} écrit", "{path écrit", "{path} &écrit", "{path} %s"])
 def test_a_faulty_translation_is_found(french):
     assert list(catalogues.faults(Message("Wrote {path}", french)))
 

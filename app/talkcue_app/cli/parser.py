@@ -1,9 +1,12 @@
 """The list of commands, and the parser that is made from it."""
 
+import argparse
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from functools import partial
 from types import ModuleType
 
+from talkcue.i18n import _, ngettext, pgettext
 from talkcue_app.cli.arguments import (
     align,
     burn,
@@ -55,18 +58,31 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
 
     In the result, `command` is the command's name, and `module` names the module in `commands` that runs it.
     """
+    _translate_argparse()
     parser = ArgumentParser(
         "talkcue",
-        usage="talkcue [FILE]\n       talkcue COMMAND ...",
-        description="Talkcue subtitles and translates talks, offline. With no command it opens the editor, "
-        "on FILE if you name a recording, a subtitle file or a project.",
-        epilog="To see a command's options, run talkcue COMMAND --help.",
+        usage=_("talkcue [FILE]\n       talkcue COMMAND ..."),
+        description=_(
+            "Talkcue subtitles and translates talks, offline. With no command it opens the editor, on FILE "
+            "if you name a recording, a subtitle file or a project."
+        ),
+        epilog=_("To see a command's options, run talkcue COMMAND --help."),
     )
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", prog="talkcue", required=True)
+    subparsers = parser.add_subparsers(
+        title=_("commands"), metavar=_("COMMAND"), prog="talkcue", required=True
+    )
     chosen = next((argument for argument in arguments if argument in COMMANDS), None)
     for name, definition in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=definition.__doc__, description=definition.__doc__)
+        subparser = subparsers.add_parser(name, help=definition.SUMMARY, description=definition.SUMMARY)
         if name == chosen:  # the others' options are not needed, and some take time to list
             subparser.set_defaults(command=name, module=name)
             definition.add_arguments(subparser)
     return parser.parse_args(arguments)
+
+
+def _translate_argparse() -> None:
+    """Have argparse take its own messages from Talkcue's catalogue, in Talkcue's language.
+
+    It would ask `gettext`, which goes by the environment alone, and Python comes with no translations.
+    """
+    vars(argparse).update(_=partial(pgettext, "argparse"), ngettext=ngettext)

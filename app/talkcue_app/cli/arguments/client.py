@@ -1,63 +1,68 @@
-"""List, make and change clients: saved sets of rules, glossary, memory and form of address."""
+"""The arguments of `talkcue client`."""
 
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 
 from talkcue import languages
+from talkcue.i18n import _
 from talkcue_app.cli.arguments import shared
+
+SUMMARY = _("List, make and change clients: saved sets of rules, glossary, memory and form of address.")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.set_defaults(action="list")
-    actions = parser.add_subparsers(title="actions", metavar="ACTION")
+    actions = parser.add_subparsers(title=_("actions"), metavar=_("ACTION"))
 
     def add_action(action_name: str, *, help: str, is_for_one: bool = True) -> ArgumentParser:
         action = actions.add_parser(action_name, help=help, description=help)
         action.set_defaults(action=action_name)
         if is_for_one:
-            action.add_argument("name", metavar="NAME", help="the client's name")
+            action.add_argument("name", metavar=_("NAME"), help=_("the client's name"))
         return action
 
-    add_action("list", help="List the clients' names (the default).", is_for_one=False)
-    add_action("show", help="Show what a client asks for.")
-    _add_settings(add_action("set", help="Make a client, or change one. What is not named stays as it is."))
-    removing = add_action("remove", help="Delete a client for good.")
-    removing.add_argument("--force", action="store_true", help="delete its glossary and memory too")
+    add_action("list", help=_("List the clients' names (the default)."), is_for_one=False)
+    add_action("show", help=_("Show what a client asks for."))
+    _add_settings(
+        add_action("set", help=_("Make a client, or change one. What is not named stays as it is."))
+    )
+    removing = add_action("remove", help=_("Delete a client for good."))
+    removing.add_argument("--force", action="store_true", help=_("delete its glossary and memory too"))
 
 
 def _add_settings(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--from",
         dest="source",
-        metavar="LANG",
+        metavar=_("LANG"),
         type=languages.parse,
-        help="the language of the client's originals and of its glossary's terms (at first: English)",
+        help=_("the language of the client's originals and of its glossary's terms (at first: English)"),
     )
     parser.add_argument(
         "--to",
         dest="target",
-        metavar="LANG",
+        metavar=_("LANG"),
         type=languages.parse,
-        help="the language that it usually orders",
+        help=_("the language that it usually orders"),
     )
-    parser.add_argument("--profile", metavar="NAME", help="its house rules (at first: ted)")
-    parser.add_argument("--address", choices=["formal", "informal", "either"], help="its form of address")
+    parser.add_argument("--profile", metavar=_("NAME"), help=_("its house rules (at first: ted)"))
+    parser.add_argument("--address", choices=["formal", "informal", "either"], help=_("its form of address"))
     shared.add_house_style_options(parser)
     parser.add_argument(
         "--machine-translation",
         action=BooleanOptionalAction,
-        help="whether it allows machine translation (at first it does)",
+        help=_("whether it allows machine translation (at first it does)"),
     )
-    parser.add_argument("--glossary", type=Path, metavar="FILE", help="add the terms in this file")
+    parser.add_argument("--glossary", type=Path, metavar=_("FILE"), help=_("add the terms in this file"))
     parser.add_argument(
-        "--replace-glossary", action="store_true", help="drop the terms that it had before this run"
+        "--replace-glossary", action="store_true", help=_("drop the terms that it had before this run")
     )
     parser.add_argument(
         "--memory",
         type=Path,
         action="append",
         default=[],
-        metavar="FILE",
-        help="add the translations in this file to its memory; may be repeated",
+        metavar=_("FILE"),
+        help=_("add the translations in this file to its memory; may be repeated"),
     )
     shared.add_encoding_option(parser)

@@ -1,17 +1,22 @@
-"""Write the subtitles of a file, a project or a video in any format, mended or retimed if you ask."""
+"""The arguments of `talkcue convert`."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 
+from talkcue.i18n import _
 from talkcue_app.cli.arguments import delivery, edits, shared
+
+SUMMARY = _(
+    "Write the subtitles of a file, a project or a video in any format, mended or retimed if you ask."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "input",
         type=Path,
-        metavar="IN",
-        help="a subtitle file, a video with subtitles, or a .talkcue project",
+        metavar=_("IN"),
+        help=_("a subtitle file, a video with subtitles, or a .talkcue project"),
     )
     shared.add_output_file_options(parser)
     delivery.add_options(parser)
@@ -19,17 +24,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--repair",
         action="store_true",
-        help="turn automatic captions, whose lines repeat or overlap as they scroll, into plain cues",
+        help=_("turn automatic captions, whose lines repeat or overlap as they scroll, into plain cues"),
     )
     parser.add_argument(
         "--language",
-        metavar="LANG",
-        help="the language to write, of a project (default: the spoken one) or of a video's tracks; "
-        "or the language that a subtitle file is in",
+        metavar=_("LANG"),
+        help=_(
+            "the language to write, of a project (default: the spoken one) or of a video's tracks; or the "
+            "language that a subtitle file is in"
+        ),
     )
     parser.add_argument(
         "--second-language",
-        metavar="LANG",
-        help="for a project: another language to write under the first, in the same cues",
+        metavar=_("LANG"),
+        help=_("for a project: another language to write under the first, in the same cues"),
     )
     edits.add_options(parser)

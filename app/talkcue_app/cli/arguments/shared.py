@@ -3,12 +3,15 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from talkcue.i18n import _
 from talkcue.translate.backends.server.config import KEY_VARIABLE
 
 
 def add_encoding_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--encoding", help="the encoding of the text files to read, such as cp1252 (default: detected)"
+        "--encoding",
+        metavar=_("ENCODING"),
+        help=_("the encoding of the text files to read, such as cp1252 (default: detected)"),
     )
 
 
@@ -17,7 +20,7 @@ def add_device_option(parser: ArgumentParser) -> None:
         "--device",
         choices=["auto", "cpu", "cuda", "mps"],
         default="auto",
-        help="where to run the speech models (default: auto, which takes a GPU if there is one)",
+        help=_("where to run the speech models (default: auto, which takes a GPU if there is one)"),
     )
 
 
@@ -26,18 +29,21 @@ def add_speakers_option(parser: ArgumentParser, default: str | None, default_hel
         "--speakers",
         default=default,
         metavar="auto|off|N",
-        help="find who speaks: auto also finds how many people do, and N says how many "
-        f"(default: {default_help})",
+        help=_(
+            "find who speaks: auto also finds how many people do, and N says how many (default: {default})"
+        ).format(default=default_help),
     )
 
 
 def add_translator_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--translator",
-        metavar="ID|DIR",
-        help="translate with this Marian, T5 or chat model, given as a Hugging Face id or a folder; "
-        "talkcue models lists the language models, and says what they need "
-        "(default: Talkcue's choice for the languages)",
+        metavar=_("ID|DIR"),
+        help=_(
+            "translate with this Marian, T5 or chat model, given as a Hugging Face id or a folder; talkcue "
+            "models lists the language models, and says what they need (default: Talkcue's choice for the "
+            "languages)"
+        ),
     )
 
 
@@ -45,8 +51,8 @@ def add_title_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--title",
         default="",
-        metavar="TEXT",
-        help="the talk's title, which helps a language model to translate it (default: the file's name)",
+        metavar=_("TEXT"),
+        help=_("the talk's title, which helps a language model to translate it (default: the file's name)"),
     )
 
 
@@ -54,8 +60,8 @@ def add_glossary_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--glossary",
         type=Path,
-        metavar="FILE",
-        help="names and jargon, with any translations that must be used: a plain list, CSV, XLSX or TBX",
+        metavar=_("FILE"),
+        help=_("names and jargon, with any translations that must be used: a plain list, CSV, XLSX or TBX"),
     )
 
 
@@ -63,14 +69,16 @@ def add_profile_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--profile",
         default="ted",
-        metavar="NAME",
-        help="the house rules for line length, reading speed and timing: ted, netflix, or a profile of "
-        "your own (default: ted)",
+        metavar=_("NAME"),
+        help=_(
+            "the house rules for line length, reading speed and timing: ted, netflix, or a profile of your "
+            "own (default: ted)"
+        ),
     )
 
 
 def add_force_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="replace the output file if it exists")
+    parser.add_argument("--force", action="store_true", help=_("replace the output file if it exists"))
 
 
 def add_output_file_options(parser: ArgumentParser) -> None:
@@ -80,12 +88,12 @@ def add_output_file_options(parser: ArgumentParser) -> None:
         "--output",
         type=Path,
         required=True,
-        metavar="FILE",
-        help="the file to write; its ending, such as .srt or .vtt, chooses the format",
+        metavar=_("FILE"),
+        help=_("the file to write; its ending, such as .srt or .vtt, chooses the format"),
     )
     add_force_option(parser)
     parser.add_argument(
-        "--bom", action="store_true", help="start the file with a byte-order mark, for older players"
+        "--bom", action="store_true", help=_("start the file with a byte-order mark, for older players")
     )
 
 
@@ -98,34 +106,36 @@ def add_recording_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         default=DEFAULT_FORMAT.name,
-        metavar="LIST",
-        help=f"the formats to write, with commas between them: {names} (default: %(default)s)",
+        metavar=_("LIST"),
+        help=_("the formats to write, with commas between them: {names} (default: {default})").format(
+            names=names, default=DEFAULT_FORMAT.name
+        ),
     )
     add_profile_option(parser)
     parser.add_argument(
         "--track",
         type=int,
         metavar="N",
-        help="the audio track to use, counting from 1 (default: the recording's default track)",
+        help=_("the audio track to use, counting from 1 (default: the recording's default track)"),
     )
     parser.add_argument(
         "--channel",
         type=int,
         metavar="N",
-        help="the audio channel to use, counting from 1 (default: all that hold speech)",
+        help=_("the audio channel to use, counting from 1 (default: all that hold speech)"),
     )
     parser.add_argument(
         "-o",
         "--output",
         type=Path,
-        metavar="DIR",
-        help="the folder to write to (default: beside each recording)",
+        metavar=_("DIR"),
+        help=_("the folder to write to (default: beside each recording)"),
     )
     parser.add_argument(
-        "--bom", action="store_true", help="start subtitle files with a byte-order mark, for older players"
+        "--bom", action="store_true", help=_("start subtitle files with a byte-order mark, for older players")
     )
     parser.add_argument(
-        "--force", action="store_true", help="replace files that exist; edits in a project are never lost"
+        "--force", action="store_true", help=_("replace files that exist; edits in a project are never lost")
     )
 
 
@@ -134,18 +144,23 @@ def add_server_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--server",
         metavar="URL",
-        help="translate with an OpenAI-compatible server, such as localhost:11434; if it needs a key, "
-        f"put that in the variable {KEY_VARIABLE}",
+        help=_(
+            "translate with an OpenAI-compatible server, such as localhost:11434; if it needs a key, put "
+            "that in the variable {variable}"
+        ).format(variable=KEY_VARIABLE),
     )
     parser.add_argument(
-        "--server-model", metavar="NAME", default="", help="the server's model to use, if it has several"
+        "--server-model",
+        metavar=_("NAME"),
+        default="",
+        help=_("the server's model to use, if it has several"),
     )
     parser.add_argument(
         "--server-timeout",
-        metavar="SECONDS",
+        metavar=_("SECONDS"),
         type=float,
         default=120,
-        help="how long to wait for the server to translate one sentence (default: 120)",
+        help=_("how long to wait for the server to translate one sentence (default: 120)"),
     )
 
 
@@ -154,13 +169,15 @@ def add_client_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--client",
         default="",
-        metavar="NAME",
-        help="use this client's rules, house style, glossary, form of address and memory: see talkcue client",
+        metavar=_("NAME"),
+        help=_(
+            "use this client's rules, house style, glossary, form of address and memory: see talkcue client"
+        ),
     )
     parser.add_argument(
         "--no-machine-translation",
         action="store_true",
-        help="give the text to no model or server: fill in the memory's exact matches, and leave the rest",
+        help=_("give the text to no model or server: fill in the memory's exact matches, and leave the rest"),
     )
     parser.set_defaults(profile=None)
 
@@ -171,12 +188,14 @@ def add_memory_options(parser: ArgumentParser) -> None:
         type=Path,
         action="append",
         default=[],
-        metavar="FILE",
-        help="earlier translations to reuse and learn from: TMX, a table of two columns, or subtitle "
-        "files; may be repeated",
+        metavar=_("FILE"),
+        help=_(
+            "earlier translations to reuse and learn from: TMX, a table of two columns, or subtitle files; "
+            "may be repeated"
+        ),
     )
     parser.add_argument(
-        "--own-memory", action="store_true", help="also use the translation memory that the editor keeps"
+        "--own-memory", action="store_true", help=_("also use the translation memory that the editor keeps")
     )
 
 
@@ -187,7 +206,7 @@ def add_style_options(parser: ArgumentParser) -> None:
         "--address",
         choices=["formal", "informal"],
         default="",
-        help="how the translation addresses people, such as vous or tu in French",
+        help=_("how the translation addresses people, such as vous or tu in French"),
     )
     add_house_style_options(parser)
 
@@ -196,15 +215,15 @@ def add_house_style_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--spelling",
         choices=["american", "british", "either"],
-        help="how English is spelt; either leaves it as the models write it (default: american)",
+        help=_("how English is spelt; either leaves it as the models write it (default: american)"),
     )
     parser.add_argument(
         "--numbers",
         choices=["words", "digits", "either"],
-        help="how English counts from two to ten are written (default: either)",
+        help=_("how English counts from two to ten are written (default: either)"),
     )
     parser.add_argument(
         "--percent",
         choices=["sign", "word", "either"],
-        help="whether English has 25%% or 25 percent (default: either)",
+        help=_("whether English has 25%% or 25 percent (default: either)"),
     )

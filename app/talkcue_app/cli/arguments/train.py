@@ -1,9 +1,12 @@
-"""Train a punctuation model or an n-gram language model on your own text."""
+"""The arguments of `talkcue train`."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 
+from talkcue.i18n import _
 from talkcue_app.cli.arguments import shared
+
+SUMMARY = _("Train a punctuation model or an n-gram language model on your own text.")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,8 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         kind.set_defaults(module=f"train_{name}")
         return kind
 
-    _add_punctuation_arguments(add_kind("punctuation", help="Train a punctuation model on your own text."))
-    _add_lm_arguments(add_kind("lm", help="Estimate, mix and test n-gram language models in ARPA form."))
+    _add_punctuation_arguments(add_kind("punctuation", help=_("Train a punctuation model on your own text.")))
+    _add_lm_arguments(add_kind("lm", help=_("Estimate, mix and test n-gram language models in ARPA form.")))
 
 
 def _add_punctuation_arguments(parser: ArgumentParser) -> None:
@@ -23,8 +26,8 @@ def _add_punctuation_arguments(parser: ArgumentParser) -> None:
         "texts",
         type=Path,
         nargs="*",
-        metavar="FILE",
-        help="well-punctuated text, subtitles or projects to learn from",
+        metavar=_("FILE"),
+        help=_("well-punctuated text, subtitles or projects to learn from"),
     )
     parser.add_argument(
         "--pair",
@@ -32,35 +35,41 @@ def _add_punctuation_arguments(parser: ArgumentParser) -> None:
         nargs=2,
         action="append",
         default=[],
-        metavar=("RECOGNISED", "CORRECTED"),
-        help="also learn from a recogniser's transcript and a corrected version of it; may be repeated",
+        metavar=(_("RECOGNISED"), _("CORRECTED")),
+        help=_("also learn from a recogniser's transcript and a corrected version of it; may be repeated"),
     )
     parser.add_argument(
-        "--language", default="en", metavar="LANG", help="the language of the text (default: en)"
+        "--language", default="en", metavar=_("LANG"), help=_("the language of the text (default: en)")
     )
     parser.add_argument(
         "--encoder",
-        metavar="ID|DIR",
-        help="start afresh from this BERT model, given as a Hugging Face id or a folder (default: go on "
-        "from the language's present model, if it has one)",
+        metavar=_("ID|DIR"),
+        help=_(
+            "start afresh from this BERT model, given as a Hugging Face id or a folder (default: go on from "
+            "the language's present model, if it has one)"
+        ),
     )
     parser.add_argument(
         "--words",
         type=int,
         default=2_000_000,
         metavar="N",
-        help="learn from a sample of at most this many words (default: 2000000)",
+        help=_("learn from a sample of at most this many words (default: 2000000)"),
     )
     parser.add_argument(
-        "--passes", type=int, default=3, metavar="N", help="how many times to go over the text (default: 3)"
+        "--passes",
+        type=int,
+        default=3,
+        metavar="N",
+        help=_("how many times to go over the text (default: 3)"),
     )
     shared.add_encoding_option(parser)
     parser.add_argument(
         "-o",
         "--output",
         type=Path,
-        metavar="FILE",
-        help="the file to write (default: install the model, so that Talkcue uses it from now on)",
+        metavar=_("FILE"),
+        help=_("the file to write (default: install the model, so that Talkcue uses it from now on)"),
     )
     shared.add_force_option(parser)
 
@@ -70,8 +79,8 @@ def _add_lm_arguments(parser: ArgumentParser) -> None:
         "texts",
         type=Path,
         nargs="+",
-        metavar="FILE",
-        help="text, PDF, PPTX, DOCX or subtitles to learn from, and any .arpa models to mix in",
+        metavar=_("FILE"),
+        help=_("text, PDF, PPTX, DOCX or subtitles to learn from, and any .arpa models to mix in"),
     )
     parser.add_argument(
         "--order",
@@ -79,27 +88,31 @@ def _add_lm_arguments(parser: ArgumentParser) -> None:
         choices=range(1, 7),
         default=3,
         metavar="N",
-        help="the length of the longest n-grams, from 1 to 6 (default: 3)",
+        help=_("the length of the longest n-grams, from 1 to 6 (default: 3)"),
     )
     parser.add_argument(
         "--like",
         type=Path,
-        metavar="FILE",
-        help="a sample of the text that the model is for; models are mixed in the proportions that fit "
-        "it best (default: equal proportions)",
+        metavar=_("FILE"),
+        help=_(
+            "a sample of the text that the model is for; models are mixed in the proportions that fit it "
+            "best (default: equal proportions)"
+        ),
     )
     parser.add_argument(
         "--words",
         type=int,
         metavar="N",
-        help="learn from only this many words, taking the sentences that most resemble the --like file",
+        help=_("learn from only this many words, taking the sentences that most resemble the --like file"),
     )
-    parser.add_argument("--test", type=Path, metavar="FILE", help="print the model's perplexity on this text")
     parser.add_argument(
-        "--language", default="en", metavar="LANG", help="the language of the text (default: en)"
+        "--test", type=Path, metavar=_("FILE"), help=_("print the model's perplexity on this text")
+    )
+    parser.add_argument(
+        "--language", default="en", metavar=_("LANG"), help=_("the language of the text (default: en)")
     )
     shared.add_encoding_option(parser)
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE.arpa", help="the file to write the model to"
+        "-o", "--output", type=Path, metavar=_("FILE.arpa"), help=_("the file to write the model to")
     )
     shared.add_force_option(parser)

@@ -1,30 +1,33 @@
-"""Translate a subtitle file, or a text file line by line."""
+"""The arguments of `talkcue translate`."""
 
 from argparse import ArgumentParser
 from pathlib import Path
 
+from talkcue.i18n import _
 from talkcue_app.cli.arguments import delivery, shared
+
+SUMMARY = _("Translate a subtitle file, or a text file line by line.")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "input",
         type=Path,
-        metavar="FILE",
-        help="a subtitle file, a video with subtitles, or a text file whose name ends in .txt",
+        metavar=_("FILE"),
+        help=_("a subtitle file, a video with subtitles, or a text file whose name ends in .txt"),
     )
     parser.add_argument(
         "--from",
         dest="source",
-        metavar="LANG",
-        help="the file's language (default: detected from its text, or from a name like talk.de.srt)",
+        metavar=_("LANG"),
+        help=_("the file's language (default: detected from its text, or from a name like talk.de.srt)"),
     )
     parser.add_argument(
         "--to",
         dest="target",
-        metavar="LANG",
+        metavar=_("LANG"),
         required=True,
-        help="the language to translate into, such as fr or French",
+        help=_("the language to translate into, such as fr or French"),
     )
     shared.add_output_file_options(parser)
     delivery.add_options(parser)
@@ -37,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--recut",
         action="store_true",
-        help="cut the translation into new cues (default: keep the file's cues and their times)",
+        help=_("cut the translation into new cues (default: keep the file's cues and their times)"),
     )
     shared.add_profile_option(parser)
     parser.add_argument(
@@ -45,6 +48,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=int,
         default=0,
         metavar="N",
-        help="how many processor cores to use (default: up to 4)",
+        help=_("how many processor cores to use (default: up to 4)"),
     )
     shared.add_client_options(parser)
