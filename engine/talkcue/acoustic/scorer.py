@@ -1,6 +1,6 @@
 """All that the search knows of an acoustic model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -38,6 +38,9 @@ class EncoderStream(Protocol):
 
     def encode(self, window: Floats, first: int) -> Scorer:
         """Return a scorer for the window's frames from `first` on. Frozen frames are not encoded again."""
+
+    def scorer_opener(self) -> Callable[[], Scorer]:
+        """Return a function that gives a scorer for all of the last window, also after later ones."""
 
     def voices(self) -> Floats:
         """Return [frame, channel] for the last window, to tell voices apart. It may have no channels."""

@@ -70,7 +70,7 @@ class Captioner:
         self._noise_filter.note_speech(decoder.speech, decoder.decoded_ms)
         settled, tentative = self._noise_filter.filter(settled, decoder.tentative)
         sentences = builder.format(settled, decoder.settled_ms, is_last=then_stop)
-        sentences = [self._in_house_style(words) for words in self._respeller.respell(sentences, None, Job())]
+        sentences = list(map(self._in_house_style, self._respeller.respell(sentences, decoder, Job())))
 
         may_have_changed = bool(settled or sentences or self._committer.tentative)
         if may_have_changed or tentative != self._drafted:
@@ -92,7 +92,7 @@ class Captioner:
     def _respelt(self, draft: list[Word]) -> list[Word]:
         """Put the glossary's terms into the end of a draft. The rest is on the screen already."""
         old = sum((word.end_ms or 0) < self._committed_ms - _RESPELT_MS for word in draft)
-        return [*draft[:old], *self._respeller.respell([draft[old:]], None, Job())[0]]
+        return [*draft[:old], *self._respeller.respell([draft[old:]], self._decoder, Job())[0]]
 
 
 def _respeller_for(settings: Settings) -> Respeller:
@@ -149,7 +149,8 @@ class LiveRecogniser:
         self, streaming: Streaming, settings: Settings, job: Job
     ) -> Callable[[int], StreamingDecoder]:
         """Return a function that starts a stream with these settings."""
-        open_stream = streaming.stream_opener(DecodingRequest(settings.language, settings.glossary), job)
+        request = DecodingRequest(settings.language, settings.glossary, is_respelt_later=True)
+        open_stream = streaming.stream_opener(request, job)
         if self._prepared is None:
             _warm_up(Captioner(open_stream(0), settings, 0))
         return open_stream

@@ -92,6 +92,7 @@ def test_a_glossary_that_comes_in_mid_stream_steers_it_and_respells_the_screen_a
         accept=lambda samples: [],
         flush=list,
         steer=steered.append,
+        window_around=lambda span: None,
         voice=no_voice,
         tentative=heard("We thank Gurtsa for it."),
         speech=[1.0] * 90,
@@ -107,3 +108,23 @@ def test_a_glossary_that_comes_in_mid_stream_steers_it_and_respells_the_screen_a
     decoder.flush = lambda: words
     [cue] = captioner.recognise(AUDIO, then_stop=True).cues
     assert cue.text == "We thank Goeze for it." and steered == ["other stream"]
+
+
+@pytest.mark.parametrize(("loss", "expected"), [(0.0, "Okonkwo"), (60.0, "Okonko")])
+def test_the_audio_decides_whether_a_word_gives_way_to_a_term(loss, expected):
+    def scores(span, history, texts):
+        return [0.0, -loss]
+
+    window = SimpleNamespace(surrounds=lambda span: True, scores=scores)
+    decoder = SimpleNamespace(
+        accept=lambda samples: heard("We thank Okonko for it."),
+        flush=list,
+        voice=no_voice,
+        window_around=lambda span: window,
+        tentative=[],
+        speech=[1.0] * 90,
+        decoded_ms=2000,
+        settled_ms=2000,
+    )
+    step = Captioner(decoder, Settings(glossary=("Okonkwo",)), 0).recognise(AUDIO, then_stop=True)
+    assert step.committed[2].text == step.cues[0].words[2].text == expected

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -33,6 +34,9 @@ class TransducerStream:
         [self._encoded] = self._network.encode_windows([window], self._cache)
         self._scorer.begin_search(self._encoded[first:, : self._network.scored_width])
         return self._scorer
+
+    def scorer_opener(self) -> Callable[[], Scorer]:
+        return partial(TransducerScorer, self._network, [self._encoded[:, : self._network.scored_width]])
 
     def voices(self) -> Floats:
         network = self._network

@@ -80,6 +80,9 @@ class StreamingDecoder(Protocol):
     def voice(self, start_ms: int, end_ms: int) -> Floats:
         """Return a voice vector for each frame of speech between two recent times. There may be none."""
 
+    def window_around(self, span: TimeSpan) -> "EncodedWindow | None":
+        """Return recent audio that holds the span, to check a term against. With None, spelling decides."""
+
     def steer(self, other: Self) -> None:
         """Look for the terms of another stream from now on, without losing a word."""
 
@@ -107,7 +110,14 @@ class EncodedWindow(Protocol):
         """Return the log probability that each text was said in the span, or None if the device failed."""
 
 
-class ForcedScorer(Protocol):
+class EncodedAudio(Protocol):
+    """A recording's or a stream's audio, as far as the encoder's output for it is at hand."""
+
+    def window_around(self, span: TimeSpan) -> EncodedWindow | None:
+        """Return the available window that has the most audio around the span."""
+
+
+class ForcedScorer(EncodedAudio, Protocol):
     """Scores texts against one recording, from the encoder's output."""
 
     def record(self, windows: Sequence[Window], scorer: Scorer) -> None:
@@ -118,9 +128,6 @@ class ForcedScorer(Protocol):
 
         A span that has no speech, or more than the model can hear at once, stays unavailable.
         """
-
-    def window_around(self, span: TimeSpan) -> EncodedWindow | None:
-        """Return the available window that has the most audio around the span."""
 
     def forget(self, until_ms: float) -> None:
         """Release the windows that end before that time."""

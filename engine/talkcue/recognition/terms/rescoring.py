@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from talkcue.document.model import Word, text_of
 from talkcue.job import Job
-from talkcue.recognition.backends.protocol import EncodedWindow, ForcedScorer
+from talkcue.recognition.backends.protocol import EncodedAudio, EncodedWindow
 from talkcue.recognition.terms.spots import MIN_OFFERED, TermSpot, span_of
 
 _NEIGHBOUR_MS = 600  # a word this close is aligned too, which pins the term's ends
 _HISTORY_WORDS = 3
 
 
-def choose_spots(spots: Iterable[TermSpot], scorer: ForcedScorer | None, job: Job) -> list[TermSpot]:
+def choose_spots(spots: Iterable[TermSpot], scorer: EncodedAudio | None, job: Job) -> list[TermSpot]:
     """Return the spots that are worth offering, likeliest first, with no word in two of them.
 
     With no `scorer`, the text alone decides.
@@ -47,7 +47,7 @@ def _one_for_each_place(spots: Iterable[TermSpot]) -> list[TermSpot]:
     return list(kept.values())
 
 
-def _rescore(spot: TermSpot, scorer: ForcedScorer | None) -> TermSpot:
+def _rescore(spot: TermSpot, scorer: EncodedAudio | None) -> TermSpot:
     window = scorer.window_around(span_of(spot.words)) if scorer and not spot.has_same_letters else None
     loss = _acoustic_loss(spot, window) if window else None
     return spot.with_usual_loss() if loss is None else spot.with_acoustic_loss(loss)

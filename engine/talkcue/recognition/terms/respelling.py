@@ -7,7 +7,7 @@ from dataclasses import replace
 from talkcue.document.alternatives import without_broken_alternatives
 from talkcue.document.model import Alternative, Word, text_of
 from talkcue.job import Job
-from talkcue.recognition.backends.protocol import ForcedScorer
+from talkcue.recognition.backends.protocol import EncodedAudio
 from talkcue.recognition.terms.expected import ExpectedTerm
 from talkcue.recognition.terms.rescoring import choose_spots
 from talkcue.recognition.terms.spots import TermSpot, span_of
@@ -27,7 +27,7 @@ class Respeller:
         self._spotter = TermSpotter(terms, language) if terms else None
 
     def respell(
-        self, sentences: Sequence[list[Word]], scorer: ForcedScorer | None, job: Job
+        self, sentences: Sequence[list[Word]], scorer: EncodedAudio | None, job: Job
     ) -> list[list[Word]]:
         """Return the sentences with the terms put in or offered. `scorer` has recorded their windows."""
         if not (self._spotter and sentences):

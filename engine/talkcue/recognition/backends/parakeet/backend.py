@@ -16,7 +16,7 @@ from talkcue.media.windows import Window, WindowOptions
 from talkcue.models.catalogue import CatalogueEntry, ModelTask, models_for, with_override
 from talkcue.models.download import ModelRefused
 from talkcue.models.loaded import LoadedModels
-from talkcue.recognition.backends.parakeet.forced_scoring import ParakeetForcedScorer
+from talkcue.recognition.backends.parakeet.forced_scoring import ParakeetForcedScorer, StreamWindows
 from talkcue.recognition.backends.parakeet.lattice_decoder import LatticeDecoder
 from talkcue.recognition.backends.parakeet.streaming import ParakeetStream
 from talkcue.recognition.backends.parakeet.words import CALIBRATION
@@ -57,7 +57,8 @@ class ParakeetBackend:
         return self._decoder(self._entry, request, job)
 
     def stream_opener(self, request: DecodingRequest, job: Job) -> Callable[[int], ParakeetStream]:
-        return partial(ParakeetStream, self.decoder(request, job))
+        decoder, vocabulary = self.decoder(request, job), self._model(self._entry, job).vocabulary
+        return lambda start_ms: ParakeetStream(decoder, start_ms, encoded=StreamWindows(vocabulary))
 
     def forced_scorer(
         self, source: AudioSource, job: Job, *, keeps_windows: bool = True

@@ -1,10 +1,12 @@
 """Scores texts against the encoder's output for a time in a recording.
 
-That output comes from a recognition that is under way, from the cache, or from encoding the audio again.
+That output comes from a recognition or a stream that is under way, from the cache, or from encoding the audio
+again.
 """
 
 import hashlib
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -31,6 +33,8 @@ from talkcue.search.forced_alignment import ForcedAligner
 _AROUND_MS = 6000  # encoded on each side of a span whose frames are made again
 _LONGEST_MS = 30_000
 _EARLY_FRAMES = 3  # searched before a span, since a token may come before its word's start
+_STREAM_WINDOWS = 8  # with the next, enough for a sentence of a minute
+_STREAM_STRIDE_MS = 7000  # between the ends of those that are kept, which is half of a window
 
 # For each window's key in the cache: the first step that it kept, and then the differences between steps.
 WindowIndex = dict[str, list[int]]
@@ -67,7 +71,7 @@ class _OpenWindow:
     window: _KnownWindow
     scorer: Scorer
     vocabulary: Vocabulary
-    guard: GpuGuard
+    guard: GpuGuard | None  # with none, a failure is raised
 
     def surrounds(self, span: TimeSpan) -> bool:
         return self.window.margin(span) > 0
@@ -79,8 +83,27 @@ class _OpenWindow:
                 self.scorer, self.window.frames(span), tokens_before, texts
             )
         except RuntimeError as error:
+            if self.guard is None:
+                raise
             self.guard.fall_back_or_raise(error)
             return None
+
+
+class StreamWindows:
+    """An `EncodedAudio`: a stream's latest window, and enough earlier ones to cover its last sentence."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._windows = deque[_KnownWindow](maxlen=_STREAM_WINDOWS)
+
+    def record(self, kept: NDArray[np.int64], open_scorer: Callable[[], Scorer]) -> None:
+        windows = self._windows
+        if len(windows) > 1 and (kept[-1] - windows[-2].kept[-1]) * STEP_MS < _STREAM_STRIDE_MS:
+            windows.pop()
+        windows.append(_KnownWindow(kept, open_scorer))
+
+    def window_around(self, span: TimeSpan) -> _OpenWindow | None:
+        return _open_around(span, reversed(self._windows), self._vocabulary, None)
 
 
 class ParakeetForcedScorer:
@@ -123,12 +146,8 @@ class ParakeetForcedScorer:
 
     def window_around(self, span: TimeSpan) -> _OpenWindow | None:
         with self._lock:
-            begun = [window for window in self._windows if window.kept[0] * STEP_MS < span[1]]
-        holding = [window for window in begun if window.margin(span) >= 0]
-        for window in sorted(holding, key=lambda window: -window.margin(span)):
-            if scorer := window.open():
-                return _OpenWindow(window, scorer, self._current_model().vocabulary, self._guard)
-        return None
+            windows = list(self._windows)
+        return _open_around(span, windows, self._current_model().vocabulary, self._guard)
 
     def forget(self, until_ms: float) -> None:
         with self._lock:
@@ -181,6 +200,18 @@ class ParakeetForcedScorer:
         version = (path.name, path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else None
         identity = (cache.fingerprint, version, self._source.track, self._source.channel)
         return hashlib.sha256(repr(identity).encode()).hexdigest()
+
+
+def _open_around(
+    span: TimeSpan, windows: Iterable[_KnownWindow], vocabulary: Vocabulary, guard: GpuGuard | None
+) -> _OpenWindow | None:
+    """Open the window that has the most audio around the span, or of equals the first."""
+    begun = (window for window in windows if window.kept[0] * STEP_MS < span[1])
+    holding = [window for window in begun if window.margin(span) >= 0]
+    for window in sorted(holding, key=lambda window: -window.margin(span)):
+        if scorer := window.open():
+            return _OpenWindow(window, scorer, vocabulary, guard)
+    return None
 
 
 @lru_cache(maxsize=1)

@@ -14,10 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talkcue.acoustic.scorer import Floats
+from talkcue.document.model import TimeSpan
 from talkcue.media.audio import STEP, STEP_MS, Samples, normalise_level, running_max, split_into_steps
 from talkcue.media.vad import SpeechDetector
 from talkcue.media.windows import Window
+from talkcue.recognition.backends.parakeet.forced_scoring import StreamWindows
 from talkcue.recognition.backends.parakeet.lattice_decoder import LatticeDecoder
+from talkcue.recognition.backends.protocol import EncodedWindow
 from talkcue.recognition.decoding.stitch import without_overlaps
 from talkcue.recognition.hypothesis import WordHypothesis
 from talkcue.search.confusion_network import Slot
@@ -40,15 +43,20 @@ class StreamingOptions:
 
 
 class ParakeetStream:
-    """A `StreamingDecoder` for audio that begins at `start_ms`."""
+    """A `StreamingDecoder` for audio that begins at `start_ms`. It leaves its encoded windows in `encoded`."""
 
     def __init__(
-        self, decoder: LatticeDecoder, start_ms: int, options: StreamingOptions | None = None
+        self,
+        decoder: LatticeDecoder,
+        start_ms: int,
+        options: StreamingOptions | None = None,
+        encoded: StreamWindows | None = None,
     ) -> None:
         self.tentative: list[WordHypothesis] = []
         self.speech: list[float] = []
         self._decoder = decoder
         self._options = options or StreamingOptions()
+        self._encoded = encoded
         self._token_of_piece = {piece: token for token, piece in enumerate(decoder.pieces)}
         self._detector = SpeechDetector()
         first = -(-start_ms // STEP_MS)
@@ -74,6 +82,9 @@ class ParakeetStream:
     def voice(self, start_ms: int, end_ms: int) -> Floats:
         first, end = np.searchsorted(self._frame_times_ms, [start_ms, end_ms])
         return self._voices[first:end]
+
+    def window_around(self, span: TimeSpan) -> EncodedWindow | None:
+        return self._encoded.window_around(span) if self._encoded else None
 
     def steer(self, other: Self) -> None:
         self._decoder = other._decoder
@@ -159,6 +170,8 @@ class ParakeetStream:
     def _confusion_network(self, frames: int) -> list[Slot]:
         samples = self._window.samples(1)[: frames * self._decoder.frame_samples]
         scorer = self._encoder.encode(samples, self._resume_frame)
+        if self._encoded:
+            self._encoded.record(self._window.kept[: len(samples) // STEP], self._encoder.scorer_opener())
         middles_ms = (2 * np.arange(frames) + 1) * self._decoder.frame_ms // 2
         steps, within_ms = np.divmod(middles_ms, STEP_MS)
         self._frame_times_ms = self._window.kept[steps] * STEP_MS + within_ms
