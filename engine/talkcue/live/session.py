@@ -5,6 +5,7 @@ that feeds it, a session has one that recognises, one that saves, one that trans
 that translates for the project.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -17,6 +18,7 @@ from talkcue.document.model import Gap, Item, Recognised, Settings, Word
 from talkcue.glossary.model import Glossary
 from talkcue.i18n import _
 from talkcue.job import Job
+from talkcue.live.audience.clearing import ClearingFilter
 from talkcue.live.audience.screen import Screen
 from talkcue.live.audio_buffer import AudioBlock, AudioBuffer
 from talkcue.live.backend import LiveBackend
@@ -76,6 +78,7 @@ class LiveSession:
         self.also_wanted: Collection[str] = ()  # languages to translate for `report`, even if nobody reads
         self.spellings: Sequence[Spelling] = ()  # which the operator's corrections have taught
         self.messages = MessageBoard(backend, screen, job)
+        self._clearing = ClearingFilter()
         self._glossary_notices: list[str] = []
         self._is_model_loaded = False
         self._backend = backend
@@ -166,6 +169,7 @@ class LiveSession:
             if talk := self._talk:
                 talk.cleared_ms = talk.audio.end_ms
                 talk.clauses.unfinished = []
+            self._clearing.note_clearing()
             self._translator.clear()
             self.messages.take_down()
             self.screen.clear(languages)
@@ -179,6 +183,7 @@ class LiveSession:
             for correction in made:
                 self.screen.revise(talk.transcript.language, correction.old_ids, correction.new)
                 talk.clauses.unfinished = correction.applied_to(talk.clauses.unfinished)
+                self._clearing.last_words = correction.applied_to(self._clearing.last_words)
                 self._translator.correct(correction.applied_to)
                 self._report(CorrectionEvent(correction.old, correction.new))
             if made:
@@ -189,7 +194,9 @@ class LiveSession:
         talk = self._talk
         settings = talk.outputs.settings if talk else None
         if talk and settings and glossary != Glossary.of(settings):
-            talk.outputs.settings = glossary.applied_to(settings)
+            with self._screen_lock:
+                talk.outputs.settings = glossary.applied_to(settings)
+                self._translator.change_terms(talk.outputs.settings)
             self._write_and_translate(talk, partial(talk.outputs.set_glossary, glossary))
 
     def close(self) -> None:
@@ -307,15 +314,17 @@ class LiveSession:
             if corrections:
                 self._write(talk, partial(talk.outputs.correct, corrections))
             self._save(talk, step.cues, step.cued_ms)
-            if self._talk in (talk, None):  # the next talk starts on a clear screen
-                self._show(talk, settings, step, decoded_ms)
+            self._show(talk, talk.outputs.settings or settings, step, decoded_ms)
         if step.committed or _texts(step.tentative) != _texts(talk.tentative):
             self._report(RecognitionEvent(step.committed, step.tentative))
         talk.tentative = step.tentative
 
     def _show(self, talk: _Talk, settings: Settings, step: CaptionStep, decoded_ms: int | None) -> None:
-        committed = _starting_from(talk.cleared_ms, step.committed)
-        tentative = _starting_from(talk.cleared_ms, step.tentative)
+        is_on_screen = self._talk in (talk, None)  # the next talk starts on a clear screen
+        from_ms = talk.cleared_ms if is_on_screen else math.inf
+        committed, tentative = self._clearing.shown(self.screen.mask, step.committed, step.tentative, from_ms)
+        if not is_on_screen:
+            return
         self.screen.show(settings.language, committed, tentative)
         if settings.targets:
             clauses = talk.clauses.add(committed, tentative, decoded_ms)
@@ -360,10 +369,6 @@ class LiveSession:
             finished = outputs.finish(self._backend)
         finally:
             self._report(finished)
-
-
-def _starting_from(start_ms: int, words: Sequence[Word]) -> list[Word]:
-    return [word for word in words if (word.start_ms or 0) >= start_ms]
 
 
 def _texts(words: Sequence[Word]) -> list[str]:

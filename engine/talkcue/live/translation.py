@@ -23,11 +23,13 @@ from talkcue.live.backend import LiveBackend
 from talkcue.live.events import RetranslationEvent, TranslationEvent
 from talkcue.live.faults import FaultReporter
 from talkcue.text.words import words_from
+from talkcue.translate.constraints.term_match import changed_terms, find_terms
 from talkcue.writing_systems import one_line
 
 LINGER_S = 120  # after a language's last reader has gone, since a phone that sleeps will be back
 _POLL_S = 0.1  # for a new reader
 _MOST_WAITING_CLAUSES = 3  # older ones would reach the screen too late to be of use
+_CLAUSES_IN_VIEW = 5
 _NEW_WORDS_PER_DRAFT = 3
 _GUESSED_WORDS = 2  # at the end of a draft, which are mostly guesses at how the sentence ends
 _LEFT_OUT = "…"
@@ -167,6 +169,17 @@ class LiveTranslator:
                     self._drop_drafts(source)
             self._changed.notify()
 
+    def change_terms(self, settings: Settings) -> None:
+        """Take the settings' glossary, and translate again each clause with a term that has changed."""
+        with self._changed:
+            before, self._settings = self._settings, settings
+            for language, target in self._source.targets.items():
+                if terms := changed_terms(before.renderings, settings.renderings, language):
+                    for place, text in target.made_from.items():
+                        if find_terms(text, terms, settings.language, language):
+                            target.corrected.add(place)
+            self._changed.notify()
+
     def clear(self) -> None:
         """Show nothing of what has been asked for so far."""
         with self._changed:
@@ -260,12 +273,22 @@ class LiveTranslator:
             return self._load_model
         source, targets = self._source, self._targets_being_read()
         self._follow_mask(source)
-        for work_for in (self._correction_for, self._clause_for, self._draft_for):
+        for work_for in (
+            self._recent_correction_for,
+            self._clause_for,
+            self._correction_for,
+            self._draft_for,
+        ):
             for target in targets:
                 if work := work_for(source, target):
                     source.targets[target.language] = source.targets.pop(target.language)
                     return work
         return None
+
+    def _recent_correction_for(self, source: _Source, target: _Target) -> _Work | None:
+        """Only these go before new clauses, since one term can outdate hundreds that have scrolled away."""
+        is_recent = max(target.corrected, default=-math.inf) >= target.next_clause - _CLAUSES_IN_VIEW
+        return self._correction_for(source, target) if is_recent else None
 
     def _correction_for(self, source: _Source, target: _Target) -> _Work | None:
         if not target.corrected:
@@ -322,18 +345,19 @@ class LiveTranslator:
     def _translation_of(
         self, source: _Source, target: _Target, place: int
     ) -> Iterator[tuple[Sequence[Word], Sequence[Word]]]:
-        """Give a clause and its translation, under the lock. If its text changes meanwhile, start again."""
+        """Give a clause and its translation, under the lock. Start again if its text or the terms change."""
         text: str | None = None
+        renderings = self._settings.renderings
         words: Sequence[Word] = ()
         while True:
             with self._changed:
                 clause = source.clauses[place]
                 [latest] = source.masked_texts(self._screen.mask, place, place + 1)
-                if latest == text:
+                if latest == text and renderings == self._settings.renderings:
                     target.made_from[place] = text
                     yield clause, words_from(_LEFT_OUT, target.language) if clause and not text else words
                     return
-            text = latest
+                text, renderings = latest, self._settings.renderings
             words = self._translate(target.language, clause, text, None)
 
     def _extend_draft(self, source: _Source, target: _Target, spoken: Sequence[Word], text: str) -> None:

@@ -69,6 +69,11 @@ def index_terms(terms: Iterable[TermPair]) -> TermIndex:
     return index
 
 
+def changed_terms(before: Collection[Rendering], after: Collection[Rendering], language: str) -> TermIndex:
+    """Index the terms whose translations into the language are new, different or gone."""
+    return index_terms(set(terms_for(before, language)) ^ set(terms_for(after, language)))
+
+
 def find_terms(sentence: str, index: TermIndex, source: str, target: str) -> list[TermOccurrence]:
     """Return the terms in a sentence, in order. Of terms that overlap, the longest counts."""
     found = [

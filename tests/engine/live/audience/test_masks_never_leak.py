@@ -14,6 +14,7 @@ import pytest
 from fake_live_backend import FakeLiveBackend
 from talkcue.document.model import Settings, Word
 from talkcue.job import Job
+from talkcue.live.audience.clearing import ClearingFilter
 from talkcue.live.audience.mask import Mask, MaskedStream
 from talkcue.live.audience.screen import Bookmark, Screen
 from talkcue.live.audience.transcript import with_spacing
@@ -108,6 +109,29 @@ def test_standard_output_is_always_the_start_of_the_masked_talk(seed):
             printed += stream.feed(word)
             assert MASK("".join(words)).startswith(printed)
         assert printed + stream.flush() == MASK("".join(words))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_screen_that_is_cleared_at_any_moment_shows_no_masked_word(seed):
+    rng = random.Random(seed)
+    for _talk in range(25):
+        words = [replace(word, start_ms=at) for at, word in enumerate(random_talk(rng))]
+        hidden, clearing, on_screen, count, from_ms = hidden_places(words), ClearingFilter(), [], 0, 0
+        while count < len(words):
+            if rng.random() < 0.3:
+                clearing.note_clearing()
+                on_screen, from_ms = [], max(from_ms, count + rng.randint(0, 2))
+            committed = words[count : count + rng.randint(0, 2)]
+            count += len(committed)
+            tentative = as_first_heard(rng, words[count : count + rng.randint(0, 3)])
+            committed, tentative = clearing.shown(MASK, committed, tentative, from_ms)
+            on_screen += committed
+            shown = MASK.shown_words(with_spacing([*on_screen, *tentative]), len(on_screen))
+            for word, text in zip([*on_screen, *tentative], shown, strict=False):
+                assert word.start_ms >= from_ms
+                assert word.start_ms not in hidden or not has_letters(text) or word.text == "um"
+        passed_over = set(range(from_ms, len(words))) - {word.start_ms for word in on_screen}
+        assert len(passed_over - hidden) <= 1  # the "street" of a "Basin street" that went no further
 
 
 class Disguising(FakeLiveBackend):

@@ -184,3 +184,33 @@ def test_a_term_that_is_added_reaches_the_recogniser_and_the_talk_so_far(room):
     assert (
         room.backend.glossaries == [(), ("Goeze",)] and room.project().settings.renderings[0].text == "Gœze"
     )
+
+
+@pytest.mark.parametrize("is_next_talk", [False, True])
+def test_clearing_in_mid_phrase_does_not_show_its_masked_rest(room, is_next_talk):
+    room.session.screen.set_mask(["Basin street blues"])
+    room.start()
+    room.say("Play Bassin")
+    room.desk.correct_last("Bassin", "Basin")
+    room.start("next") if is_next_talk else room.session.clear()
+    room.say("street blues in the street.")
+    until(lambda: room.shown() == ["in the street."] * 3)
+
+
+def test_a_changed_translation_of_a_term_redoes_only_its_clauses_even_in_a_pause(room, monkeypatch):
+    def translate(job, settings, text, start):
+        asked.append((settings.targets[0], text))
+        for each in settings.renderings:
+            text = text.replace(each.term, each.text)
+        return text
+
+    asked = []
+    monkeypatch.setattr(room.backend, "translate", translate)
+    room.start()
+    room.say("A lattice. Go on.")
+    until(lambda: room.shown() == ["A lattice. Go on."] * 3)
+    room.session.is_paused = True
+    asked.clear()
+    room.desk.set_glossary(Glossary.from_entries([GlossaryEntry("lattice", (), {"fr": "treillis"})]))
+    until(lambda: room.shown()[1] == "A treillis. Go on.")
+    assert asked == [("fr", "A lattice.")]

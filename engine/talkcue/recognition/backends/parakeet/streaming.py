@@ -43,7 +43,7 @@ class StreamingOptions:
 
 
 class ParakeetStream:
-    """A `StreamingDecoder` for audio that begins at `start_ms`. It leaves its encoded windows in `encoded`."""
+    """A `StreamingDecoder` for audio that begins at `start_ms`. It leaves its windows in `encoded`."""
 
     def __init__(
         self,
