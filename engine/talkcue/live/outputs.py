@@ -3,7 +3,8 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -63,6 +64,7 @@ class TalkOutputs:
         self._outdated: dict[str, list[list[int]]] = {code: [] for code in settings.targets}  # the same
         self._passage_of: dict[int, list[int]] = {}  # by the id of each of its sentences
         self._corrections = WaitingCorrections()
+        self._has_late_sentence = False
         self._translation_resumes_at = dict.fromkeys(settings.targets, 0.0)
 
     @property
@@ -72,7 +74,7 @@ class TalkOutputs:
 
     def add(self, items: Sequence[Item], reached: Recognised) -> None:
         """Put cues and gaps in the project, and the cues in the subtitle file."""
-        with self._lock:
+        with self._changing():
             self._put_in_project([*items, reached])
             if cues := [item for item in items if isinstance(item, Cue)]:
                 passage = [cue.id for cue in cues]
@@ -85,15 +87,20 @@ class TalkOutputs:
 
     def correct(self, corrections: Sequence[Correction]) -> None:
         """Make the corrections in the files, and in the project as soon as it has their words."""
-        with self._lock:
-            self._corrections.add(corrections)
-            self._edit(self._corrections.take_due(self._document))
+
+        def corrected(words: Sequence[Word]) -> Sequence[Word]:
             for correction in corrections:
-                self._files[self._document.settings.language].revise_provisional(correction.applied_to)
+                words = correction.applied_to(words)
+            return words
+
+        with self._changing():
+            self._corrections.add(corrections)
+            self._files[self._document.settings.language].revise_provisional(corrected)
+            self._edit(self._corrections.take_due(self._document))
 
     def set_glossary(self, glossary: Glossary) -> None:
         """Give the project the glossary. Sentences whose terms it translates otherwise become due again."""
-        with self._lock:
+        with self._changing():
             self._edit(change_glossary(self._document, glossary))
 
     def add_committed(self, words: Sequence[Word]) -> None:
@@ -159,6 +166,8 @@ class TalkOutputs:
             self._job.withdraw(notice)
             if not self._untranslated.get(language):
                 with self._lock:
+                    if self._has_late_sentence:  # which may have been written before earlier ones
+                        self.faults.run(partial(file.rewrite, self._document))
                     self.faults.run(file.finish)
 
     def _has_due(self, language: str) -> bool:
@@ -181,7 +190,7 @@ class TalkOutputs:
         with self._lock:
             part = self._part_of([passage], language)
         patch = backend.translate_cues(self._job, part)
-        with self._lock:
+        with self._changing():
             if self._part_of([passage], language) != part:
                 return
             self._outdated[language].remove(passage)
@@ -197,7 +206,7 @@ class TalkOutputs:
             passages = list(islice(self._untranslated[language], most_passages))
             part = self._part_of(passages, language)
         patch = backend.translate_cues(self._job, part)
-        with self._lock:
+        with self._changing():
             if self._part_of(passages, language) != part:  # corrected meanwhile, so it stays in the queue
                 return
             for _passage in passages:
@@ -211,7 +220,7 @@ class TalkOutputs:
         return project_of(list(cues), replace(self._document.settings, targets=(language,)))
 
     def _end_recognition(self) -> None:
-        with self._lock:
+        with self._changing():
             duration_ms = self.recording.duration_ms
             self._put_in_project([replace(self._document.recognised, until_ms=duration_ms, finished=True)])
             self._edit(self._corrections.take_due(self._document))
@@ -228,7 +237,9 @@ class TalkOutputs:
         cues = [item for item in changed if isinstance(item, Cue)]
         document = patch.applied_to(self._document)
         document = Patch.of(document, remove=(cue for cue in cues if not cue.words)).applied_to(document)
-        self._set_document(document)
+        self._document = document
+        for key in {word.sentence for cue in cues for word in cue.words} - self._passage_of.keys():
+            self._add_late_sentence(key)
         for record in document.translations():
             passage, outdated = self._passage_of.get(record.sentence), self._outdated[record.language]
             if passage and is_stale(document, record.language, record.sentence) and passage not in outdated:
@@ -236,13 +247,29 @@ class TalkOutputs:
         for language in {cue.language for cue in cues}:
             self._files[language].rewrite(document)
 
-    def _put_in_project(self, items: Iterable[Item]) -> None:
-        self._set_document(Patch.of(self._document, items).applied_to(self._document))
+    def _add_late_sentence(self, key: int) -> None:
+        """Have a sentence translated that a correction has put among the earlier ones."""
+        if sentence := self._document.source_sentences.get(key):
+            self._has_late_sentence = True
+            self._passage_of[key] = passage = [cue.id for cue in sentence.cues]
+            for passages in self._outdated.values():
+                passages.append(passage)
 
-    def _set_document(self, document: Document) -> None:
-        self._document = document
-        if self._autosave:
-            self._autosave.changed(document, self._project_path)
+    def _put_in_project(self, items: Iterable[Item]) -> None:
+        self._document = Patch.of(self._document, items).applied_to(self._document)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Hold the lock, and afterwards autosave the project, even if a subtitle file has failed."""
+        with self._lock:
+            try:
+                yield
+            finally:
+                if self._autosave:
+                    shown = self._files[self._document.settings.language].provisional_words
+                    self._autosave.changed(
+                        self._corrections.made_in(self._document, shown), self._project_path
+                    )
 
 
 def _made_by(patch: Patch) -> list[Item]:

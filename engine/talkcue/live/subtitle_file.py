@@ -36,6 +36,10 @@ class SubtitleFile:
         self._final_size = 0  # in bytes
         self._provisional: list[Cue] = []
 
+    @property
+    def provisional_words(self) -> list[Word]:
+        return [word for cue in self._provisional for word in cue.words]
+
     def add_provisional(self, words: Sequence[Word]) -> None:
         """Add timed words that the screen has committed."""
         words = [word for word in words if (word.end_ms or 0) > self._spoken_until_ms]
@@ -67,7 +71,7 @@ class SubtitleFile:
 
     def revise_provisional(self, revised: Callable[[Sequence[Word]], Sequence[Word]]) -> None:
         """Put the provisional words through a correction."""
-        words = [word for cue in self._provisional for word in cue.words]
+        words = self.provisional_words
         if (new := list(revised(words))) != words:
             self._provisional = self._cut(new, []) if new else []
             self._write()

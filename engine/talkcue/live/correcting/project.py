@@ -5,14 +5,19 @@ be yet to come, and may be other words at slightly other times.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from talkcue.document.model import Alternative, Document, Word, text_of, visible_words
+from talkcue.document.ids import new_id
+from talkcue.document.model import Alternative, Cue, Document, Word, text_of, visible_words
 from talkcue.document.patch import Patch
 from talkcue.doubts.mentions import Mention
 from talkcue.editing.names import current_words, respell
 from talkcue.editing.words import choose_alternative
 from talkcue.live.correcting.correction import Correction
+from talkcue.live.correcting.spellings import opens_sentence
+from talkcue.subtitles.cutting import cut_cues
+from talkcue.subtitles.rules import project_rules
 from talkcue.text.diff import diff_words
 from talkcue.text.normalise import split_punctuation, word_key
 
@@ -38,26 +43,50 @@ class WaitingCorrections:
         waiting: list[Correction] = []
         for correction in self._corrections:
             is_next = not any(_overlap(correction, earlier) for earlier in waiting)
-            step = _patch_for(document, correction) if is_next else None
-            if step is None:
-                waiting.append(correction)
-            else:
+            if is_next and _is_due(document, correction):
+                step = _patch_for(document, correction)
                 document, patch = step.applied_to(document), patch.then(step)
+            else:
+                waiting.append(correction)
         self._corrections = waiting
         return patch
+
+    def made_in(self, document: Document, shown: Sequence[Word]) -> Document:
+        """Return the project as it should be recovered after a crash, which is with every correction.
+
+        For what it has yet to reach, it gets the screen's corrected words, which end with `shown`.
+        """
+        if not self._corrections:
+            return document
+        reached = document.recognised
+        if later := [word for word in shown if _middle_ms(word) >= reached.until_ms]:
+            until_ms = max(later[-1].end_ms or 0, reached.until_ms)
+            cues = _cues_of(document, later, reached.until_ms, until_ms)
+            resumed = replace(reached, until_ms=max(until_ms, cues[-1].end_ms))
+            document = Patch.of(document, [*cues, resumed]).applied_to(document)
+        for correction in self._corrections:
+            if _middle_ms(correction.old[0]) < reached.until_ms:
+                document = _patch_for(document, correction).applied_to(document)
+        return document
 
 
 def _overlap(one: Correction, other: Correction) -> bool:
     return one.start_ms <= other.end_ms and other.start_ms <= one.end_ms
 
 
-def _patch_for(document: Document, correction: Correction) -> Patch | None:
-    """Return the correction as a person's edit to the project, or None if it has to wait."""
+def _is_due(document: Document, correction: Correction) -> bool:
+    """Return whether the project has its words for the correction's place, or will get none."""
     reached = document.recognised
+    if reached.finished or reached.until_ms >= correction.end_ms + _SETTLED_MS:
+        return True
+    words, _text = _counterpart(document, correction)
+    is_passed = reached.until_ms > _middle_ms(correction.old[-1])
+    return bool(words) and (is_passed or _keys(words) == _keys(correction.old))
+
+
+def _patch_for(document: Document, correction: Correction) -> Patch:
+    """Return the correction as a person's edit to the project."""
     words, text = _counterpart(document, correction)
-    is_same = _keys(words) == _keys(correction.old)
-    if not (is_same or reached.finished or reached.until_ms >= correction.end_ms + _SETTLED_MS):
-        return None
     if not words:
         return _inserted(document, correction) if text else Patch()
     return _retyped(document, *_narrowed(words, _punctuated(text, correction, words)))
@@ -115,8 +144,11 @@ def _punctuated(text: str, correction: Correction, words: Sequence[Word]) -> str
 
 
 def _inserted(document: Document, correction: Correction) -> Patch:
-    """Put the correction's words beside the nearest one, where the project heard nothing."""
+    """Put the correction's words where the project heard nothing: beside a near word, or in a new cue."""
+    language = document.settings.language
+    cues = document.cues_between(language, correction.start_ms, correction.end_ms + 1)
     near = _words_between(document, correction.start_ms - _SETTLED_MS, correction.end_ms + _SETTLED_MS)
+    near = near or [word for cue in cues for word in visible_words(cue.words)]
     earlier = [word for word in near if _middle_ms(word) <= _middle_ms(correction.old[0])]
     later = near[len(earlier) :]
     is_with_earlier = earlier and not (later and earlier[-1].sentence != later[0].sentence)
@@ -124,7 +156,22 @@ def _inserted(document: Document, correction: Correction) -> Patch:
         return _retyped(document, earlier[-1:], f"{earlier[-1].text} {text_of(correction.new)}")
     if later:
         return _retyped(document, later[:1], f"{text_of(correction.new)} {later[0].text}")
-    return Patch()
+    starts_ms = (cue.start_ms for cue in document.cues(language) if cue.start_ms > correction.start_ms)
+    until_ms = next(starts_ms, max(document.recognised.until_ms, correction.end_ms))
+    return Patch.of(document, _cues_of(document, correction.new, correction.start_ms, until_ms))
+
+
+def _cues_of(document: Document, words: Sequence[Word], after_ms: int, until_ms: int) -> list[Cue]:
+    """Return cues for words of the screen, which belong to no sentence yet."""
+    language = document.settings.language
+    sentences: list[list[Word]] = []
+    for at, word in enumerate(words):
+        if opens_sentence(words, at, language):
+            sentence_id = new_id()
+            sentences.append([])
+        sentences[-1].append(replace(word, sentence=sentence_id, id=new_id()))
+    rules = project_rules(document, language)
+    return cut_cues(sentences, language, rules, after_ms=after_ms, until_ms=until_ms)
 
 
 def _retyped(document: Document, words: Sequence[Word], text: str) -> Patch:

@@ -2,12 +2,13 @@
 
 import json
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from fake_live_backend import WORD_MS, FakeLiveBackend
-from talkcue.document import storage
+from talkcue.document import autosave, storage
 from talkcue.document.model import Settings, text_of
 from talkcue.editing.translation.status import needs_translation
 from talkcue.errors import TalkcueError
@@ -214,3 +215,45 @@ def test_a_changed_translation_of_a_term_redoes_only_its_clauses_even_in_a_pause
     room.desk.set_glossary(Glossary.from_entries([GlossaryEntry("lattice", (), {"fr": "treillis"})]))
     until(lambda: room.shown()[1] == "A treillis. Go on.")
     assert asked == [("fr", "A lattice.")]
+
+
+def leave_out_of_project(room, monkeypatch, start_ms, end_ms, *, is_held_back):
+    """Have the project get no words for that time: not yet, or not at all."""
+    recognise = room.backend.recognise
+
+    def without_cues(*arguments):
+        step = recognise(*arguments)
+        cues = [cue for cue in step.cues if not start_ms <= cue.start_ms < end_ms]
+        return replace(step, cues=cues, cued_ms=min(step.cued_ms, start_ms) if is_held_back else step.cued_ms)
+
+    monkeypatch.setattr(room.backend, "recognise", without_cues)
+
+
+def test_a_project_that_is_recovered_has_a_correction_in_an_unsettled_sentence(room, monkeypatch, home):
+    def recovered():
+        journals = (home / "data" / "autosave").glob("[!.]*.journal")
+        return next((autosave.Recovery("", None, None, each).read() for each in journals), None)
+
+    monkeypatch.setattr(autosave, "INTERVAL_S", 0.02)
+    leave_out_of_project(room, monkeypatch, WORD_MS, 60_000, is_held_back=True)
+    room.start()
+    room.say("Hello. Ask um Kalla. And then")
+    room.desk.correct_last("um", "")
+    room.desk.correct_last("Kalla", "Kala")
+    expected = ["Hello.", "Ask Kala.", "And then"]
+    until(lambda: (found := recovered()) and [s.text for s in found.source_sentences.values()] == expected)
+    project = recovered()
+    assert [word.text for cue in project.cues("en") for word in cue.words if word.edited][-1] == "Kala."
+    assert project.cues("en")[-1].end_ms <= project.recognised.until_ms <= 6 * WORD_MS
+    assert not project.recognised.finished
+
+
+def test_a_correction_where_the_project_heard_nothing_gets_a_cue_and_a_translation(room, monkeypatch):
+    leave_out_of_project(room, monkeypatch, WORD_MS, 10 * WORD_MS, is_held_back=False)
+    room.start()
+    room.say("Hello. a b c d Kalla f g h i Bye.")
+    room.desk.correct_last("Kalla", "Kala")
+    project = room.project()
+    assert [cue.text for cue in project.cues("en")] == ["Hello.", "Kala", "Bye."]
+    assert project.cues("en")[1].words[0].edited
+    assert [room.written(code) for code in ("en", "de")] == ["Hello. Kala Bye.", "hello. kala bye."]

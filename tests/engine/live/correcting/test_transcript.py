@@ -78,8 +78,8 @@ def test_corrections_wait_for_their_words_and_keep_their_order():
     transcript, waiting = transcript_of("Hello. I met Kalla today."), WaitingCorrections()
     waiting.add([retype(transcript, "Kalla", "Carla")[0], retype(transcript, "Carla", "Kala")[0]])
     assert not waiting.take_due(project_of("Hello.", until_ms=600))
-    assert not waiting.take_due(project_of("Hello. I met Carla today.", until_ms=2200))
-    document = project_of("Hello. I met Carla today.")
+    assert not waiting.take_due(project_of("Hello. I met _ today.", until_ms=2200))
+    document = project_of("Hello. I met Carla today.", until_ms=2200)
     assert written(waiting.take_due(document).applied_to(document)) == "Hello. I met Kala today."
 
 
