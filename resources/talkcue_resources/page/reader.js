@@ -62,6 +62,7 @@ function onTrouble(kind) {
 }
 
 function showEarlier(event) {
+  if (!talks.includes(event.talk)) beginTalk(event); // it began and ended while the phone was asleep
   const transcript = transcriptFor(event);
   transcript.update(event.sentences, "", false);
   transcript.isWhole = true;

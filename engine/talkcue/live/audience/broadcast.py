@@ -50,7 +50,6 @@ class Broadcaster:
         self._readers: list[_Reader] = []
         self._newcomers: list[_Reader] = []
         self._lock = threading.Lock()  # guards the newcomers
-        self._has_had_readers = False
         self._is_closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="broadcast", daemon=True)
         self._thread.start()
@@ -103,6 +102,5 @@ class Broadcaster:
                 reader.connection.close()
         self._readers = staying
         self._screen.languages_read = frozenset(reader.feed.language for reader in staying)
-        self._has_had_readers |= any(isinstance(reader.feed, TranscriptFeed) for reader in staying)
-        if self._has_had_readers:  # otherwise nobody could ask for the journal
-            self._journal.write(self._screen)
+        has_reader = any(isinstance(reader.feed, TranscriptFeed) for reader in staying)
+        self._journal.write(self._screen, has_reader=has_reader)

@@ -71,17 +71,19 @@ class TranscriptFeed:
         self._told: object = None
 
     def earlier_events(self, snapshot: Snapshot, journal: Journal) -> bytes:
-        """Return what the reader was following when Talkcue was last stopped, with today's mask."""
+        """Return what the reader was following before Talkcue was restarted, and since, with today's mask."""
         screen = snapshot.screen
-        talks = [] if screen.was_cleared else [talk for talk in self._earlier_talks if talk != screen.talk]
         events = []
-        for talk in talks:
-            if transcripts := journal.read(talk):
+        for talk in () if screen.was_cleared else journal.talks_since(self._earlier_talks):
+            if talk.id != screen.talk and (transcripts := journal.read(talk.id)):
                 offered = tuple(transcripts)
                 language = choose_language(self._preferred, offered) or offered[0]
+                if not transcripts[language]:  # nobody was reading it, so it was not translated
+                    language = offered[0]
                 sentences = [replace(each, text=screen.mask(each.text)) for each in transcripts[language]]
                 direction = {"language": language, "right_to_left": is_right_to_left(language)}
-                events.append(snapshot.event(is_earlier=True, talk=talk, sentences=sentences, **direction))
+                which = {"is_earlier": True, "talk": talk.id, "was_cleared": talk.was_cleared}
+                events.append(snapshot.event(sentences=sentences, **which, **direction))
         return b"".join(events)
 
     def next_event(self, snapshot: Snapshot, *, is_due: bool) -> bytes:

@@ -83,7 +83,7 @@ class PageServer(ThreadingTCPServer):
             raise TalkcueError(message.format(port=port, cause=cause(error))) from error
         _allow_open_files(_OPEN_FILES)
         self.key = key
-        self.journal = Journal(data_dir() / "page")
+        self.journal = Journal(data_dir() / "page", f"{port}/{key}")
         self.broadcaster = Broadcaster(screen, self.journal, heartbeat_s)
         self._free_places = threading.Semaphore(_MOST_REQUESTS)
         self._thread = threading.Thread(target=self.serve_forever, args=(_POLL_S,), name="page", daemon=True)

@@ -103,7 +103,7 @@ def test_after_a_restart_only_its_own_readers_get_the_talk_before(screen, home):
     screen.show("en", words_from("A secret.", "en"), [])
     with closing(PageServer(screen, "key", 0)) as page, request(page, "/key/events") as stream:
         talk = next_event(stream)["talk"]
-    [journal] = (home / "data" / "page").iterdir()
+    [journal] = (home / "data" / "page").glob("*.jsonl")
     assert b"secret" not in journal.read_bytes()
     with journal.open("ab") as file:
         file.write(b'\n["en",[{"number":1,"te')  # as a crash leaves it
@@ -126,12 +126,34 @@ def test_clearing_the_screen_deletes_the_journal(page, screen, home):
 
 def test_a_word_that_is_masked_later_leaves_the_journal(screen, tmp_path):
     screen.show("en", words_from("A secret.", "en"), [])
-    journal = Journal(tmp_path)
-    journal.write(screen)
+    journal = Journal(tmp_path, "address")
+    journal.write(screen, has_reader=True)
     screen.set_mask(["secret"])
-    journal.write(screen)
+    journal.write(screen, has_reader=True)
     assert b"secret" not in (tmp_path / f"{screen.talk}.jsonl").read_bytes()
     assert [sentence.text for sentence in journal.read(screen.talk)["en"]] == [" A ******."]
+
+
+def test_a_reader_is_owed_the_later_runs_at_their_own_address_unless_they_were_cleared(tmp_path):
+    def run(address, *, has_reader=False, clears=False):
+        screen = Screen()
+        screen.clear(["en"])
+        if clears:
+            screen.clear()
+        Journal(tmp_path, address).write(screen, has_reader=has_reader)
+        return screen.talk
+
+    def owed(known):
+        return [talk.id for talk in Journal(tmp_path, "hall").talks_since([known])]
+
+    run("hall")
+    assert not list(tmp_path.iterdir())  # since nobody has read it
+    run("hall", has_reader=True)
+    read, other_room, missed = run("hall", has_reader=True), run("annex", has_reader=True), run("hall")
+    assert owed(read) == [read, missed] and owed(other_room) == []
+    cleared = run("hall", clears=True)
+    assert owed(read) == [cleared]
+    assert {path.stem for path in tmp_path.glob("*.jsonl")} == {cleared, other_room}
 
 
 def test_a_low_limit_on_open_files_is_raised_for_a_full_room(screen):

@@ -202,7 +202,7 @@ def test_what_was_missed_on_a_bad_network_comes_once_and_is_marked(room, browser
     assert browser.value("document.querySelector('.resumed').textContent.trim()") == "Four."
 
 
-def test_a_phone_that_slept_through_a_restart_loses_nothing(room, browser):
+def test_a_phone_that_slept_through_two_restarts_loses_nothing(room, browser):
     room.say("One.", "To")
     room.say("Un.", language="fr")
     room.open()
@@ -212,15 +212,18 @@ def test_a_phone_that_slept_through_a_restart_loses_nothing(room, browser):
     room.say("Two secret.")
     room.page.close()
     room.start_talkcue()
+    room.say("Unread.")
+    room.page.close()
+    room.start_talkcue()
     room.screen.set_mask(["secret"])
     room.say("Three.")
     room.relay.state = "up"
     browser.call("Page.setWebLifecycleState", state="active")
-    room.expect_text("One.", "Two ******.", "Three.")
+    room.expect_text("One.", "Two ******.", "Unread.", "Three.")
     browser.reload()
-    room.expect_text("One.", "Two ******.", "Three.")
+    room.expect_text("One.", "Two ******.", "Unread.", "Three.")
     browser.tap("button[lang=fr]")
-    room.expect_text("Un.")
+    room.expect_text("Un.", "Unread.")
     room.screen.clear()
     room.expect_text()
 
