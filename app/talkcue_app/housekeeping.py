@@ -23,7 +23,7 @@ _REMOVED_PAIRS = ("removed", r"\d{4}-\d\d-\d\d-\d{6}\+*\.tmx")  # beside each tr
 # Copies of a person's work, and records of it, by their folder in the data folder and their names' pattern.
 _DAYS_KEPT = {
     ("queue", rf"{_DIGEST}\.(talkcue|recording)"): 7,  # unfinished work on a recording
-    ("page", r"[0-9a-f]{16}\.jsonl|address\.json"): 1,  # what the caption page showed, and where
+    ("page", r"[0-9a-f]{16}\.jsonl?|\d+\.key"): 1,  # what the caption page showed, and where
     _REMOVED_PAIRS: 30,
     ("receipts", _DIGEST): 730,  # they hold no text
 }

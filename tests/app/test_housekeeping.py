@@ -34,7 +34,7 @@ def test_temporary_copies_expire_and_a_persons_work_does_not(home):
         f"queue/{DIGEST}.0-0.language": 61,
         f"replies/{DIGEST}": 8,
         "page/0123456789abcdef.jsonl": 2,
-        "page/address.json": 2,
+        "page/8642.key": 2,
         "removed/2026-01-02-030405+.tmx": 31,
         "clients/acme-0123456789ab/removed/2026-01-02-030405.tmx": 31,
         "autosave/.talkcue-00000000-77-0.a.journal": 2,

@@ -19,6 +19,7 @@ from talkcue.errors import TalkcueError
 from talkcue.files.io import cause
 from talkcue.i18n import _
 from talkcue.job import Job
+from talkcue.live.audience.address import one_off_key
 from talkcue.live.audience.mask import MaskedStream
 from talkcue.live.audience.mask_list import terms_in
 from talkcue.live.audience.page import PageServer
@@ -42,8 +43,7 @@ _POLL_S = 0.05
 
 def run_headless(args: Namespace, event: SavedEvent, log: EventLog | None) -> int:
     """Caption one talk, until its file ends or the user interrupts, and return the exit status."""
-    if args.page or args.room or args.event is not None:
-        event.save()
+    event.save()
     screen = Screen()
     screen.style = event.setup.look
     screen.set_mask(terms_in(event.setup.masked))
@@ -53,7 +53,8 @@ def run_headless(args: Namespace, event: SavedEvent, log: EventLog | None) -> in
         stack.callback(backend.process.close)
         if args.page or args.room:
             port = event.setup.port if args.port is None else args.port
-            stack.enter_context(_serve_page(screen, event.setup.key, port, args.room))
+            key = stack.enter_context(one_off_key(port)) if args.event is None else event.setup.key
+            stack.enter_context(_serve_page(screen, key, port, args.room))
         talk = _HeadlessTalk(backend, screen, event, log, has_captions=not args.no_captions)
         inputs = tuple(dict.fromkeys(args.microphone or [DEFAULT_INPUT]))
         succeeded = talk.run(path, args.input, inputs, takes_commands=args.commands)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from talkcue import languages
 from talkcue.document.model import Settings
@@ -17,6 +18,8 @@ MAX_TERM_LENGTH = 200  # characters
 SOUNDS_SEPARATOR = " / "
 NOTES_SEPARATOR = " · "
 ANY_LANGUAGE = ""
+
+_Part = TypeVar("_Part")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +70,23 @@ class Glossary:
     def merged_with(self, later: "Glossary") -> "Glossary":
         """Return a glossary of the terms in both. Where they translate a term differently, `later` wins."""
         return Glossary.from_entries([*self.entries(), *later.entries()])
+
+    def with_changes(self, before: "Glossary", after: "Glossary") -> "Glossary":
+        """Return this glossary without what `after` has lost since `before`, and with what it has gained."""
+
+        def changed(own: Sequence[_Part], old: Sequence[_Part], new: Sequence[_Part]) -> tuple[_Part, ...]:
+            lost, gained = set(old) - set(new), set(new) - set(old)
+            return (*(each for each in own if each not in lost), *(each for each in new if each in gained))
+
+        merged = Glossary(
+            changed(self.terms, before.terms, after.terms),
+            changed(self.sounds, before.sounds, after.sounds),
+            changed(self.renderings, before.renderings, after.renderings),
+        )
+        notes = changed(self.notes, before.notes, after.notes)
+        return Glossary.from_entries(
+            [*merged.entries(), *(GlossaryEntry(each.term, note=each.text) for each in notes)]
+        )
 
     def check(self, name: str) -> None:
         """Raise TalkcueError if it passes the limits. `name` begins the message."""

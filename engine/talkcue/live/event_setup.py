@@ -1,11 +1,13 @@
 """What an event keeps from talk to talk and from day to day, in a file that only its owner can read."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from filelock import FileLock
 
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
@@ -15,11 +17,13 @@ from talkcue.i18n import _
 from talkcue.limits import MAX_TEXT_BYTES
 from talkcue.live.audience.page import PORT, new_key
 from talkcue.live.audience.screen import ScreenStyle
-from talkcue.system.paths import data_dir, live_event_file, live_events_dir
+from talkcue.system.paths import live_event_file, live_events_dir
+from talkcue.system.privacy import make_private
 
 UNNAMED = ""  # the event of someone who has named none
 _VERSION = 1
 _MAX_NAME_LENGTH = 80  # characters
+_PATIENCE_S = 2  # with another room that is saving
 
 _Stored = TypeVar("_Stored")
 
@@ -53,24 +57,24 @@ class _Heading:
 class SavedEvent:
     """The event of that name, which is new if there is none. Raises TalkcueError if its file is damaged."""
 
-    def __init__(self, name: str = UNNAMED, path: Path | None = None) -> None:
+    def __init__(self, name: str = UNNAMED) -> None:
         self.name = " ".join(name.split())
         if len(self.name) > _MAX_NAME_LENGTH or not self.name.isprintable():
             message = _("An event's name has at most {limit} characters, all of them visible.")
             raise TalkcueError(message.format(limit=_MAX_NAME_LENGTH))
         self.problem: str | None = None  # why the last changes could not be saved
-        self._path = path or live_event_file(self.name)
-        self._unsaved: dict[str, Any] = {}
-        self.is_new = not exists(self._path)
-        self.setup = EventSetup() if self.is_new else _read_setup(self._path)
-        if not self.is_new:
-            self.name = _read(self._path, _Heading).name
+        self.is_new = True
+        self.setup = EventSetup()
+        self._path = live_event_file(self.name)
+        self._unsaved: set[str] = set()  # the names of fields
+        self._load()
+        self._saved = self.setup  # as this room had it then, without what others have added to the file
 
     def change(self, **fields: Any) -> None:
         """Change fields of `setup`. They are written by the next `save`."""
         changed = {name: value for name, value in fields.items() if value != getattr(self.setup, name)}
         self.setup = replace(self.setup, **changed)
-        self._unsaved |= changed
+        self._unsaved.update(changed)
 
     def save(self) -> None:
         """Write what has changed, and leave the rest as it is, since another room may share the event.
@@ -80,13 +84,11 @@ class SavedEvent:
         if not (self._unsaved or self.is_new):
             return
         try:
-            content = {"format": _VERSION, "name": self.name, **msgspec.to_builtins(self._to_store())}
-            with replacing(self._path) as aside:
-                aside.write_bytes(msgspec.json.format(msgspec.json.encode(content)))
+            self._write()
         except TalkcueError as error:
             self.problem = _("The event's setup is not saved. {cause}").format(cause=error)
         else:
-            self.problem, self.is_new, self._unsaved = None, False, {}
+            self.problem, self.is_new, self._unsaved, self._saved = None, False, set(), self.setup
 
     def remove(self) -> None:
         """Delete the event's file, or set `problem`."""
@@ -95,24 +97,49 @@ class SavedEvent:
         except OSError as error:
             self.problem = str(unwritable(self._path, error))
         else:
-            self.problem, self.is_new, self._unsaved = None, False, {}
+            self.problem, self.is_new, self._unsaved = None, False, set()
+
+    def _load(self) -> None:
+        if exists(self._path):
+            self.is_new, self.setup = False, _read_setup(self._path)
+            self.name = _read(self._path, _Heading).name
+
+    def _write(self) -> None:
+        try:
+            with FileLock(make_private(self._path.with_name("saving.lock")), _PATIENCE_S):
+                content = {"format": _VERSION, "name": self.name, **msgspec.to_builtins(self._to_store())}
+                with replacing(self._path) as aside:
+                    aside.write_bytes(msgspec.json.format(msgspec.json.encode(content)))
+        except OSError as error:
+            raise unwritable(self._path, error) from error
 
     def _to_store(self) -> EventSetup:
-        return replace(_read_setup(self._path), **self._unsaved) if exists(self._path) else self.setup
+        """Return the file's setup with this room's changes. Another room may have made others."""
+        if not exists(self._path):
+            return self.setup
+        stored, before, now = _read_setup(self._path), self._saved, self.setup
+        changes = {name: getattr(now, name) for name in self._unsaved}
+        if "glossary" in changes and stored.glossary != before.glossary:
+            changes["glossary"] = stored.glossary.with_changes(before.glossary, now.glossary)
+        if "masked" in changes and stored.masked != before.masked:
+            changes["masked"] = _with_changed_lines(stored.masked, before.masked, now.masked)
+        return replace(stored, **changes)
 
 
 class OneOffEvent(SavedEvent):
-    """For a talk that belongs to no event. It keeps only its address, so that readers outlast a restart.
+    """For a talk that belongs to no event. It starts with nothing, and keeps nothing."""
 
-    The application's housekeeping removes that after a day without a save.
-    """
+    def _load(self) -> None:
+        """Read no file."""
 
-    def __init__(self) -> None:
-        super().__init__(path=data_dir() / "page" / "address.json")
-        self.is_new = True  # so that it is saved, even with no change
+    def save(self) -> None:
+        """Write no file."""
 
-    def _to_store(self) -> EventSetup:
-        return EventSetup(key=self.setup.key)
+
+def _with_changed_lines(text: str, before: str, after: str) -> str:
+    """Return the text with the same change of lines. One that two rooms have added stands twice."""
+    own, old, new = (Counter(each.splitlines()) for each in (text, before, after))
+    return "\n".join((own - (old - new) + (new - old)).elements())
 
 
 def event_names() -> list[str]:

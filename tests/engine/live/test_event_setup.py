@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -28,6 +29,40 @@ def test_two_rooms_keep_each_others_changes():
     one.save()
     other.save()
     assert (SavedEvent().setup.masked, SavedEvent().setup.port) == ("darn", 9000)
+
+
+def test_two_rooms_keep_each_others_terms_and_masked_words():
+    def glossary(*entries):
+        return Glossary.from_entries(entries)
+
+    kala, kaldi = GlossaryEntry("Kala"), GlossaryEntry("Kaldi", note="toolkit")
+    first = SavedEvent()
+    first.change(glossary=glossary(kala, GlossaryEntry("Gone", ("Gorn",))), masked="old\nheck")
+    first.save()
+    one, other = SavedEvent(), SavedEvent()
+    for room, changes in (
+        (one, {"masked": "heck\ndarn", "glossary": glossary(GlossaryEntry("Kala", ("Kalla",)))}),
+        (other, {"masked": "old\nheck\ndarn", "glossary": other.setup.glossary.merged_with(glossary(kaldi))}),
+        (other, {"masked": "old\nheck\ndarnel"}),  # typed on, which must not take the first room's word
+        (one, {"glossary": glossary(GlossaryEntry("Kala", ("Kalla",), {"ru": "Кала"}))}),
+    ):
+        room.change(**changes)
+        room.save()
+    stored = SavedEvent().setup
+    assert stored.masked == "heck\ndarn\ndarnel"
+    assert stored.glossary.entries() == [GlossaryEntry("Kala", ("Kalla",), {"ru": "Кала"}), kaldi]
+
+
+def test_rooms_that_save_at_the_same_moment_lose_nothing():
+    def add_words(name):
+        room = SavedEvent()
+        for number in range(10):
+            room.change(masked=f"{room.setup.masked}\n{name}{number}")
+            room.save()
+
+    with ThreadPoolExecutor() as rooms:
+        list(rooms.map(add_words, "abc"))
+    assert len(set(SavedEvent().setup.masked.split())) == 30
 
 
 def test_a_damaged_file_is_named_and_never_replaced():
