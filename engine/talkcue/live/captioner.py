@@ -28,6 +28,7 @@ from talkcue_resources import sample_talk
 
 _FINISHED_WORDS_KEPT = 3 * CONTEXT_WORDS  # some are hidden, and some may not be committed yet
 _RESPELT_MS = 2000  # before the last commit, from where a draft is searched for terms
+_SAMPLE_GREETING = (0, 1500)  # when it is said, in ms
 
 
 class Captioner:
@@ -92,7 +93,7 @@ class Captioner:
     def _respelt(self, draft: list[Word]) -> list[Word]:
         """Put the glossary's terms into the end of a draft. The rest is on the screen already."""
         old = sum((word.end_ms or 0) < self._committed_ms - _RESPELT_MS for word in draft)
-        return [*draft[:old], *self._respeller.respell([draft[old:]], self._decoder, Job())[0]]
+        return [*draft[:old], *self._respeller.respell([draft[old:]], self._decoder, Job(), is_draft=True)[0]]
 
 
 def _respeller_for(settings: Settings) -> Respeller:
@@ -152,11 +153,14 @@ class LiveRecogniser:
         request = DecodingRequest(settings.language, settings.glossary, is_respelt_later=True)
         open_stream = streaming.stream_opener(request, job)
         if self._prepared is None:
-            _warm_up(Captioner(open_stream(0), settings, 0))
+            _warm_up(open_stream(0), settings)
         return open_stream
 
 
-def _warm_up(captioner: Captioner) -> None:
+def _warm_up(stream: StreamingDecoder, settings: Settings) -> None:
     """Caption a little speech, so that the first real words wait for no compiler and no disk."""
+    captioner = Captioner(stream, settings, 0)
     for samples in np.array_split(next(speech_channel(sample_talk())), 2):
         captioner.recognise(samples, then_stop=False)
+    if window := stream.window_around(_SAMPLE_GREETING):
+        window.scores(_SAMPLE_GREETING, "", ["Good evening"])

@@ -38,7 +38,13 @@ class SilentBackend:
             return []
 
         return lambda start_ms: SimpleNamespace(
-            accept=accept, voice=no_voice, tentative=[], speech=[], decoded_ms=start_ms, settled_ms=start_ms
+            accept=accept,
+            window_around=lambda span: None,
+            voice=no_voice,
+            tentative=[],
+            speech=[],
+            decoded_ms=start_ms,
+            settled_ms=start_ms,
         )
 
 

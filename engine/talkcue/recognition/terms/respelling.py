@@ -10,7 +10,7 @@ from talkcue.job import Job
 from talkcue.recognition.backends.protocol import EncodedAudio
 from talkcue.recognition.terms.expected import ExpectedTerm
 from talkcue.recognition.terms.rescoring import choose_spots
-from talkcue.recognition.terms.spots import TermSpot, span_of
+from talkcue.recognition.terms.spots import MIN_OFFERED, TermSpot, span_of
 from talkcue.recognition.terms.spotting import TermSpotter
 from talkcue.text.normalise import letters_and_digits
 from talkcue.text.time_sharing import share_time
@@ -27,12 +27,23 @@ class Respeller:
         self._spotter = TermSpotter(terms, language) if terms else None
 
     def respell(
-        self, sentences: Sequence[list[Word]], scorer: EncodedAudio | None, job: Job
+        self,
+        sentences: Sequence[list[Word]],
+        scorer: EncodedAudio | None,
+        job: Job,
+        *,
+        is_draft: bool = False,
     ) -> list[list[Word]]:
-        """Return the sentences with the terms put in or offered. `scorer` has recorded their windows."""
+        """Return the sentences with the terms put in or offered. `scorer` has recorded their windows.
+
+        A draft cannot wait, so only the spots that the spelling alone would offer are scored in it.
+        """
         if not (self._spotter and sentences):
             return list(sentences)
-        spots = {spot.words[0].id: spot for spot in choose_spots(self._spotter.find(sentences), scorer, job)}
+        found = list(self._spotter.find(sentences))
+        if is_draft:
+            found = [spot for spot in found if spot.with_usual_loss().probability >= MIN_OFFERED]
+        spots = {spot.words[0].id: spot for spot in choose_spots(found, scorer, job)}
         return [self._respell_sentence(sentence, spots) for sentence in sentences]
 
     def _respell_sentence(self, sentence: Sequence[Word], spots: Mapping[int, TermSpot]) -> list[Word]:

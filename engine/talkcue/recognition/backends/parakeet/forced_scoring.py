@@ -29,12 +29,15 @@ from talkcue.media.audio import STEP, STEP_MS, AudioSource
 from talkcue.media.reader import AudioReader
 from talkcue.media.windows import Window
 from talkcue.search.forced_alignment import ForcedAligner
+from talkcue.text.normalise import letters_and_digits
 
 _AROUND_MS = 6000  # encoded on each side of a span whose frames are made again
 _LONGEST_MS = 30_000
 _EARLY_FRAMES = 3  # searched before a span, since a token may come before its word's start
 _STREAM_WINDOWS = 8  # with the next, enough for a sentence of a minute
 _STREAM_STRIDE_MS = 7000  # between the ends of those that are kept, which is half of a window
+_EDGE_STEPS = 10  # words that are this near a window's edge are scored again once they are not
+_MOST_KNOWN_SCORES = 1000
 
 # For each window's key in the cache: the first step that it kept, and then the differences between steps.
 WindowIndex = dict[str, list[int]]
@@ -89,21 +92,43 @@ class _OpenWindow:
             return None
 
 
+@dataclass(frozen=True, slots=True)
+class _RememberingWindow:
+    """An `EncodedWindow` for a stream, which asks about the same words at each step until they settle."""
+
+    opened: _OpenWindow
+    known_scores: dict[object, Sequence[float] | None]
+
+    def surrounds(self, span: TimeSpan) -> bool:
+        return self.opened.surrounds(span)
+
+    def scores(self, span: TimeSpan, history: str, texts: Sequence[str]) -> Sequence[float] | None:
+        is_at_edge = self.opened.window.margin(span) < _EDGE_STEPS
+        question = span[0] // 1000, is_at_edge, *map(letters_and_digits, (history, *texts))
+        if question not in self.known_scores:
+            self.known_scores[question] = self.opened.scores(span, history, texts)
+        return self.known_scores[question]
+
+
 class StreamWindows:
     """An `EncodedAudio`: a stream's latest window, and enough earlier ones to cover its last sentence."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._windows = deque[_KnownWindow](maxlen=_STREAM_WINDOWS)
+        self._known_scores: dict[object, Sequence[float] | None] = {}
 
     def record(self, kept: NDArray[np.int64], open_scorer: Callable[[], Scorer]) -> None:
         windows = self._windows
         if len(windows) > 1 and (kept[-1] - windows[-2].kept[-1]) * STEP_MS < _STREAM_STRIDE_MS:
             windows.pop()
         windows.append(_KnownWindow(kept, open_scorer))
+        if len(self._known_scores) > _MOST_KNOWN_SCORES:
+            self._known_scores.clear()
 
-    def window_around(self, span: TimeSpan) -> _OpenWindow | None:
-        return _open_around(span, reversed(self._windows), self._vocabulary, None)
+    def window_around(self, span: TimeSpan) -> _RememberingWindow | None:
+        opened = _open_around(span, reversed(self._windows), self._vocabulary, None)
+        return _RememberingWindow(opened, self._known_scores) if opened else None
 
 
 class ParakeetForcedScorer:
