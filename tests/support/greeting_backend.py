@@ -18,7 +18,7 @@ class GreetingBackend:
     frame_ms = STEP_MS
     calibration = Calibration(intercept=0.0, weights=(4.0,))
     options = DecodingOptions()
-    follows_topic = tags_languages = False
+    tags_languages = False
     streaming = forced_scoring = ensemble = voice_encoding = None
     language_identification = speech_translation = None
 

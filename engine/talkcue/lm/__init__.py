@@ -1,1 +1,1 @@
-"""N-gram language models: their text, estimation, files, interpolation, and adaptation to a topic."""
+"""N-gram language models: their text, estimation, files and interpolation, and the terms in a text."""

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from talkcue.document.terms import ContextFile
-from talkcue.lm.model import SentenceWords
-from talkcue.lm.topic import context_sentences
+from talkcue.lm import arpa
+from talkcue.lm.model import END, START, UNKNOWN, SentenceWords, words_in
 from talkcue.text.word_frequencies import WordFrequencies
 
 _NAME_SHARE = 2e-6  # of general text, under which a word with a capital is a name
@@ -20,7 +20,7 @@ def extract_terms(context: Sequence[ContextFile], general: WordFrequencies) -> l
 
     In a language with no word list, only capitals can tell a term.
     """
-    sentences = context_sentences(context)
+    sentences = _sentences(context)
     terms = {word: form for word, form in _true_cases(sentences).items() if _is_term(word, form, general)}
 
     def is_name(form: str) -> bool:
@@ -29,6 +29,20 @@ def extract_terms(context: Sequence[ContextFile], general: WordFrequencies) -> l
     pairs = (pair for words in sentences for pair in itertools.pairwise(words[1:]))
     full_names = (f"{first} {second}" for first, second in pairs if is_name(first) and is_name(second))
     return list(dict.fromkeys([*terms.values(), *full_names]))
+
+
+def _sentences(context: Sequence[ContextFile]) -> list[list[str]]:
+    """Return the files' sentences in their own case. Each comes once, since slides repeat their titles."""
+    lines = dict.fromkeys(line for file in context for line in _lines(file))
+    return [words for words in map(words_in, lines) if words]
+
+
+def _lines(file: ContextFile) -> list[str]:
+    """Return a document's sentences, or each word that an n-gram model knows."""
+    if not file.name.lower().endswith(arpa.SUFFIX):
+        return file.text.split("\n")
+    vocabulary = arpa.parse_arpa(file.text, file.name).vocabulary()
+    return [word for word in vocabulary if word not in (START, END, UNKNOWN)]
 
 
 def _true_cases(sentences: Sequence[SentenceWords]) -> dict[str, str]:

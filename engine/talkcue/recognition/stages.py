@@ -1,7 +1,7 @@
 """The chain of stages from a recording to cues. Each is a generator, so cues come while audio is still read.
 
 recognise           decode_recording -> code-switch check -> format -> terms -> house style -> cues
-decode_recording    topic pass, if there is context -> decode_audio, or several of them and a vote
+decode_recording    decode_audio, or several of them and a vote
 decode_audio        audio -> speech windows -> the back end's decoder, and again in gaps -> stitch
 
 A project's settings are taken apart here, so that each stage is given only what it needs.
@@ -19,7 +19,6 @@ from talkcue.document.model import Cue, Gap, Recognised, Settings
 from talkcue.glossary.model import Glossary
 from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.lm.topic import Topic
 from talkcue.media.audio import STEP, STEP_MS, AudioSource
 from talkcue.media.reader import AudioReader, read_audio
 from talkcue.media.windows import Window
@@ -43,12 +42,8 @@ from talkcue.recognition.sounds import LevelTrack
 from talkcue.recognition.terms.context_files import with_context_text
 from talkcue.recognition.terms.expected import expected_terms
 from talkcue.recognition.terms.respelling import Respeller
-from talkcue.recognition.terms.topic_pass import first_pass_topic
 from talkcue.subtitles.rules import rules_or_default
 from talkcue.text.house_style import in_house_style
-
-# Returns the topic that fits a first pass's chunks, given the start and end of the part that they are of.
-TopicFinder = Callable[[Iterable[RecognisedChunk], int, int | None, Job], Topic | None]
 
 
 class RecognitionStep(NamedTuple):
@@ -61,11 +56,10 @@ class RecognitionStep(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class DecodingPlan:
-    """What to decode, and with which further passes and systems. With none, it is one plain pass."""
+    """What to decode, and with which further systems. With none, it is one plain pass."""
 
     source: AudioSource
     request: DecodingRequest
-    find_topic: TopicFinder | None = None
     ensemble: Ensemble | None = None
     scorer: ForcedScorer | None = None  # is shown the windows as they are encoded
     on_voices: VoicesCallback | None = None
@@ -155,14 +149,11 @@ def decode_recording(
 def _decode_passes(
     backend: SpeechBackend, plan: DecodingPlan, start_ms: int, end_ms: int | None, job: Job
 ) -> Generator[RecognisedChunk]:
-    """Find the topic in a first pass, if that is planned, and then yield the words of the last pass."""
+    """Yield the words of the one decoder, or those on which the ensemble's systems agree."""
     first_step = -(-start_ms // STEP_MS)
     decode = partial(_decode_span, plan, first_step, end_ms, job)
     on_encoded = plan.scorer.record if plan.scorer else None
     request = replace(plan.request, on_encoded=on_encoded, on_voices=plan.on_voices)
-    if plan.find_topic:
-        with closing(decode(backend.decoder(DecodingRequest(request.language), job))) as chunks:
-            request = replace(request, topic=plan.find_topic(chunks, start_ms, end_ms, job))
     if plan.ensemble:
         systems = plan.ensemble.systems(request, job)
         yield from decode_with_ensemble(systems, decode, first_step * STEP_MS, request.language)
@@ -198,9 +189,6 @@ def _plan(
     """
     language = languages.name(settings.language)
     wants_best = settings.quality == "best"
-    if settings.context and not backend.follows_topic:
-        message = _("Context files do not guide the recognition of {language}; a glossary does.")
-        job.notice(message.format(language=language))
     if wants_best and not backend.ensemble:
         message = _("There is one model for {language}, so best quality is the same as fast.")
         job.notice(message.format(language=language))
@@ -208,9 +196,6 @@ def _plan(
     plan = DecodingPlan(AudioSource.of(settings), request, scorer=scorer)
     if script:
         return plan
-    if settings.context and backend.follows_topic:
-        find_topic = partial(first_pass_topic, settings.context, settings.language, plan.source.path)
-        plan = replace(plan, find_topic=find_topic)
     return replace(plan, ensemble=backend.ensemble if wants_best else None)
 
 

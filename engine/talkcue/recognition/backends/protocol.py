@@ -13,7 +13,6 @@ from talkcue.acoustic.device import Device
 from talkcue.acoustic.scorer import Floats, Scorer
 from talkcue.document.model import TimeSpan
 from talkcue.job import Job
-from talkcue.lm.topic import Topic
 from talkcue.media.audio import AudioSource, Samples
 from talkcue.media.windows import Window, WindowOptions
 from talkcue.recognition.confidence import Calibration
@@ -32,7 +31,6 @@ class DecodingRequest:
     language: str  # empty for any that the model knows
     glossary: Sequence[str] = ()
     script: Sequence[str] = ()  # phrases that are known to be said
-    topic: Topic | None = None
     is_respelt_later: bool = False  # the glossary's terms will also be looked for in the result
     on_encoded: EncodedCallback | None = None  # a `ForcedScorer.record`
     on_voices: VoicesCallback | None = None  # is called only by a back end with `voice_encoding`
@@ -208,10 +206,6 @@ class SpeechBackend(Protocol):
     @property
     def device(self) -> Device:
         """Where it runs. After a GPU's failure, a new `decoder` runs on the CPU."""
-
-    @property
-    def follows_topic(self) -> bool:
-        """Whether it uses `DecodingRequest.topic`, which costs a first pass over the recording."""
 
     @property
     def tags_languages(self) -> bool:

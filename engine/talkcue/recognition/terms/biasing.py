@@ -1,16 +1,12 @@
-"""The graphs that steer the search: to the language's tokens, and towards a glossary, a script or a topic."""
+"""The graphs that steer the search: to the language's tokens, and towards a glossary or a script."""
 
 import math
 from collections.abc import Sequence
-from functools import partial
 
 from talkcue.acoustic.parakeet.vocabulary import Vocabulary
 from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.lm.model import END, START, UNKNOWN
-from talkcue.lm.topic import EVERYDAY_SHARE, Topic
-from talkcue.search.graph import ComposedGraph, Graph, Graphs, Tokens, flatten, token_filter
-from talkcue.search.ngram_graph import ngram_graph
+from talkcue.search.graph import Graphs, Tokens, flatten, token_filter
 from talkcue.search.phrase_graph import phrase_graph
 from talkcue.text.normalise import canonical_form, capitalise
 
@@ -18,7 +14,6 @@ from talkcue.text.normalise import canonical_form, capitalise
 _BONUS_PER_LETTER, _MAX_BONUS = 0.8, 8.0
 _SHORT_GLOSSARY = 20  # terms; in a longer one each is less likely to be said, and earns less
 _LONG_GLOSSARY = 100
-_TOPIC_SCALE = 0.3  # the n-gram model's weight, where the acoustic model's is 1
 _MAX_TERMS_IN_NOTICE = 3
 
 
@@ -29,7 +24,6 @@ def graphs_for(
     job: Job,
     *,
     script: Sequence[str] = (),
-    topic: Topic | None = None,
     is_respelt_later: bool = False,
 ) -> Graphs:
     """Return the graphs to search with, and tell the user of glossary terms that the model cannot spell.
@@ -53,11 +47,9 @@ def graphs_for(
     for phrase in script:
         favour(phrase, _spellings(vocabulary, phrase), 0.0)
 
-    graphs: list[Graph | ComposedGraph] = [token_filter(vocabulary.allowed(language))]
+    graphs = [token_filter(vocabulary.allowed(language))]
     if bonuses:
         graphs.append(phrase_graph(bonuses, vocabulary.continuations()))
-    if topic:
-        graphs.append(_topic_graph(vocabulary, topic))
     return flatten(graphs)
 
 
@@ -73,18 +65,3 @@ def _report_unspellable(terms: Sequence[str], job: Job) -> None:
         if len(terms) > _MAX_TERMS_IN_NOTICE:
             named += ", …"
         job.notice(_("The speech model cannot spell these glossary terms: {terms}").format(terms=named))
-
-
-def _topic_graph(vocabulary: Vocabulary, topic: Topic) -> ComposedGraph:
-    """Return the graph in which a word earns what the topic adds to its log probability.
-
-    The transducer knows the language at large already. Everyday words earn nothing: any text makes some of
-    them likelier by chance.
-    """
-    weights = {}
-    for ngram, log_probability in topic.model.probabilities.items():
-        background = topic.background.score(ngram[-1:])
-        is_topical = background < log_probability and background < math.log10(EVERYDAY_SHARE)
-        if is_topical and {START, END, UNKNOWN}.isdisjoint(ngram):
-            weights[ngram] = _TOPIC_SCALE * math.log(10) * (log_probability - background)
-    return ngram_graph(weights, partial(_spellings, vocabulary), vocabulary.pieces)

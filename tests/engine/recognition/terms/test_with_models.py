@@ -13,7 +13,6 @@ from talkcue.editing.words import mark_reviewed
 from talkcue.job import Job
 from talkcue.media.audio import RATE
 from talkcue.pipeline import Engine
-from talkcue.recognition import stages
 from talkcue.review.name_list import offers, settle_entry
 from talkcue.text.words import words_from
 
@@ -58,17 +57,6 @@ def test_the_names_in_the_context_are_offered(engine, plain, no_encoder):
     document = engine.subtitle(replace(plain.settings, context=(SLIDES,)), Job())
     texts = (each.text for word in document.cues("en")[0].words for each in (word, *word.alternatives))
     assert any("Goeze," in text for text in texts)
-
-
-def test_the_topic_of_the_context_steers_the_search(engine, plain, no_encoder, monkeypatch):
-    """Term spotting is off, so only the second pass can write the slides' "Johan" for "Johann".
-
-    It does so at half the topic's weight too.
-    """
-    monkeypatch.setattr(stages, "expected_terms", lambda *args: [])
-    slides = ContextFile("slides.pdf", "A German pastor Johan Goeze described it.")
-    document = engine.subtitle(replace(plain.settings, context=(slides,)), Job())
-    assert "pastor, Johan " in said(document)
 
 
 def test_a_correction_is_suggested_only_where_nobody_has_looked(engine, plain, no_encoder):

@@ -35,7 +35,6 @@ class ParakeetBackend:
 
     frame_ms = FRAME_MS
     calibration = CALIBRATION
-    follows_topic = True
     tags_languages = False
     language_identification = None
     speech_translation = None
@@ -102,7 +101,6 @@ class ParakeetBackend:
             request.glossary,
             job,
             script=request.script,
-            topic=request.topic,
             is_respelt_later=request.is_respelt_later,
         )
         return LatticeDecoder(
