@@ -24,7 +24,10 @@ _LONG_PAUSE_MS = 1500  # which counts as the end of a sentence
 # The distances that start a line. A needless line between sentences costs a reader little.
 _BETWEEN_SENTENCES = 0.07
 _AT_A_PAUSE = 0.3
-_IN_A_MONOLOGUE = 0.05  # more, since a change grows less likely as a turn goes on
+_IN_A_MONOLOGUE = 0.2  # more, at most, since a lone speaker's odd sentence is likelier than another speaker
+
+_CONVERSATION_SHARE = 0.4  # of sentences that start a line, from which a talk is nothing like a monologue
+_SHARE_SENTENCES = 20  # over which that share is averaged
 
 
 class _Stretch(NamedTuple):
@@ -44,6 +47,7 @@ class SpeakerChanges:
         self._last_word: Word | None = None
         self._variances: Floats | float = 0.0  # of a frame, within one speaker's speech
         self._heard_count = 0
+        self._line_share = _CONVERSATION_SHARE / 2  # of the recent sentences, those that started a line
 
     def marked(self, committed: Sequence[Word]) -> list[Word]:
         """Return the next words, with a line break as the spacing of any that begins another's turn."""
@@ -51,7 +55,7 @@ class SpeakerChanges:
         for word in committed:
             start_ms = word.start_ms or 0
             end_ms = max(word.end_ms or 0, start_ms + _SHORTEST_WORD_MS)
-            is_change = self._is_change(start_ms, end_ms)
+            is_change = self._judge_change(start_ms, end_ms)
             if is_change:
                 self._turn.clear()
             self._add_to_turn(self._voice(start_ms, end_ms))
@@ -59,16 +63,21 @@ class SpeakerChanges:
             words.append(replace(word, spacing="\n") if is_change else word)
         return words
 
-    def _is_change(self, start_ms: int, end_ms: int) -> bool:
+    def _judge_change(self, start_ms: int, end_ms: int) -> bool:
+        """Return whether the word at these times begins a turn, and keep count of how often one does."""
         if self._last_word is None or not self._turn or self._heard_count < _FEWEST_WORDS:
             return False
         mark, pause_ms = mark_of(self._last_word.text), start_ms - (self._last_word.end_ms or 0)
         if mark is Mark.NONE and pause_ms < _PAUSE_MS:
             return False
         frames = self._voice(start_ms, end_ms + _AHEAD_MS)
-        least = _BETWEEN_SENTENCES if mark.ends_sentence or pause_ms >= _LONG_PAUSE_MS else _AT_A_PAUSE
-        least += _IN_A_MONOLOGUE * len(self._turn) / _TURN_WORDS
-        return bool(frames.size) and self._distance_from_turn(frames) > least
+        starts_sentence = mark.ends_sentence or pause_ms >= _LONG_PAUSE_MS
+        least = _BETWEEN_SENTENCES if starts_sentence else _AT_A_PAUSE
+        least += _IN_A_MONOLOGUE * max(1 - self._line_share / _CONVERSATION_SHARE, 0)
+        is_change = bool(frames.size) and self._distance_from_turn(frames) > least
+        if starts_sentence:
+            self._line_share += (is_change - self._line_share) / _SHARE_SENTENCES
+        return is_change
 
     def _distance_from_turn(self, frames: Floats) -> float:
         """Return how far the frames' voice is from the present speaker's, beyond what chance explains."""

@@ -6,12 +6,14 @@ from talkcue.live.speaker_changes import SpeakerChanges
 
 WORD_MS, FRAME_MS, CHANNELS = 400, 80, 256
 OPENING = "We make soft bears for children, and sell them."
+SIMILAR = 2  # a voice that is close to speaker 0's
 
 
 def marked(*turns):
     """Each turn is a speaker's number and a text. A frame is the speaker's own vector plus louder noise."""
     random = np.random.default_rng(0)
     voices = random.normal(0, 0.6, (3, CHANNELS))
+    voices[SIMILAR] = voices[0] + random.normal(0, 0.42, CHANNELS)
     said = [(speaker, word) for speaker, text in turns for word in text.split()]
     frames = np.repeat(voices[[speaker for speaker, _ in said]], WORD_MS // FRAME_MS, axis=0)
     frames += random.normal(0, 1, frames.shape)
@@ -33,6 +35,17 @@ def test_each_change_of_speaker_starts_a_line():
 
 def test_one_speaker_is_not_chopped_up():
     assert len(lines(*[(0, OPENING)] * 30)) == 1
+
+
+def test_a_slightly_different_voice_starts_a_line_in_a_conversation_but_not_in_a_monologue():
+    conversation, monologue = [(1, OPENING), (0, OPENING)] * 10, [(0, OPENING)] * 20
+    aside = "Where was I going with that?"
+    assert lines(*conversation, (SIMILAR, aside))[-1] == aside
+    assert len(lines(*monologue, (SIMILAR, aside))) == 1
+
+
+def test_a_question_after_a_long_monologue_starts_a_line():
+    assert lines(*[(0, OPENING)] * 100, (1, "Who buys them then?"))[1:] == ["Who buys them then?"]
 
 
 def test_a_phrase_stays_whole_whatever_the_voice_does():
