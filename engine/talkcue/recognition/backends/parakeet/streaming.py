@@ -35,8 +35,8 @@ _WORDLESS_FRAMES = 25  # after which the search stops going over frozen audio th
 class StreamingOptions:
     """How much context a stream keeps. The defaults suit frames of 80 ms. Steps are 32 ms long."""
 
-    left_frames: int = 150  # kept once frozen; they cost only attention
-    right_frames: int = 22  # encoded again each time, which is nearly all of the cost
+    left_frames: int = 250  # kept once frozen; they cost only attention
+    right_frames: int = 28  # encoded again each time, which is nearly all of the cost
     wordless_right_frames: int = 75  # the same while they give no word; the model can miss a whole phrase
     after_speech_steps: int = 10  # kept: more than for files, since the next word is unknown
     restart_steps: int = 190  # of silence, after which every word is settled and decoding starts afresh
@@ -103,9 +103,9 @@ class ParakeetStream:
     def flush(self) -> list[WordHypothesis]:
         settled, self.tentative = self.tentative, []
         self._last_settled = settled[-1:] or self._last_settled
-        self._restart_search()
         kept = self._window.kept
-        if len(kept):
+        if len(kept):  # otherwise nothing has been searched since the last restart, as in a long silence
+            self._restart_search()
             self._window = replace(self._window, start=int(kept[-1]) + 1)
         self._keep_only(kept[:0])
         return settled
