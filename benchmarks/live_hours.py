@@ -1,6 +1,7 @@
 """Whether live captions grow slower or larger in two hours of talk, played as fast as they are taken.
 
-The real model takes about an hour on two cores. --stand-in runs all but its weights, in a few minutes.
+With the real model, that takes about half an hour on one core at --step 5000, and two hours at --step 480.
+--stand-in runs all but its weights, in a few minutes.
 Beside each step a fixed sum is timed, whose drift is the machine's and not Talkcue's.
 """
 
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -130,7 +132,8 @@ def main() -> None:
         sound = np.concatenate([sound, *itertools.islice(heard, 20)])
 
     backend, settings = TimedBackend(), Settings("en", tuple(filter(None, args.to.split(","))))
-    session = LiveSession(backend, Screen(), RATE, Job(on_notice=print), lambda event: None)
+    print_once = cache(print)  # long steps are always late
+    session = LiveSession(backend, Screen(), RATE, Job(on_notice=print_once), lambda event: None)
     session.also_wanted = settings.targets
     with tempfile.TemporaryDirectory() as scratch:
         session.start(Path(scratch, "long.wav"), settings)
