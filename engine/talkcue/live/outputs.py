@@ -132,10 +132,12 @@ class TalkOutputs:
 
         So does the unread one that is furthest behind, so that little is left for the end of the talk.
         """
-        unread = [language for language in self._untranslated if language not in being_read]
+        now = time.monotonic()
+        due = [code for code, at in self._translation_resumes_at.items() if now >= at and self._has_due(code)]
+        unread = [language for language in due if language not in being_read]
         unread.sort(key=lambda language: len(self._untranslated[language]))
         for language in [*being_read, *unread[-1:]]:
-            if self._has_due(language) and time.monotonic() >= self._translation_resumes_at[language]:
+            if language in due:
                 self._try_to_translate(language, _PASSAGES_IN_TALK, backend)
 
     def finish(self, backend: LiveBackend) -> FinishedEvent:

@@ -1,7 +1,9 @@
 """One language's SRT file during a talk, which keeps up with the screen in case Talkcue is killed."""
 
 import math
+import os
 import re
+import time
 from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
@@ -15,6 +17,7 @@ from talkcue.subtitles.rules import rules_for
 from talkcue.system.privacy import mode_like
 
 _RECUT_MS = 2000  # after the final cues; a provisional cue that starts later stays as it is
+_SYNC_EVERY_S = 1  # against a power cut; a slow disk could not do it for each word
 _CUE_NUMBER = re.compile(r"(?:^|(?<=\n\n))\d+(?=\n)")
 
 
@@ -35,6 +38,7 @@ class SubtitleFile:
         self._unwritten = b""  # final cues, which stay here for as long as the disk refuses them
         self._final_size = 0  # in bytes
         self._provisional: list[Cue] = []
+        self._synced_at = -math.inf
 
     @property
     def provisional_words(self) -> list[Word]:
@@ -115,6 +119,9 @@ class SubtitleFile:
                 file.seek(self._final_size)
                 file.write(ending.ljust(old_size - self._final_size, b"\n"))
                 file.truncate(self._final_size + len(ending))
+                if time.monotonic() - self._synced_at > _SYNC_EVERY_S:
+                    os.fsync(file.fileno())
+                    self._synced_at = time.monotonic()
         except OSError as error:
             raise unwritable(self._path, error) from error
         self._final_size += len(self._unwritten)

@@ -114,6 +114,35 @@ def test_a_language_that_nobody_read_is_in_the_files_at_the_end(day):
         assert len(project.cues(code)) == len(read_cues(day.folder / f"talk.{code}.srt", code)) == 10
 
 
+def test_a_language_that_fails_does_not_hold_up_another_that_nobody_reads(day):
+    translate_cues = day.backend.translate_cues
+
+    def fail_for_romanian(job, document):
+        if document.settings.targets == ("ro",):
+            raise TalkcueError("No Romanian today.")
+        return translate_cues(job, document)
+
+    day.backend.translate_cues = fail_for_romanian
+    day.start(targets=("fr", "de", "ro"))
+    day.say(10)
+    until(lambda: "w9." in day.written("talk.de.srt"))
+    assert day.notices == ["No Romanian today."]
+
+
+def test_a_talk_whose_translations_are_unfinished_loses_nothing_to_the_next(day):
+    targets = ("fr", "de", "ro", "es", "it")
+    day.backend.cues_gate.hold()
+    for name, count in [("first", 10), ("second", 3)]:
+        day.start(name, targets=targets)
+        day.say(count)
+    until(lambda: "W2" in day.written("second.en.srt"))
+    day.backend.cues_gate.release()
+    for name, count in [("first", 10), ("second", 3)]:
+        project = day.project(name)
+        for code in targets:
+            assert len(project.cues(code)) == len(read_cues(day.folder / f"{name}.{code}.srt", code)) == count
+
+
 def test_neither_the_source_nor_its_subtitles_wait_for_a_translation(day):
     day.backend.translation_gate.hold()
     day.backend.cues_gate.hold()

@@ -9,6 +9,7 @@ import pytest
 
 from talkcue.document.model import Cue, Settings, Word
 from talkcue.errors import TalkcueError
+from talkcue.live import subtitle_file
 from talkcue.live.subtitle_file import SubtitleFile, project_of
 from talkcue.subtitles.reading import read_cues
 
@@ -80,6 +81,15 @@ def test_cues_that_the_disk_refused_are_written_with_the_next(file, tmp_path):
     path.rmdir()
     file.add_final(final(spoken("Two.", 2000)))
     assert text_in(path) == "One. Two."
+
+
+def test_words_are_forced_onto_the_disk_but_not_one_by_one(file, tmp_path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(text_in(tmp_path / "talk.en.srt")))
+    monkeypatch.setattr(subtitle_file, "_SYNC_EVERY_S", 3600)
+    for word in spoken("We sell bears"):
+        file.add_provisional([word])
+    assert synced == ["We"]
 
 
 @pytest.mark.slow
