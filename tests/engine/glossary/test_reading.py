@@ -406,6 +406,21 @@ def test_a_term_base(tmp_path, name, content):
     assert read(tmp_path, content, ("", "fr"), name=name) == glossary
 
 
+def test_a_term_base_with_grouped_notes_and_a_term_that_needs_no_translation(tmp_path):
+    text = """<martif><termEntry>
+      <descripGrp><descrip type="context">In a talk.</descrip><admin type="source">A book</admin></descripGrp>
+      <descrip type="Translation needed">No</descrip>
+      <langSet xml:lang="en"><note>A name.</note>
+        <tig><term>Water <hi>Bear</hi>  Inc.</term><termNote type="partOfSpeech">noun</termNote>
+          <termNote type="usageNote">In full.</termNote></tig>
+        <tig><term>WB</term><termNote type="usageStatus">Not recommended</termNote><note>Old.</note></tig>
+      </langSet></termEntry></martif>"""
+    told = []
+    glossary = read(tmp_path, text, ("en", "fr"), name="g.tbx", told=told)
+    assert list(glossary.terms) == ["Water Bear Inc."] and "1 not to be translated" in told[0]
+    assert glossary.notes == (TermNote("Water Bear Inc.", "In a talk. · A name. · In full."),)
+
+
 def test_a_term_base_reads_no_other_file(tmp_path):
     (tmp_path / "secret.txt").write_text("secret")
     entity = f'[<!ENTITY e SYSTEM "{(tmp_path / "secret.txt").as_uri()}">]>'
