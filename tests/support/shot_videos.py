@@ -5,6 +5,8 @@ from fractions import Fraction
 import av
 import numpy as np
 
+from talkcue.video.h264 import best_encoder
+
 WIDTH, HEIGHT = 96, 64
 
 
@@ -16,7 +18,7 @@ def shot(seed, length=30, speed=1):
 
 def write_video(path, frames, rate=Fraction(25), start_frame=0):
     with av.open(str(path), "w") as video:
-        stream = video.add_stream("libx264", rate, {"preset": "veryfast"}, width=WIDTH, height=HEIGHT)
+        stream = best_encoder().add_stream(video, rate, (WIDTH, HEIGHT))
         for index, pixels in enumerate(frames, start_frame):
             frame = av.VideoFrame.from_ndarray(pixels.clip(0, 255).astype(np.uint8), "rgb24")
             frame.pts = index

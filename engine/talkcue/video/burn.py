@@ -20,6 +20,7 @@ from talkcue.job import Job
 from talkcue.media.container import open_input
 from talkcue.video.conversion import PIXEL_FORMAT, FrameConverter
 from talkcue.video.dolby_vision import is_dolby_vision_only
+from talkcue.video.h264 import Encoder, best_encoder
 from talkcue.video.overlaps import Shown, without_overlaps
 from talkcue.video.pictures import frames_of, undecodable
 from talkcue.video.remux import Packet, open_remuxer
@@ -28,7 +29,6 @@ from talkcue.video.remux import Packet, open_remuxer
 Draw = Callable[[Sequence[Cue], int, int], NDArray[np.uint8]]
 
 _TIME_BASE = Fraction(1, 90_000)
-_ENCODER_OPTIONS = {"crf": "18", "preset": "veryfast"}
 _DEFAULT_FRAME_RATE = Fraction(25)
 _MAX_DELAY_MS = 50  # a cue that the next frame would show later than this gets a frame of its own
 
@@ -44,8 +44,8 @@ def burn_in(
 ) -> None:
     """Write the video with the cues drawn on its picture as a player shows it: upright, with square pixels.
 
-    HDR is tone-mapped, and the audio is copied. Raises TalkcueError if there is no text or no picture, or if
-    the picture cannot be decoded.
+    HDR is tone-mapped. The audio is copied, but an MP4 gets AAC, which every player has. Raises TalkcueError
+    if there is no text or no picture, or if the picture cannot be decoded.
     """
     if not any(cue.text for cue in cues):
         raise TalkcueError(_("There are no subtitles to put in {path}.").format(path=output))
@@ -57,12 +57,16 @@ def burn_in(
             message = _("{name} has only Dolby Vision colours: burn into an HDR10 or SDR version of it.")
             raise TalkcueError(message.format(name=video.name))
         remuxer.check_cues_fit(cues)
-        converter = FrameConverter(source, _first_frame(video, source.index))
+        encoder = best_encoder()
+        converter = FrameConverter(source, _first_frame(video, source.index), encoder.most_pixels)
+        if converter.is_scaled_down:
+            message = _("{name} is too large for the encoder, and its copy has {width} × {height} pixels.")
+            job.notice(message.format(name=video.name, width=converter.size[0], height=converter.size[1]))
         if converter.is_tone_mapped:
             job.notice(_("{name} is HDR, and its copy has ordinary colours (SDR).").format(name=video.name))
-        burner = _Burner(source, converter, remuxer.output, cues, draw)
+        burner = _Burner(source, converter, encoder, remuxer.output, cues, draw)
         source.codec_context.thread_type = "AUTO"
-        remuxer.run({source: burner.write, **remuxer.add_audio()})
+        remuxer.run({source: burner.write, **remuxer.add_audio(only_aac=not remuxer.is_matroska)})
         burner.finish(end_ms=(remuxer.source.duration or 0) // 1000)
 
 
@@ -84,6 +88,7 @@ class _Burner:
         self,
         source: av.VideoStream,
         converter: FrameConverter,
+        encoder: Encoder,
         output: OutputContainer,
         cues: Sequence[Cue],
         draw: Draw,
@@ -92,7 +97,8 @@ class _Burner:
         self._frame_ms = Fraction(1000) / rate
         self._converter = converter
         self._output = output
-        self._stream = _add_h264_stream(output, rate, converter)
+        self._stream = encoder.add_stream(output, rate, converter.size)
+        _describe(self._stream, converter)
         self._draw = draw
         shown = (Shown(cue.start_ms, cue.end_ms, cue) for cue in cues if cue.text)
         self._stretches = list(without_overlaps(shown))
@@ -159,12 +165,9 @@ class _Burner:
         return self._overlay
 
 
-def _add_h264_stream(output: OutputContainer, rate: Fraction, converter: FrameConverter) -> av.VideoStream:
-    """Add a stream for the picture, tagged with the colours of the converter's frames."""
-    width, height = converter.size
-    stream = output.add_stream(
-        "libx264", rate, dict(_ENCODER_OPTIONS), width=width, height=height, time_base=_TIME_BASE
-    )
+def _describe(stream: av.VideoStream, converter: FrameConverter) -> None:
+    """Give the output's stream its clock, and tag it with the colours of the converter's frames."""
+    stream.time_base = _TIME_BASE
     encoder = stream.codec_context
     encoder.time_base = _TIME_BASE
     encoder.thread_type = "AUTO"
@@ -172,7 +175,6 @@ def _add_h264_stream(output: OutputContainer, rate: Fraction, converter: FrameCo
     encoder.color_primaries = converter.primaries
     encoder.color_trc = converter.transfer
     encoder.colorspace = converter.matrix_tag
-    return stream
 
 
 class _Overlay:

@@ -41,6 +41,7 @@ class FrameConverter:
     ) -> None:
         width, height = first_frame.width * (stream.sample_aspect_ratio or 1), first_frame.height
         scale = min(1, (most_pixels / (width * height)) ** 0.5) if most_pixels else 1
+        self.is_scaled_down = scale < 1
         self._width, self._height = 2 * round(width * scale / 2), 2 * math.ceil(height * scale / 2)
         degrees = round(first_frame.rotation / 90) % 4 * 90
         self.size = (self._height, self._width) if degrees in (90, 270) else (self._width, self._height)

@@ -98,12 +98,21 @@ class Remuxer:
 
         return write
 
-    def add_audio(self) -> dict[Stream, PacketWriter]:
-        """Add every audio stream to the output: as a copy if it can be, or else as AAC."""
-        return {
-            stream: self.add_copy(stream) if self.can_copy(stream) else self._add_as_aac(stream)
-            for stream in self.source.streams.audio
-        }
+    def add_audio(self, *, only_aac: bool = False) -> dict[Stream, PacketWriter]:
+        """Add every audio stream to the output: as a copy if it can and may be, or else as AAC."""
+        writers: dict[Stream, PacketWriter] = {}
+        for stream in self.source.streams.audio:
+            codec = stream.codec_context.codec
+            if not self.can_copy(stream):
+                reason = _("The sound is converted to AAC, as this format cannot hold {name}.")
+            elif only_aac and codec.canonical_name != "aac":
+                reason = _("The sound is converted to AAC, as some players cannot play {name}.")
+            else:
+                writers[stream] = self.add_copy(stream)
+                continue
+            self.job.notice(reason.format(name=codec.canonical_name))
+            writers[stream] = self._add_as_aac(stream)
+        return writers
 
     def copy_attachments(self) -> None:
         """Keep the fonts that Matroska carries for its subtitles, and give notice of what cannot be kept."""
@@ -160,17 +169,50 @@ class Remuxer:
             bit_rate=_AAC_BITS_PER_CHANNEL * decoder.channels,
         )
         _copy_description(stream, aac)
-        message = _("The sound is converted to AAC, as this format cannot hold {name}.")
-        self.job.notice(message.format(name=decoder.codec.name))
+        return _AacWriter(aac, self.output).write
 
-        def write(packet: Packet) -> None:
-            for frame in packet.decode():
-                assert isinstance(frame, av.AudioFrame)
-                self.output.mux(aac.encode(frame))
-            if not packet.size:
-                self.output.mux(aac.encode())
 
-        return write
+class _AacWriter:
+    """Decodes one stream's packets, and encodes them into the output. A broadcast's channels may change."""
+
+    def __init__(self, aac: av.AudioStream, output: OutputContainer) -> None:
+        self._aac = aac
+        self._output = output
+        self._resampler = av.AudioResampler()
+        self._resampled_kind: tuple[str, str, int] | None = None
+        self._last_dts: int | None = None
+
+    def write(self, packet: Packet) -> None:
+        try:
+            frames = packet.decode()
+        except av.FFmpegError:  # a damaged packet leaves a gap
+            frames = []
+        for frame in frames:
+            assert isinstance(frame, av.AudioFrame)
+            kind = (frame.format.name, frame.layout.name, frame.sample_rate)
+            if kind != self._resampled_kind:
+                self._encode(None)
+                self._resampler = av.AudioResampler(self._aac.format, self._aac.layout, _AAC_RATE)
+                self._resampled_kind = kind
+            self._encode(frame)
+        if not packet.size:
+            self._encode(None)
+            self._mux(self._aac.encode())
+
+    def _encode(self, frame: av.AudioFrame | None) -> None:
+        """Encode the frame or, with None, what the resampler still holds."""
+        for resampled in self._resampler.resample(frame):
+            if resampled.pts is not None and resampled.time_base:  # the encoder keeps its first frame's clock
+                resampled.pts = round(resampled.pts * resampled.time_base * _AAC_RATE)
+                resampled.time_base = Fraction(1, _AAC_RATE)
+            self._mux(self._aac.encode(resampled))
+
+    def _mux(self, packets: Sequence[Packet]) -> None:
+        """Write the packets, but for those that go back in time, as where two recordings were joined."""
+        for packet in packets:
+            if packet.dts is not None and (self._last_dts is None or packet.dts > self._last_dts):
+                self._last_dts = packet.dts
+                self._output.mux(packet)
 
 
 @contextmanager

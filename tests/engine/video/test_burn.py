@@ -1,9 +1,13 @@
 import subprocess
+from dataclasses import replace
 
+import av
 import numpy as np
 import pytest
 
+from talkcue.errors import TalkcueError
 from talkcue.job import Job
+from talkcue.video import h264
 from video_exports import (
     RED,
     burn,
@@ -37,6 +41,50 @@ def test_burnt_cues_show_on_time_in_their_colour(tmp_path, name, options, rate, 
     assert frames[10, -30, 100] == pytest.approx([192] * 3, abs=6)
     assert frames[10, 10, 100] == pytest.approx([128] * 3, abs=6)
     assert float(streams_of(tmp_path / "out.mp4")[1]["duration"]) == pytest.approx(3, abs=0.15)
+
+
+@pytest.mark.parametrize(("name", "sound"), [("out.mp4", "aac"), ("out.mkv", "opus")])
+def test_an_mp4_has_only_what_every_player_plays(tmp_path, name, sound):
+    video, notices = make_video(tmp_path / "in.mkv", "-pix_fmt", "yuv444p", "-c:a", "libopus", rate=2), []
+    burn(video, tmp_path / name, Job(on_notice=notices.append))
+    picture, audio = streams_of(tmp_path / name)
+    assert (picture["codec_name"], picture["profile"], picture["pix_fmt"]) == ("h264", "High", "yuv420p")
+    assert audio["codec_name"] == sound and ("opus" in "".join(notices)) == (sound == "aac")
+
+
+def test_a_broadcast_keeps_its_sound_through_damage_and_a_change_of_channels(tmp_path):
+    stereo = make_video(tmp_path / "a.ts", "-c:a", "ac3", "-ac", 2, "-ar", 48000).read_bytes()
+    later = ("-output_ts_offset", 3.1)
+    surround = make_video(tmp_path / "b.ts", "-c:a", "ac3", "-ac", 6, "-ar", 48000, *later).read_bytes()
+    sync = stereo.index(b"\x0b\x77", len(stereo) // 2)
+    (tmp_path / "in.ts").write_bytes(stereo[: sync + 4] + b"\xff" * 8 + stereo[sync + 12 :] + surround)
+    burn(tmp_path / "in.ts", tmp_path / "out.mp4")
+    assert float(streams_of(tmp_path / "out.mp4")[1]["duration"]) == pytest.approx(6.1, abs=0.15)
+    last_second = np.frombuffer(ffmpeg("-ss", 5, "-i", tmp_path / "out.mp4", "-f", "s16le", "-"), np.int16)
+    assert last_second.max() > 500
+
+
+def test_a_long_video_has_key_frames_to_seek_to(tmp_path):
+    burn(make_video(tmp_path / "in.mp4", "-s", "64x64", rate=100), tmp_path / "out.mp4")
+    with av.open(tmp_path / "out.mp4") as burnt:
+        assert sum(packet.is_keyframe for packet in burnt.demux(video=0)) >= 2
+
+
+def test_a_picture_too_large_for_the_encoder_is_scaled_down(tmp_path, monkeypatch):
+    small, notices = replace(h264.best_encoder(), most_pixels=160 * 90), []
+    monkeypatch.setattr("talkcue.video.burn.best_encoder", lambda: small)
+    burn(make_video(tmp_path / "in.mp4", rate=2), tmp_path / "out.mp4", Job(on_notice=notices.append))
+    assert pictures_of(tmp_path / "out.mp4").shape[1:3] == (90, 160) and "160 × 90" in notices[0]
+
+
+def test_x264_is_preferred_and_the_lack_of_both_encoders_is_named(monkeypatch):
+    monkeypatch.setattr(av, "codecs_available", {"libx264", "libopenh264"})
+    assert h264.best_encoder() is h264.X264
+    monkeypatch.setattr(av, "codecs_available", {"libopenh264"})
+    assert h264.best_encoder() is h264.OPENH264
+    monkeypatch.setattr(av, "codecs_available", {"mpeg4"})
+    with pytest.raises(TalkcueError, match="neither x264 nor OpenH264"):
+        h264.best_encoder()
 
 
 @pytest.mark.parametrize("degrees", [90, 180, 270])
