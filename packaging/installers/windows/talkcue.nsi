@@ -44,7 +44,7 @@ VIProductVersion "${VERSION}.0"
 VIAddVersionKey /LANG=0 ProductName Talkcue
 VIAddVersionKey /LANG=0 FileDescription "${SUMMARY}"
 VIAddVersionKey /LANG=0 FileVersion "${VERSION}"
-VIAddVersionKey /LANG=0 LegalCopyright "GPL-3.0-or-later"
+VIAddVersionKey /LANG=0 LegalCopyright "GPL 3 or later, with the permission in LICENSE.txt"
 
 ; A program that is running cannot be opened for writing.
 !macro AwaitClosed PROGRAM

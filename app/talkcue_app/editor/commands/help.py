@@ -64,8 +64,9 @@ class HelpMenu:
             "Offline subtitling and translation of talks, with the recogniser's doubts kept for review."
         )
         terms = _(
-            "It is free software under the GNU GPL, version 3 or later, with no warranty. It uses Qt and "
-            "FFmpeg under the LGPL, and converted copies of NVIDIA's Parakeet and the University of "
+            "It is free software under the GNU GPL, version 3 or later, with no warranty, and with "
+            "permission to combine it with certain libraries from Intel, NVIDIA and Microsoft. It uses Qt "
+            "and FFmpeg under the LGPL, and converted copies of NVIDIA's Parakeet and the University of "
             "Helsinki's OPUS-MT models under CC BY 4.0, among others."
         )
         text = "\n\n".join(["Talkcue " + metadata.version("talkcue"), summary, terms])
