@@ -10,6 +10,8 @@ import venv
 from argparse import ArgumentParser
 from pathlib import Path
 
+from installers.ffmpeg import wheel
+
 HERE = Path(__file__).resolve().parent
 CUDA = "cu126"  # CTranslate2 loads cuBLAS 12, which only PyTorch's CUDA 12 builds bring
 
@@ -23,6 +25,9 @@ def main() -> None:
     args = parser.parse_args()
     if args.cuda and sys.platform == "darwin":
         parser.error("macOS has no CUDA.")
+    has_av = wheel.is_built(sys.platform)
+    if sys.platform == "win32" and not has_av:
+        parser.error(f"Run `make_av_wheel.py --windows` on Linux, and put its wheel in {wheel.FOLDER}.")
     build = args.cuda or "cpu"
     environment = HERE.parent / "build" / build / "venv"
     python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -30,11 +35,15 @@ def main() -> None:
         venv.create(environment, with_pip=True, symlinks=os.name != "nt")
     pins = HERE.parent / "constraints.txt"
     options = ["--quick"] if args.quick else []
-    for step in (
+    install = ["-m", "pip", "install", "-q", "--no-compile"]
+    steps = [
         [HERE / "install_torch.py", build],
-        ["-m", "pip", "install", "-q", "--no-compile", "--constraint", pins, f"{HERE.parent}[installer]"],
+        [*install, "--constraint", pins, f"{HERE.parent}[installer]"],
+        *([] if has_av else [[HERE / "make_av_wheel.py"]]),
+        [*install, "--force-reinstall", "--no-index", "--find-links", wheel.FOLDER, f"av=={wheel.VERSION}"],
         ["-m", "installers", build, *options],
-    ):
+    ]
+    for step in steps:
         if status := subprocess.run([python, *step], cwd=HERE).returncode:
             sys.exit(status)
 

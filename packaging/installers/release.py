@@ -8,6 +8,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 NOTICES = "THIRD-PARTY.txt"
+SOURCE_LIST = "sources.txt"  # the address of each archive of LGPL source code
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +36,10 @@ class Release:
         return self.out / f"{self.name}-{self.version}-{system}-{platform.machine().lower()}{ending}"
 
 
-def run(*command: str | Path) -> None:
+def run(*command: str | Path, cwd: Path | None = None) -> None:
     """Run a program. Stop the build if it fails, without showing the arguments, which may hold a password."""
     try:
-        status = subprocess.run(command).returncode
+        status = subprocess.run(command, cwd=cwd).returncode
     except FileNotFoundError:
         raise SystemExit(f"Building the installer needs {command[0]}, which was not found.") from None
     if status:
