@@ -95,9 +95,13 @@ grep -q 'é' "$root$home/new.vtt"
 { as_user LANG=fr_FR.UTF-8 talkcue convert old.srt -o new.vtt 2>&1 || true; } | grep 'existe déjà'
 
 step "Writing the formats that need a library's tables or templates"
-for ending in stl scc docx xlsx; do as_user talkcue convert sample-talk.en.srt -o delivered.$ending; done
+for ending in stl scc ttml docx xlsx; do as_user talkcue convert sample-talk.en.srt -o delivered.$ending; done
 as_user talkcue convert delivered.scc -o delivered.en.srt
 grep -qi vaccines "$root$home/delivered.en.srt"
+
+step "Burning the subtitles in"
+as_user talkcue burn sample-talk.fr.srt --video "$sample" -o burnt.mp4
+[[ $(ffprobe -v error -show_entries stream=codec_name -of csv=p=0 "$root$home/burnt.mp4" | xargs) == 'h264 aac' ]]
 
 step "Captioning a microphone"
 export PULSE_SERVER=unix:/run/sound/native

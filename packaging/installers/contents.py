@@ -10,7 +10,7 @@ import py_compile
 import re
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from importlib.metadata import Distribution, distribution
 from importlib.util import cache_from_source
@@ -24,7 +24,11 @@ _LEFT_OUT = (
     "*.dist-info/direct_url.json",  # names the folder that Talkcue was built in
     *("torch/include/*", "torch/share/*", "torch/test/*", "torch/lib/*test*", "torch/bin/*[Tt]est*"),
     *("torch/bin/protoc*", "onnx/backend/test/*", "onnxruntime/capi/libonnxruntime.so*", "silero_vad/*.jit"),
-    "numba/np/ufunc/tbbpool*",
+    *("torch/lib/libaoti_custom_ops.*", "torch/lib/libbackend_with_compiler.*"),  # parts of PyTorch's tests
+    *("numba/np/ufunc/tbbpool*", "onnxruntime/capi/libonnxruntime.*.dylib", "opencc/clib/bin/*"),
+    *("setuptools/*.exe", "hunspell/dictionaries/*", "hunspell/*.cpp"),
+    "ctranslate2/cudnn*.dll",  # NVIDIA's, and CTranslate2 never calls it
+    "_sounddevice_data/*-asio.dll",  # made with Steinberg's ASIO, which is GPL or not free
     "lxml/isoschematron/*",  # unused, and two of its files have no licence
 )
 _UNUSED_STANDARD = {
@@ -34,20 +38,30 @@ _UNUSED_STANDARD = {
 }
 
 
-def required(name: str = "talkcue") -> list[Distribution]:
-    """Return the distribution, and all that it needs on this system."""
+def required() -> list[Distribution]:
+    """Return Talkcue, and all that it needs on this system."""
+    return needed_for(["talkcue"])
+
+
+def needed_for(requirements: Iterable[str]) -> list[Distribution]:
+    """Return the installed libraries that meet the requirements, and all that they need on this system."""
     seen: set[tuple[str, str]] = set()
-    waiting = [(name, "")]  # each distribution, with one of its extras or none
+    waiting = list(_wanted(requirements, ""))
     while waiting:
         library, extra = waiting.pop()
         if (library, extra) in seen:
             continue
         seen.add((library, extra))
-        for requirement in map(Requirement, distribution(library).requires or ()):
-            if not requirement.marker or requirement.marker.evaluate({"extra": extra}):
-                needed = canonicalize_name(requirement.name)
-                waiting += [(needed, its_extra) for its_extra in ("", *requirement.extras)]
+        waiting += _wanted(distribution(library).requires or (), extra)
     return [distribution(library) for library in sorted({library for library, _extra in seen})]
+
+
+def _wanted(requirements: Iterable[str], extra: str) -> Iterator[tuple[str, str]]:
+    """Yield each library that is required here, with each of its extras and with none."""
+    for requirement in map(Requirement, requirements):
+        if not requirement.marker or requirement.marker.evaluate({"extra": extra}):
+            for its_extra in ("", *requirement.extras):
+                yield canonicalize_name(requirement.name), its_extra
 
 
 def copied_libraries() -> list[Distribution]:

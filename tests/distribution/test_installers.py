@@ -3,11 +3,11 @@
 import plistlib
 import shutil
 import subprocess
-from importlib.metadata import Distribution, distribution
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
-from installers import contents, linux, macos, notices, windows
+from installers import audit, contents, linux, macos, notices, windows
 from installers.release import NOTICES, Release
 
 from talkcue.models.catalogue import entries
@@ -78,18 +78,22 @@ def test_what_libraries_require_is_bundled_with_its_licence_and_development_tool
     assert "Redistribution and use" in notices.terms(libraries["av"])
 
 
-@pytest.mark.slow
-def test_a_library_needs_a_licence_unless_it_is_empty(tmp_path, monkeypatch):
-    (about := tmp_path / "kit-1.dist-info").mkdir()
-    (about / "METADATA").write_text("Name: kit\nVersion: 1\nLicense: UNKNOWN\n")
-    (about / "RECORD").write_text("kit-1.dist-info/METADATA,,\n")
-    monkeypatch.setattr(notices, "required", lambda: [Distribution.at(about)])
+def test_the_notices_hold_the_terms_of_the_native_code_that_is_there(tmp_path, monkeypatch):
+    (library := tmp_path / "library").write_bytes(b"\x7fELF")
     monkeypatch.setattr(notices, "distribution", lambda name: distribution("pytest"))  # for PyInstaller
-    assert "\nkit 1\n" not in notices.text()
-    (tmp_path / "kit.py").touch()
-    (about / "RECORD").write_text("kit-1.dist-info/METADATA,,\nkit.py,,\n")
-    with pytest.raises(SystemExit, match="kit names no licence"):
-        notices.text()
+    text = notices.text(audit.checked_inventory({"torch/lib/libtorch_cpu.so": library}, [], is_cuda=False))
+    assert "Intel oneMKL: LicenseRef-Intel" in text and "No reverse engineering" in text
+    assert "LICENSE AGREEMENT FOR NVIDIA" not in text
+
+
+def test_windows_is_signed_by_the_cloud_service_or_else_from_the_store(monkeypatch):
+    monkeypatch.setattr("os.environ", {})
+    assert windows.signing_command() == []
+    monkeypatch.setenv("TALKCUE_SIGNING_IDENTITY", "abc")
+    assert "/sha1 abc /tr" in " ".join(windows.signing_command())
+    monkeypatch.setenv("TALKCUE_AZURE_ACCOUNT", "account.json")
+    monkeypatch.setenv("TALKCUE_AZURE_CLIENT", "client.dll")
+    assert "/dlib client.dll /dmdf account.json /tr" in " ".join(windows.signing_command())
 
 
 def test_every_model_is_credited():

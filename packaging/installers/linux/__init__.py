@@ -10,7 +10,6 @@ from pathlib import Path
 from installers.release import NOTICES, Release, run
 
 _HERE = Path(__file__).parent
-_MAX_MB = 450
 _ZSTD_LEVEL = 10  # 16 saves 4 % and takes ten times as long
 # The system's libraries that are bundled: those whose versions differ between systems, and X helpers that
 # desktops often lack. Graphics, sound and the C++ library must be the system's own.
@@ -33,12 +32,9 @@ def package(release: Release) -> Iterator[Path]:
     for pattern in _STRIPPED:
         for library in (release.bundle / "_internal").glob(pattern):
             run("strip", "--strip-unneeded", library)
-    makers = [deb] if release.is_quick else [deb, archive]
-    for make in makers:
-        path = make(release)
-        yield path
-        if path.stat().st_size > _MAX_MB * 1e6 and not (release.is_quick or release.is_cuda):
-            raise SystemExit(f"{path.name} is larger than {_MAX_MB} MB.")
+    yield deb(release)
+    if not release.is_quick:
+        yield archive(release)
 
 
 def deb(release: Release) -> Path:

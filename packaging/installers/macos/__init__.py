@@ -9,9 +9,12 @@ from installers.release import NOTICES, ROOT, Release, run
 
 IDENTIFIER = "app.talkcue.Talkcue"
 ENTITLEMENTS = Path(__file__).with_name("entitlements.plist")
+# INFO's texts in French, by their place in the bundle
+TRANSLATIONS = {"fr.lproj/InfoPlist.strings": Path(__file__).with_name("InfoPlist.fr.strings")}
 _PROJECT = "app.talkcue.project"
 INFO = {
     "LSApplicationCategoryType": "public.app-category.video",
+    "LSMinimumSystemVersion": "14.0",  # the oldest that the libraries' wheels run on
     "CFBundleLocalizations": ["en", "fr"],
     "NSMicrophoneUsageDescription": "Talkcue uses the microphone to record and caption a talk.",
     "NSLocalNetworkUsageDescription": "Talkcue sends captions to phones in the room when you ask it to.",

@@ -1,4 +1,4 @@
-"""An installer for one user, which needs no administrator, signed when a certificate is given."""
+"""An installer for one user, which needs no administrator, signed when the means are given."""
 
 import os
 import shutil
@@ -9,11 +9,12 @@ from installers.release import Release, run
 
 _HERE = Path(__file__).parent
 _TIMESTAMPS = "http://timestamp.digicert.com"
+_AZURE_TIMESTAMPS = "http://timestamp.acs.microsoft.com"
 
 
 def package(release: Release) -> Iterator[Path]:
     """Make the installer, or a zip file of a CUDA build, and yield its path."""
-    signing = _signing_command()
+    signing = signing_command()
     if signing:
         run(*signing, *sorted(release.bundle.glob("*.exe")))
     if release.is_cuda:  # NSIS cannot hold more than 2 GB
@@ -43,11 +44,18 @@ def installer(release: Release, signing: list[str]) -> Path:
     return path
 
 
-def _signing_command() -> list[str]:
-    """Return the command that signs files, or an empty one if no certificate's thumbprint is given."""
-    thumbprint = os.environ.get("TALKCUE_SIGNING_IDENTITY")
-    if not thumbprint:
+def signing_command() -> list[str]:
+    """Return the command that signs files, or an empty one if no means of signing is given.
+
+    A certificate's key can no longer be had as a file. It is with Azure Artifact Signing, or else on a token
+    or in a service that Windows' store of certificates reaches.
+    """
+    if account := os.environ.get("TALKCUE_AZURE_ACCOUNT"):
+        signer = ["/dlib", os.environ["TALKCUE_AZURE_CLIENT"], "/dmdf", account, "/tr", _AZURE_TIMESTAMPS]
+    elif thumbprint := os.environ.get("TALKCUE_SIGNING_IDENTITY"):
+        signer = ["/sha1", thumbprint, "/tr", _TIMESTAMPS]
+    else:
         return []
     kits = Path(os.environ.get("PROGRAMFILES(X86)", ""), "Windows Kits").glob("10/bin/*/x64/signtool.exe")
     tool = shutil.which("signtool") or str(max(kits, default="signtool"))
-    return [tool, "sign", "/sha1", thumbprint, "/fd", "SHA256", "/tr", _TIMESTAMPS, "/td", "SHA256"]
+    return [tool, "sign", "/fd", "SHA256", *signer, "/td", "SHA256"]
