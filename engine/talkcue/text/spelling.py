@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
+from rapidfuzz.distance import OSA
+
 from talkcue import languages
 from talkcue.document.house_style import Spelling
 from talkcue.files.io import exists, replacing
@@ -12,16 +14,21 @@ from talkcue.files.text import read_text
 from talkcue.i18n import _
 from talkcue.language_tags import base_language, home_variant, serves, subtags
 from talkcue.system.paths import config_dir
-from talkcue.text.dictionaries import CLITIC, Dictionary, open_dictionary
+from talkcue.text.dictionaries import Dictionary, open_dictionary
 from talkcue.text.english_spelling import respellings, spelling_of, variant_words
 from talkcue.text.normalise import canonical_form, capitalise, straighten_apostrophes
 from talkcue.text.orthography import in_orthography, is_swiss_german
+from talkcue.text.word_frequencies import word_frequencies
 
 _MOST_SUGGESTIONS = 7
 _LONGEST_WORD = 60  # letters
 _REMEMBERED_WORDS = 50_000
 # Letters, with the combining marks of European, Middle Eastern and Indian scripts and Persian's half-space.
 _LETTERS = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u200c]+"
+# What an apostrophe joins to the start or the end of a word: "l'", "jusqu'", "dell'", "'s", "'ll".
+_CLITIC = re.compile(
+    r"^(?:[cdjlmnstç]|\w*qu|\w*ll|un|quest|c?os|anch|dov|com)'(?=.)|'(?:s|d|ll|re|ve)$", re.I
+)
 _ADDRESS_OR_WORD = re.compile(rf"\S+(?:://|@)\S+|www\.\S+|(?P<word>{_LETTERS}(?:['’-]{_LETTERS})*)")
 
 
@@ -61,7 +68,11 @@ class Speller:
         """
         spelling = spelling_of(self._language, spelling)
         words = [match for match in _ADDRESS_OR_WORD.finditer(text) if match["word"]]
-        unknown = [word for word in words if not self._accepts(canonical_form(word[0]), spelling)]
+        unknown = [
+            word
+            for word in words
+            if not (self._accepts(canonical_form(word[0]), spelling) or self._is_shortened(word))
+        ]
         if not unknown:  # as most text has none, a long glossary is seldom split into words
             return ()
         term_words = {
@@ -79,7 +90,7 @@ class Speller:
             return ()
         right_forms = respellings(spelling_of(self._language, spelling) if self._is_english else "")
         respelt = [word] if word in right_forms else []
-        near = (*respelt, *self._dictionary.suggest(canonical_form(word)))
+        near = (*respelt, *self._near_words(canonical_form(word)))
         if is_swiss_german(self._language):
             near = tuple(in_orthography(other, self._language) for other in (word, *near))
         found = (_written_like(word, right_forms.get(other, other)) for other in near)
@@ -93,11 +104,18 @@ class Speller:
             aside.write_text("".join(f"{word}\n" for word in sorted(words)), "utf-8-sig")
         self._personal_words.update(_case_folded(words))
 
+    def _near_words(self, word: str) -> list[str]:
+        near = self._dictionary.suggest(word)
+        if self._is_english:  # where a slip is near to many words, and Hunspell does not know which are rare
+            share = word_frequencies("en").share
+            near.sort(key=lambda other: (OSA.distance(word.lower(), other.lower()), -share(other.lower())))
+        return near
+
     def _read_personal_words(self) -> list[str]:
         return read_text(self._personal_path).split() if exists(self._personal_path) else []
 
     def _accepts(self, word: str, spelling: Spelling, term_words: Collection[str] = ()) -> bool:
-        stem = CLITIC.sub("", word)
+        stem = _CLITIC.sub("", word)
         if len(word) < 2 or stem.isupper() or any(map(str.isnumeric, word)):
             return True
         if any(
@@ -111,6 +129,13 @@ class Speller:
         if len(word) <= _LONGEST_WORD and any(map(self._is_in_dictionary, self._listed_forms(word))):
             return True
         return "-" in word and all(self._accepts(part, spelling, term_words) for part in word.split("-"))
+
+    def _is_shortened(self, word: re.Match[str]) -> bool:
+        """Return whether the word is known only with the mark after it: "usw.", "Arbeits- und Ruhezeit"."""
+        mark, bare = word.string[word.end() : word.end() + 1], canonical_form(word[0])
+        if mark not in (".", "-") or len(bare) > _LONGEST_WORD:
+            return False
+        return self._is_in_dictionary(bare + mark) and not self._is_in_dictionary(bare)
 
     def _listed_forms(self, word: str) -> list[str]:
         """Return the forms in which a dictionary may have the word. Germany's has "ß" for some Swiss "ss"."""
