@@ -12,6 +12,7 @@ from talkcue.live.correcting.transcript import Transcript
 from talkcue.live.messages import MAX_MESSAGE_LENGTH
 from talkcue_app.live.correction_box import CorrectionBox
 from talkcue_app.live.transcript_view import TranscriptView
+from talkcue_app.ui.keys import as_shown
 from talkcue_app.ui.widgets import button, column, configured, label, row, without_keyboard
 
 
@@ -74,7 +75,8 @@ class DeskPanel(QWidget):
     def _correct(self, word_ids: Sequence[int], text: str, only_here: bool) -> None:
         try:
             if report := self.desk.correct(word_ids, text, only_here=only_here):
-                self.report.setText(_("{report} Ctrl+Z takes it back.").format(report=report))
+                message = _("{report} {keys} takes it back.")
+                self.report.setText(message.format(report=report, keys=as_shown("Ctrl+Z")))
         except TalkcueError as error:
             self.report.setText(str(error))
         self.refresh()

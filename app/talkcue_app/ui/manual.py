@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from talkcue.i18n import _
 from talkcue_app.ui import theme
+from talkcue_app.ui.keys import with_own_keys
 from talkcue_app.ui.widgets import STRETCH, button, column, row, scaled_font
 from talkcue_resources import manual_folder
 
@@ -93,7 +94,7 @@ class _PageBrowser(QTextBrowser):
 
 
 def page_as_html(page: Path) -> str:
-    """Return a page of the manual as HTML, with an anchor on each heading, and its links made absolute."""
+    """Return a page of the manual as HTML, with headings' anchors, absolute links and this system's keys."""
     from markdown_it import MarkdownIt  # which would slow the window's start
 
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -102,6 +103,8 @@ def page_as_html(page: Path) -> str:
         if block.type == "heading_open":
             block.attrSet("id", heading_anchor(content.content))
         for token in content.children or ():
+            if token.type == "text":
+                token.content = with_own_keys(token.content)
             for attribute in {"href", "src"} & token.attrs.keys():
                 token.attrSet(attribute, urljoin(page.as_uri(), str(token.attrs[attribute])))
     html: str = markdown.renderer.render(blocks, markdown.options, {})

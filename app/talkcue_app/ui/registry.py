@@ -1,6 +1,5 @@
 """Named commands. Each becomes one action, which its menu, its buttons, its keys and the palette share."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -13,13 +12,14 @@ from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue_app import preferences
 from talkcue_app.ui.icons import icon
+from talkcue_app.ui.keys import as_shown, check_keys, on_this_system
 
 Context = TypeVar("Context")
 MenuEntry = tuple[str, Callable[[], object]]  # plain text, and what choosing it does
 # A command with the keys on the left also answers to those on the right, as it does in other programs.
 _SECOND_KEYS = {"Ctrl+Y": "Ctrl+Shift+Z", "Ctrl+=": "Ctrl++", "Ctrl+Return": "Ctrl+Enter"}
-_ALT_GR_LETTER = re.compile(r"Ctrl\+Alt\+(Shift\+)?[^\W\d]$")
-_TYPING_KEYS = ("Space", "Return", "Enter", "Backspace", "Del")
+# On a Mac these go to the application's menu. Qt would otherwise guess which do from their titles.
+_MENU_ROLES = {"file.quit": QAction.MenuRole.QuitRole, "help.about": QAction.MenuRole.AboutRole}
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Command(Generic[Context]):
     title: str
     menu: str  # a path, such as "View/Theme"
     run: Callable[[Context], object]
-    keys: str = ""
+    keys: str = ""  # on Windows and Linux; `ui/keys.py` has those that differ on a Mac
     icon: str = ""
     enabled: Callable[[Context], object] | None = None
     checked: Callable[[Context], object] | None = None  # given for a command that is a switch
@@ -140,14 +140,16 @@ class Registry:
 
     def keys(self, command: str) -> str:
         """Return the command's keys as the system writes them, for hints."""
-        return self[command].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        return as_shown(self[command].shortcut().toString())
 
     def default_keys(self, command: str) -> str:
-        return QKeySequence(self._commands[command].keys).toString()
+        return on_this_system(self._commands[command].keys)
 
     def has_keys(self, keys: QKeySequence) -> bool:
         """Return whether a command has these keys, which a text field should then leave alone."""
-        return keys.toString() in self._keys_in_use
+        return (
+            keys.toString().replace("Num+", "") in self._keys_in_use
+        )  # a Mac's arrows count as the keypad's
 
     def remap(self, keys: Mapping[str, str]) -> None:
         """Set and remember commands' keys. An empty string leaves a command without any."""
@@ -193,6 +195,7 @@ class Registry:
         action = QAction(command.title, self._window)
         action.setCheckable(command.checked is not None)
         action.setIconVisibleInMenu(False)
+        action.setMenuRole(_MENU_ROLES.get(command.id, QAction.MenuRole.NoRole))
         self._commands[command.id], self._actions[command.id] = command, action
         if command.starts_group:
             opens_submenu = command.menu not in self._menus
@@ -213,13 +216,3 @@ class Registry:
             action.setEnabled(current is not None and (not command.enabled or bool(command.enabled(current))))
             if command.checked:
                 action.setChecked(current is not None and bool(command.checked(current)))
-
-
-def check_keys(keys: str) -> None:
-    """Raise TalkcueError if people need these keys for typing."""
-    if _ALT_GR_LETTER.match(keys):
-        message = _("{keys} types a letter on many keyboards, so it cannot run a command.")
-        raise TalkcueError(message.format(keys=keys))
-    key = keys.removeprefix("Shift+")
-    if len(key) == 1 or key in _TYPING_KEYS:
-        raise TalkcueError(_("{keys} is needed for typing: add Ctrl or Alt.").format(keys=keys))

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QKeySequenceEdit, QWidget
 from talkcue.i18n import _, pgettext
 from talkcue_app.editor.dialogs.command_list import CommandList
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.registry import Registry, check_keys
+from talkcue_app.ui.keys import as_shown, check_keys
+from talkcue_app.ui.registry import Registry
 from talkcue_app.ui.widgets import button, configured, row
 
 
@@ -63,7 +64,5 @@ class KeysDialog(FormDialog):
 
     def _set_keys(self, command_id: str, keys: str) -> None:
         self._keys[command_id] = keys
-        self.commands.show_keys(
-            command_id, QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-        )
+        self.commands.show_keys(command_id, as_shown(keys))
         self._show_current_keys()
