@@ -19,7 +19,7 @@ def load_unquantised(checkpoint: ModelCheckpoint, device: str) -> Transducer:
     """Return the model in half precision and batched on a GPU, or in full precision on the CPU."""
     if device == "cpu":
         return Transducer(_network(checkpoint, device, torch.float32))
-    dtype, batch_size = torch.float16, _MPS_BATCH
+    dtype, batch_size, workers = torch.float16, _MPS_BATCH, 1  # two threads on MPS can kill the process
     if device == "cuda":
         # cuDNN plans for half a second at each new shape in each thread, and nearly every shape is new.
         torch.backends.cudnn.enabled = False
@@ -28,7 +28,7 @@ def load_unquantised(checkpoint: ModelCheckpoint, device: str) -> Transducer:
             dtype = torch.bfloat16
         free_bytes, _total = torch.cuda.mem_get_info()
         batch_size = max(1, min(_LARGEST_CUDA_BATCH, free_bytes // _BYTES_A_WINDOW - 1))
-    workers = max(2, min(batch_size // 3, usable_cores()))  # the search is mostly the processor's work
+        workers = max(2, min(batch_size // 3, usable_cores()))  # the search is mostly the processor's work
     model = Transducer(_network(checkpoint, device, dtype), batch_size, workers, batch_size)
     return replace(model, open_scorer=CapturedScorer) if device == "cuda" else model
 
