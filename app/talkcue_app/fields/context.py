@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QWidget
 
 from talkcue.document.terms import ContextFile
-from talkcue.i18n import _, ngettext
+from talkcue.i18n import _, ngettext, number
 from talkcue.job import Job
 from talkcue.recognition.terms.context_files import read_context, with_context, with_embedding, with_text
 from talkcue_app.ui import choosers
@@ -78,10 +78,10 @@ class ContextDialog(FormDialog):
         self.list.clear()
         for each in self.context:
             count = len(each.text.split())
-            title = ngettext("{name}   ·   {count:,} word", "{name}   ·   {count:,} words", count)
+            title = ngettext("{name}   ·   {count} word", "{name}   ·   {count} words", count)
             if not each.text:
                 title = _("{name}   ·   missing or changed: add it again")
-            self.list.addItem(title.format(name=each.name, count=count))
+            self.list.addItem(title.format(name=each.name, count=number(count)))
         self.list.setCurrentRow(len(self.context) - 1)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from talkcue import i18n
 from talkcue.document.model import Document, Sentence, Settings, SpeakerCount, Word, visible_words
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
@@ -82,6 +83,11 @@ def shown_name(name: str, language: str) -> str:
     """Return the name as a viewer reads it: a stand-in is put into the subtitles' language."""
     stand_in, pattern = _STAND_IN.fullmatch(name), nearest(_stand_in_patterns(), language)
     return pattern.format(number=stand_in[1]) if stand_in and pattern else name
+
+
+def interface_name(name: str) -> str:
+    """Return the name as the editor shows it: a stand-in is put into the interface's language."""
+    return shown_name(name, i18n.language())
 
 
 @cache

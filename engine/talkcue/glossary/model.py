@@ -91,8 +91,8 @@ class Glossary:
     def check(self, name: str) -> None:
         """Raise TalkcueError if it passes the limits. `name` begins the message."""
         if len(self.terms) > MAX_TERMS:
-            message = _("{name} has more than the limit of {limit:,} terms.")
-            raise TalkcueError(message.format(name=name, limit=MAX_TERMS))
+            message = _("{name} has more than the limit of {limit} terms.")
+            raise TalkcueError(message.format(name=name, limit=number(MAX_TERMS)))
         spellings = (*self.terms, *(sound.text for sound in self.sounds))
         too_long = [text for text in spellings if len(text) > MAX_TERM_LENGTH]
         if too_long:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from talkcue.errors import TalkcueError
 from talkcue.files.office import OFFICE_SUFFIXES, paragraphs, pdf_lines
-from talkcue.i18n import _
+from talkcue.i18n import _, number
 from talkcue.job import Job
 from talkcue.lm.model import words_in
 from talkcue.subtitles.formats.registry import subtitle_suffixes
@@ -44,8 +44,8 @@ def read_sentences(
 
 def too_long(path: Path | str, max_characters: int) -> TalkcueError:
     """Return the error for the file with which a text passes its limit."""
-    message = _("With {path}, the text would pass its limit of {limit:,} characters.")
-    return TalkcueError(message.format(path=path, limit=max_characters))
+    message = _("With {path}, the text would pass its limit of {limit} characters.")
+    return TalkcueError(message.format(path=path, limit=number(max_characters)))
 
 
 def _read_lines(path: Path, language: str, job: Job, encoding: str | None) -> Iterable[str]:

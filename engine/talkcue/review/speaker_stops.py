@@ -5,6 +5,7 @@ from statistics import fmean
 
 from talkcue.document.model import Document, Sentence, visible_words
 from talkcue.document.patch import Patch
+from talkcue.document.speakers import interface_name
 from talkcue.doubts.spoken import LEAD_OUT_MS
 from talkcue.editing.speakers.manual import give_to_speaker, speakers_near
 from talkcue.i18n import _
@@ -37,7 +38,7 @@ def speaker_stop(sentence: Sentence) -> ReviewStop | None:
         sentence=sentence.id,
         cue=cue.id,
         words=tuple(word.id for word in words if word in cue.words),
-        notes=(_("Is it {speaker} who says this?").format(speaker=first.speaker),),
+        notes=(_("Is it {speaker} who says this?").format(speaker=interface_name(first.speaker)),),
     )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from talkcue import languages
 from talkcue.errors import TalkcueError
 from talkcue.files.text import read_text
-from talkcue.i18n import _
+from talkcue.i18n import _, number
 from talkcue.job import Job
 from talkcue.limits import MAX_TRAINING_CHARACTERS
 from talkcue.lm.arpa import SUFFIX, arpa_lines, parse_arpa
@@ -68,7 +68,7 @@ def _mix(components: Sequence[tuple[str, NgramModel]], like: Sequence[SentenceWo
     job.progress(_("Mixing the models"))
     weights = fit_weights(models, like)
     for (name, _model), weight in zip(components, weights, strict=True):
-        say(_("Weight of {name}: {weight:.3f}").format(name=name, weight=weight))
+        say(_("Weight of {name}: {weight}").format(name=name, weight=number(weight, 3)))
     return interpolate(models, weights)
 
 

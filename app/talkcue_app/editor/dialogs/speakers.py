@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QListWidget, QWidget
 
 from talkcue.document.model import SpeakerCount, TimeSpan
-from talkcue.document.speakers import Speaker
+from talkcue.document.speakers import Speaker, interface_name
 from talkcue.i18n import _, percent
 from talkcue.limits import MAX_SPEAKER_NAME_CHARS
 from talkcue_app.fields.speakers import speaker_count_box
@@ -34,7 +34,8 @@ class ChooseSpeakerDialog(FormDialog):
         self.listed = _SpeakerList(self._take_key)
         self.listed.setAccessibleName(_("Speakers"))
         for at, name in enumerate(names):
-            self.listed.addItem(f"{_DIGITS[at : at + 1] or ' '}   {name or _('Nobody in particular')}")
+            title = interface_name(name) or _("Nobody in particular")
+            self.listed.addItem(f"{_DIGITS[at : at + 1] or ' '}   {title}")
         self.listed.setCurrentRow(names.index(proposed))
         self.listed.setFixedHeight(min(len(names), _MOST_LISTED) * self.listed.sizeHintForRow(0) + 6)
         self.listed.itemDoubleClicked.connect(self.accept)
@@ -47,7 +48,7 @@ class ChooseSpeakerDialog(FormDialog):
 
     @property
     def speaker(self) -> str:
-        return self.other.text().strip() or self._names[self.listed.currentRow()]
+        return _stored_name(self.other.text(), self._names) or self._names[self.listed.currentRow()]
 
     def _take_key(self, text: str) -> None:
         if text not in _DIGITS:
@@ -93,7 +94,7 @@ class SpeakersDialog(FormDialog):
             for fact in facts:
                 fact.setFlags(Qt.ItemFlag.NoItemFlags)  # so that Tab goes from name to name
                 fact.setForeground(self.palette().text())
-            self._model.appendRow([QStandardItem(speaker.name), *facts])
+            self._model.appendRow([QStandardItem(interface_name(speaker.name)), *facts])
         self.table = self.first_field = EditableTable(_("Speakers"))
         self.table.setModel(self._model)
         self.table.setCurrentIndex(self._model.index(0, 0))
@@ -109,13 +110,21 @@ class SpeakersDialog(FormDialog):
     def new_names(self) -> dict[str, str]:
         """Return each speaker's name as it is to be, by the present one."""
         self.table.finish_typing()
-        typed = (self._model.item(at).text().strip() for at in range(len(self._speakers)))
-        return {each.name: name or each.name for each, name in zip(self._speakers, typed, strict=True)}
+        names = [speaker.name for speaker in self._speakers]
+        return {
+            name: _stored_name(self._model.item(at).text(), names) or name for at, name in enumerate(names)
+        }
 
     def _listen(self) -> None:
         cues = self._speakers[self.table.currentIndex().row()].longest_sentence.cues
         self._play((cues[0].start_ms, cues[-1].end_ms))
         self.table.setFocus()
+
+
+def _stored_name(typed: str, names: Sequence[str]) -> str:
+    """Return the one of `names` that is shown as the typed text, or else that text."""
+    typed = typed.strip()
+    return typed if typed in names else next((name for name in names if interface_name(name) == typed), typed)
 
 
 def ask_speaker_count(parent: QWidget) -> SpeakerCount | None:

@@ -6,6 +6,7 @@ from functools import partial
 
 from talkcue.document.model import Document, Gap, text_of
 from talkcue.document.patch import Patch
+from talkcue.document.speakers import interface_name
 from talkcue.editing.history import Edit
 from talkcue.editing.sound_labels import label_text
 from talkcue.i18n import _
@@ -67,7 +68,8 @@ def _reach_of(remedy: Remedy, document: Document, stop: ReviewStop) -> str:
 
 def _other_speakers(document: Document, stop: ReviewStop) -> Iterator[StopChoice]:
     for speaker in other_speakers(document, stop):
-        yield StopChoice(speaker, _("Change of speaker"), partial(give_stop_to, stop=stop, speaker=speaker))
+        give = partial(give_stop_to, stop=stop, speaker=speaker)
+        yield StopChoice(interface_name(speaker), _("Change of speaker"), give)
 
 
 def _mends(document: Document, stop: ReviewStop, rules: Mapping[str, Rules]) -> Iterator[StopChoice]:

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QIcon, QPainter, QTextCha
 
 from talkcue.document.authorship import belongs_to_person
 from talkcue.document.model import Cue, Document, visible_words
+from talkcue.document.speakers import interface_name
 from talkcue.editing.recognition.verbatim import Departure, departures
 from talkcue.editing.translation.status import is_stale
 from talkcue.i18n import _, number
@@ -176,7 +177,7 @@ def _turns_in(cue: Cue, previous: Cue | None) -> str:
     later_turns = turn_openers(words)
     if not words or (earlier and earlier[-1].speaker == words[0].speaker and not later_turns):
         return ""
-    return "  /  ".join(word.speaker for word in (words[0], *later_turns) if word.speaker)
+    return "  /  ".join(interface_name(word.speaker) for word in (words[0], *later_turns) if word.speaker)
 
 
 def _translation_badge(document: Document, cue: Cue) -> Badge | None:

@@ -12,6 +12,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QToolButton, QWidget
 
 from talkcue.document.model import Document, text_of, visible_words
+from talkcue.document.speakers import interface_name
 from talkcue.doubts.priority import LEAST_PRIORITY
 from talkcue.i18n import _, ngettext, number, percent
 from talkcue.languages import name, title
@@ -288,7 +289,7 @@ class ReviewPanel(QFrame):
             is_uniform = len(stop.name.spellings) == 1
             as_it_is, confidence = stop.name.spellings[0] if is_uniform else _("Keep each as it is"), None
         if stop.reason is StopReason.SPEAKER and words:
-            as_it_is, confidence = words[0].speaker, None
+            as_it_is, confidence = interface_name(words[0].speaker), None
         accept_key = _("Enter") if reviewer.is_walking else registry.keys("review.accept")
         lines = [ChoiceLine(accept_key, as_it_is, reviewer.accept, probability=confidence)]
         for index, choice in enumerate(reviewer.choices()):

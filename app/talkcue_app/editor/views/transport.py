@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from talkcue.i18n import _
+from talkcue.i18n import _, number
 from talkcue.subtitles.time_notation import clock_time, format_time
 from talkcue_app.editor.state.playback import SPEEDS, PlaybackControl
 from talkcue_app.ui.icons import icon
@@ -31,7 +31,8 @@ class Transport(QWidget):
         self._slider = configured(
             QSlider(Qt.Orientation.Horizontal), pageStep=_PAGE_MS, accessibleName=_("Position")
         )
-        self._speed = combo_box(_("Playback speed"), ((f"{speed:g}×", speed) for speed in SPEEDS), 1.0)
+        speeds = ((number(speed, 2).rstrip("0").rstrip(".,") + "×", speed) for speed in SPEEDS)
+        self._speed = combo_box(_("Playback speed"), speeds, 1.0)
         without_keyboard(self._slider, self._speed)
         buttons = (action_button(registry[command]) for command in _BUTTONS)
         self.setLayout(row(*buttons, self._slider, self.time, self._speed, spacing=4))

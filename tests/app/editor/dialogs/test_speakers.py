@@ -2,6 +2,7 @@
 
 from conversations import turns, with_speakers
 from editor_talk import talk, texts, word_in
+from talkcue import i18n
 from talkcue.review.stops import StopReason
 from talkcue.subtitles.export import render
 
@@ -34,6 +35,19 @@ def test_a_digit_chooses_a_speaker_and_letters_name_a_new_one(person):
         "Host 1: Welcome to the last session of our long day.",
         "Speaker 2: Are you ready?",
     ]
+
+
+def test_stand_ins_are_shown_and_typed_in_the_interfaces_language_but_stored_alike(person, monkeypatch):
+    def merge(dialog):
+        model = dialog.table.model()
+        assert model.index(1, 0).data() == "Intervenant 2"
+        model.setData(model.index(1, 0), "Intervenant 1")
+        dialog.accept()
+
+    person.open(with_speakers())
+    monkeypatch.setattr(i18n, "language", lambda: "fr")
+    person.in_dialogs("Shift+F4", merge)
+    assert [turn[:10] for turn in turns(person.document)[:2]] == ["Speaker 1:"] * 2
 
 
 def test_speakers_are_named_and_merged_in_one_step(person):
