@@ -36,6 +36,11 @@ def pgettext(context: str, message: str) -> str:
     return _catalogue_of(language()).pgettext(context, message)
 
 
+def capitalised(sentence: str) -> str:
+    """Give a capital to a message that may start with a phrase such as "the speech model"."""
+    return sentence[:1].upper() + sentence[1:]
+
+
 def number(value: float, decimals: int = 0) -> str:
     """Write a number with the language's separators, as in 1,234.5."""
     separators = {",": pgettext("between thousands", ","), ".": pgettext("before decimals", ".")}

@@ -6,6 +6,9 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from talkcue.errors import Cancelled
+from talkcue.i18n import _, ngettext, percent
+
+_LONGEST_IN_MINUTES = 90
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +19,41 @@ class Progress:
     fraction: float | None = None
     counts_sentences: bool = False  # the fraction covers one call to a translator, which may be one of many
     is_unscheduled: bool = False  # the work has given up its claim on the cores, as it does to download
+    seconds_left: float | None = None  # an estimate
+    download: str = ""  # the id of the model that is being downloaded
+
+    @property
+    def amount(self) -> str:
+        """The share that is done and the time that is left, as far as they are known."""
+        share = "" if self.fraction is None else percent(self.fraction, rounds_down=True)
+        time_left = "" if self.seconds_left is None else _time_left_text(self.seconds_left)
+        return ", ".join(filter(None, (share, time_left)))
+
+    @property
+    def text(self) -> str:
+        """The line that people read, as in "Downloading the speech model: 40%, about 6 minutes left"."""
+        if not self.amount:
+            return f"{self.stage}…"
+        return _("{stage}: {share}").format(stage=self.stage, share=self.amount)
+
+
+def _time_left_text(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 60:
+        return _("less than a minute left")
+    if minutes <= _LONGEST_IN_MINUTES:
+        return ngettext("about {count} minute left", "about {count} minutes left", minutes).format(count=minutes)
+    hours = round(minutes / 60)
+    return ngettext("about {count} hour left", "about {count} hours left", hours).format(count=hours)
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """A model that the hub is willing to give, and of which nothing more has been fetched yet."""
+
+    model: str  # its id
+    title: str  # what people call it
+    size_bytes: int  # of what is still to come
 
 
 class CoreClaim:
@@ -43,16 +81,27 @@ class Job:
     # Jobs that report to the same place may share this set, so that `notice_once` counts for them all.
     given_notices: set[str] = field(default_factory=set, repr=False, compare=False)
     on_withdrawn: Callable[[str], None] = field(default=lambda notice: None, kw_only=True)
+    # It may raise TalkcueError to forbid the download.
+    before_download: Callable[[Download], object] = field(default=lambda download: None, kw_only=True)
     _stop: threading.Event = field(default_factory=threading.Event, repr=False)
 
     @property
     def is_cancelled(self) -> bool:
         return self._stop.is_set()
 
-    def progress(self, stage: str, fraction: float | None = None, *, counts_sentences: bool = False) -> None:
+    def progress(
+        self,
+        stage: str,
+        fraction: float | None = None,
+        *,
+        counts_sentences: bool = False,
+        seconds_left: float | None = None,
+        download: str = "",
+    ) -> None:
         """Report progress, or raise `Cancelled`."""
         self.check()
-        self.on_progress(Progress(stage, fraction, counts_sentences, self.claim.is_suspended))
+        is_unscheduled = self.claim.is_suspended
+        self.on_progress(Progress(stage, fraction, counts_sentences, is_unscheduled, seconds_left, download))
 
     def notice(self, text: str) -> None:
         """Tell the user of something that did not stop the work."""

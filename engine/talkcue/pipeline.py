@@ -289,8 +289,7 @@ class Engine:
         translator = self._translators.get(key, load, job)
         translator.announce(job)  # another job may have loaded it
         if self._is_quick and translator.models[-1].instruction_following:
-            message = _("{model} is a language model, and its translations may fall far behind the speaker.")
-            job.notice_once(message.format(model=translator.name))
+            job.notice_once(_("The translator is a language model, and may fall far behind the speaker."))
         return translator
 
     def has_local_translator(self, source: str, target: str) -> bool:

@@ -7,7 +7,7 @@ the models' folders nor the network.
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 from itertools import product
@@ -62,6 +62,12 @@ class CatalogueEntry:
     prepared_megabytes: int = 0
     folder: str = ""
     is_custom: bool = False  # named by the user, and not in the catalogue
+    # What messages call it. A translator's depends on the pair of languages that it was asked for.
+    title: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.title:
+            object.__setattr__(self, "title", self.id)
 
     @property
     def short_name(self) -> str:
@@ -97,7 +103,7 @@ def entries() -> Mapping[str, CatalogueEntry]:
     table = read_toml("models.toml")
     families = table.pop("families")
     found = [_read_entry(model, fields, families) for model, fields in table.items()]
-    found = [replace(entry, purpose=_(entry.purpose)) for entry in found]
+    found = [replace(entry, title=_(entry.title), purpose=_(entry.purpose)) for entry in found]
     return {entry.id: entry for entry in (*found, *_translator_entries())}
 
 
@@ -150,7 +156,7 @@ def substitute(entry: CatalogueEntry, model: str) -> CatalogueEntry:
     known = entries().get(model)
     if known and known.family == entry.family and known.backend == entry.backend:
         return known
-    return replace(entry, id=model, revision="main", megabytes=0, folder="", is_custom=True)
+    return replace(entry, id=model, title=model, revision="main", megabytes=0, folder="", is_custom=True)
 
 
 def with_override(ranking: Sequence[CatalogueEntry]) -> tuple[CatalogueEntry, ...]:
@@ -182,8 +188,7 @@ def translators_for(source: str, target: str) -> tuple[CatalogueEntry, ...]:
     if needs_language_model(source, target):
         default = language_models()[0]
         return (default,) if default.knows(source, target) and not same_language(source, target) else ()
-    ranked = (entries()[model] for model in _ranking(source, target))
-    return tuple(dict.fromkeys(with_override([entry])[0] for entry in ranked))
+    return tuple(dict.fromkeys(with_override([entry])[0] for entry in _ranked_entries(source, target)))
 
 
 def language_models() -> tuple[CatalogueEntry, ...]:
@@ -202,9 +207,14 @@ def quicker_first(ranking: Sequence[CatalogueEntry]) -> tuple[CatalogueEntry, ..
     reordered: list[CatalogueEntry] = []
     for entry in ranking:
         if entry.quicker:
-            reordered.append(entries()[entry.quicker])
+            reordered.append(quicker_of(entry))
         reordered.append(entry)
     return tuple(dict.fromkeys(reordered))
+
+
+def quicker_of(entry: CatalogueEntry) -> CatalogueEntry:
+    """Return the smaller translator that comes with a slow one."""
+    return replace(entries()[entry.quicker], title=_("the quick translator"))
 
 
 def translator(model: str) -> CatalogueEntry:
@@ -245,8 +255,23 @@ def _translator_entries() -> list[CatalogueEntry]:
     found = []
     for model, pairs in pairs_of_model.items():
         entry = _read_entry(model, {"purpose": _translator_purpose(pairs)}, _translators_file()["families"])
-        found.append(replace(entry, prepared_megabytes=round(entry.megabytes * _CONVERTED_SHARE)))
+        title = _translator_title(*pairs[0]) if len(pairs) == 1 else _("the translator for several languages")
+        prepared_megabytes = round(entry.megabytes * _CONVERTED_SHARE)
+        found.append(replace(entry, title=title, prepared_megabytes=prepared_megabytes))
     return sorted(found, key=lambda entry: entry.purpose)
+
+
+def _translator_title(source: str, target: str) -> str:
+    message = _("the {source} to {target} translator")
+    return message.format(
+        source=languages.name(base_language(source)), target=languages.name(base_language(target))
+    )
+
+
+@cache
+def _ranked_entries(source: str, target: str) -> tuple[CatalogueEntry, ...]:
+    ranking = _ranking(source, target)
+    return tuple(replace(entries()[model], title=_translator_title(source, target)) for model in ranking)
 
 
 def _translator_purpose(pairs: Sequence[LanguagePair]) -> str:

@@ -63,6 +63,15 @@ class Checksums:
         except OSError:
             return False
 
+    def is_untouched(self, name: str) -> bool:
+        """Tell whether this is the very file that was recorded, and neither a link nor a later copy."""
+        recorded = self.read().get(name)
+        try:
+            status = (self.folder / name).lstat()
+        except OSError:
+            return False
+        return recorded is not None and (status.st_size, status.st_mtime_ns) == recorded[:2]
+
     def is_intact(self, name: str, job: Job, on_block: OnBlock | None = None) -> bool:
         """Tell whether the file has its checksum. It is read if it may have changed, or for `on_block`."""
         if not self.looks_intact(name):

@@ -5,13 +5,16 @@ A model that is at hand costs no network call and no import of the hub's client.
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
 from talkcue.files.io import cause
 from talkcue.i18n import _
-from talkcue.job import Job
+from talkcue.job import Download, Job
 from talkcue.models.catalogue import CatalogueEntry
+from talkcue.models.folders import converted_copies
 from talkcue.models.hub.cache import CachedRepository
 from talkcue.models.hub.refusals import note_refusal, was_refused
 
@@ -31,13 +34,26 @@ def fetch_model(entry: CatalogueEntry, job: Job, check: Callable[[Path], object]
 
     `check` is given the folder before weights in another format are tried, and may raise to spare them.
     """
+    job = replace(job, before_download=partial(_explain_if_prepared, entry, job))
+    size_bytes = entry.megabytes * 10**6
     for patterns in entry.pattern_sets:
-        folder = fetch(entry.id, patterns, job, revision=entry.revision, size_bytes=entry.megabytes * 10**6)
+        folder = fetch(entry.id, patterns, job, revision=entry.revision, size_bytes=size_bytes, title=entry.title)
         if check:
             check(folder)
         if any(folder.glob(patterns[-1])):
             break
     return folder
+
+
+def _explain_if_prepared(entry: CatalogueEntry, job: Job, download: Download) -> None:
+    """Say why a model is downloaded that the person knows to be here already."""
+    if converted_copies(entry):
+        message = _(
+            "Talkcue needs the original of {model} again. Training and graphics cards use it, and it is "
+            "what the prepared copy is made from."
+        )
+        job.notice_once(message.format(model=entry.title))
+    job.before_download(download)
 
 
 def fetch(
@@ -47,10 +63,12 @@ def fetch(
     *,
     revision: str = "main",
     size_bytes: int = 0,
+    title: str = "",
 ) -> Path:
     """Return the folder with the files of `model`, a hub id or a folder, that match the glob `patterns`.
 
-    A pattern may match nothing. `size_bytes` is the size to state if the hub tells none.
+    A pattern may match nothing. `size_bytes` is the size to state if the hub tells none. Messages call the
+    model by `title`, if it has one.
 
     The hub is asked whenever a file is lacking. If it cannot be reached, its last refusal stands, so that
     work which goes on without a refused model does so offline too.
@@ -61,34 +79,34 @@ def fetch(
     if not _HUB_ID.fullmatch(model) or "--" in model or ".." in model:
         message = _("{model} is neither a folder nor the name of a model on Hugging Face.")
         raise TalkcueError(message.format(model=model))
-    repository = CachedRepository(model, revision)
+    repository = CachedRepository(model, revision, title)
     return repository.snapshot_with(patterns, job) or _download(repository, patterns, job, size_bytes)
 
 
 def _download(repository: CachedRepository, patterns: Sequence[str], job: Job, size_bytes: int) -> Path:
     from talkcue.models.hub import client  # its HTTP library is slow to import
 
-    model, revision = repository.model, repository.revision
+    model, revision, title = repository.model, repository.revision, repository.title
     try:
         with repository.locked(job):
             downloaded_meanwhile = repository.snapshot_with(patterns, job)
             return downloaded_meanwhile or client.download(repository, patterns, job, size_bytes)
     except client.Refused as error:
         note_refusal(model, revision)
-        raise ModelRefused(_refusal_text(model, error.plain_status)) from error
+        raise ModelRefused(_refusal_text(title, error.plain_status)) from error
     except client.Unreachable as error:
         failure = ModelRefused if was_refused(model, revision) else HubUnreachable
-        raise failure(_("Cannot download {model}: {cause}.").format(model=model, cause=error)) from error
+        raise failure(_("Cannot download {model}: {cause}.").format(model=title, cause=error)) from error
     except OSError as error:
         message = _("Cannot store {model} in {folder}: {cause}.")
         cache = repository.folder.parent
-        raise TalkcueError(message.format(model=model, folder=cache, cause=cause(error))) from error
+        raise TalkcueError(message.format(model=title, folder=cache, cause=cause(error))) from error
 
 
 def _refusal_text(model: str, plain_status: int | None) -> str:
     if plain_status is None:
-        return _("Hugging Face does not offer the model {model}.").format(model=model)
+        return _("The download site does not offer {model}.").format(model=model)
     message = _(
-        "Hugging Face does not offer the model {model}, or your network's proxy blocks it (error {number})."
+        "The download site does not offer {model}, or your network's proxy blocks it (error {number})."
     )
     return message.format(model=model, number=plain_status)

@@ -81,8 +81,8 @@ def open_best(
 
 def how_to_get(entry: CatalogueEntry) -> str:
     """Return the sentence that tells a person how to replace a fallback model by this one."""
-    message = _("To get the better {model}, use View > Models or `talkcue models download {name}`.")
-    return message.format(model=entry.id, name=entry.short_name)
+    message = _("To get the better one, use View > Models or `talkcue models download {name}`.")
+    return message.format(name=entry.short_name)
 
 
 def _awaited_by(entry: CatalogueEntry, ranking: Sequence[CatalogueEntry]) -> Sequence[CatalogueEntry]:

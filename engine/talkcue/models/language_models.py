@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from talkcue.files.io import replacing
-from talkcue.i18n import _, number
+from talkcue.i18n import _, capitalised, number
 from talkcue.models.catalogue import CatalogueEntry, language_models, translators_for
 from talkcue.models.disk_space import size_text
 from talkcue.system.paths import config_dir
@@ -16,7 +16,7 @@ def costs_of(entry: CatalogueEntry) -> str:
         "{model} is a download of {size} ({disk} on disk), under the licence {licence}. {running_costs}"
     )
     return message.format(
-        model=entry.short_name,
+        model=capitalised(entry.title),
         size=size_text(entry.megabytes * 10**6),
         disk=size_text((entry.megabytes + entry.prepared_megabytes) * 10**6),
         licence=entry.licence,
@@ -39,7 +39,7 @@ def offer_for(source: str, target: str) -> str:
     for entry in language_models():
         if entry.knows(source, target) and entry not in translators_for(source, target):
             message = _(
-                "The language model {name} can translate it: choose Translation > Language model, or give "
+                "A language model can translate it: choose Translation > Language model, or give "
                 "`--translator {name}`. {costs}"
             )
             return message.format(name=entry.short_name, costs=costs_of(entry))

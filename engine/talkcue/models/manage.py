@@ -1,12 +1,13 @@
-"""Installs, verifies and removes models, for the model manager and `talkcue models`.
+"""Installs, verifies, frees and removes models, for the model manager and `talkcue models`.
 
 Each action returns the sentence that reports it.
 """
 
 import pkgutil
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
@@ -16,10 +17,11 @@ from talkcue.job import Job
 from talkcue.models.catalogue import CatalogueEntry
 from talkcue.models.checksums import byte_progress
 from talkcue.models.disk_space import check_room, size_text
-from talkcue.models.download import fetch_model
+from talkcue.models.download import ModelRefused, fetch_model
+from talkcue.models.fallback import InvalidModel, in_order_of_use
 from talkcue.models.folders import converted_copies, prepared_dir
-from talkcue.models.prepare import prepared_files
-from talkcue.models.status import InstallState, downloaded_files, repository_of, status_of
+from talkcue.models.prepare import ConversionFailed, prepared_files
+from talkcue.models.status import InstallState, downloaded_files, freeable_bytes, repository_of, status_of
 
 
 def install(entry: CatalogueEntry, job: Job) -> str:
@@ -31,6 +33,49 @@ def install(entry: CatalogueEntry, job: Job) -> str:
         if entry.prepare:
             _convert(entry, job)
     return _("{model} is ready.").format(model=entry.id)
+
+
+def install_best(ranking: Sequence[CatalogueEntry], job: Job) -> CatalogueEntry:
+    """Install the first of the models that the hub gives and that can be converted, and return it.
+
+    Unlike work that needs any model, a download fails with the network even if a fallback is at hand.
+    """
+    order = in_order_of_use(ranking)
+    for entry, fallback in pairwise(order):
+        try:
+            install(entry, job)
+            return entry
+        except (ModelRefused, InvalidModel, ConversionFailed) as error:
+            message = _("{cause} Another is tried in its place: {size}, under the licence {licence}.")
+            size = size_text(fallback.megabytes * 10**6)
+            job.notice(message.format(cause=error, size=size, licence=fallback.licence))
+    install(order[-1], job)
+    return order[-1]
+
+
+def free_original(entry: CatalogueEntry, job: Job) -> str:
+    """Remove what Talkcue itself downloaded of a model, and keep the converted copy, which is all that it runs.
+
+    That copy is first read through, since only the original could repair it.
+    """
+    freed_bytes = freeable_bytes(entry)
+    if not freed_bytes:
+        message = _("There is nothing to free of {model}: it has no prepared copy, or no original from Talkcue.")
+        raise TalkcueError(message.format(model=entry.title))
+    repository = repository_of(entry)
+    with _explaining_disk_errors(entry):
+        copy = prepared_files(pkgutil.resolve_name(entry.prepare)(entry, job))
+        stage = _("Verifying {model}").format(model=entry.title)
+        on_block = byte_progress(stage, sum(path.stat().st_size for path in copy.paths), job)
+        if not all(copy.checksums.is_intact(name, job, on_block) for name in copy.names):
+            message = _("The prepared copy of {model} is damaged, so the original stays to repair it.")
+            raise TalkcueError(message.format(model=entry.title))
+        with repository.locked(job):
+            for name in repository.own_files():
+                repository.discard(repository.commit(), name)
+            repository.tidy()
+    message = _("Removed the original of {model}, which frees {size}.")
+    return message.format(model=entry.title, size=size_text(freed_bytes))
 
 
 def verify(entry: CatalogueEntry, job: Job) -> tuple[bool, str]:
@@ -72,7 +117,7 @@ def remove(entry: CatalogueEntry, job: Job) -> str:
 def _convert(entry: CatalogueEntry, job: Job) -> None:
     """Make the converted copy that this computer uses, and remove any other that is damaged."""
     if not converted_copies(entry):
-        check_room(entry.id, entry.prepared_megabytes * 10**6, prepared_dir())
+        check_room(entry.title, entry.prepared_megabytes * 10**6, prepared_dir())
     current = pkgutil.resolve_name(entry.prepare)(entry, job)
     for folder in converted_copies(entry):
         copy = prepared_files(folder)

@@ -6,7 +6,6 @@ from talkcue.languages import LanguagePair
 from talkcue.models.catalogue import (
     CatalogueEntry,
     ModelTask,
-    entries,
     models_for,
     quicker_first,
     ranked_pair,
@@ -14,8 +13,6 @@ from talkcue.models.catalogue import (
     translators_for,
 )
 from talkcue.models.fallback import in_order_of_use
-from talkcue.models.hub.refusals import was_refused
-from talkcue.models.status import is_at_hand
 from talkcue.models.translation_routes import route
 
 
@@ -42,16 +39,6 @@ def needed_to_translate(
     """
     pairs = pairs_to_translate(language, targets)
     return list(dict.fromkeys(_translator_in_use(pair, quick=quick) for pair in pairs))
-
-
-def downloads_in_turn(pair: LanguagePair) -> list[list[CatalogueEntry]]:
-    """Return the pair's translators in the order of use, each with the quicker one that comes with it.
-
-    Those that the hub has refused are left out, unless it has refused them all.
-    """
-    order = in_order_of_use(translators_for(*pair))
-    likely = [entry for entry in order if is_at_hand(entry) or not was_refused(entry.id, entry.revision)]
-    return [[entry, entries()[entry.quicker]] if entry.quicker else [entry] for entry in likely or order]
 
 
 def pairs_to_translate(language: str, targets: Iterable[str]) -> list[LanguagePair]:

@@ -23,6 +23,7 @@ from talkcue.job import Job
 from talkcue.models.checksums import Checksums, ModelFiles, files_under, sha256_of
 from talkcue.models.folders import failure_note, prepared_dir
 from talkcue.models.locks import exclusively
+from talkcue.models.time_left import usual_conversion_s
 from talkcue.system import log
 from talkcue.system.paths import cache_dir
 
@@ -49,7 +50,7 @@ def prepare_once(name: str, build: str, source: Callable[[], Path], job: Job, *,
     if _is_intact(folder, job):
         return folder
     if folder.exists():
-        job.notice(_("The prepared model in {folder} is damaged, so it is made again.").format(folder=folder))
+        job.notice(_("A model on this computer is damaged, so it is prepared again."))
     original = source()
     try:
         with exclusively(folder.with_name(f".{folder.name}.lock"), job, stage):
@@ -105,7 +106,9 @@ def _flush_and_record_checksums(folder: Path, job: Job) -> None:
 def _run_child(build: str, original: Path, result: Path, job: Job, stage: str) -> None:
     program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", __name__]
     search_path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
-    job.progress(stage)
+    original_bytes = sum(path.stat().st_size for path in original.iterdir() if path.is_file())
+    expected_at = time.monotonic() + usual_conversion_s(original_bytes)
+    _report(stage, expected_at, job)
     with subprocess.Popen(
         [*program, _CHILD_FLAG, build, str(original), str(result), stage],
         env=os.environ | _CHILD_ENVIRONMENT | {"PYTHONPATH": search_path},
@@ -116,7 +119,7 @@ def _run_child(build: str, original: Path, result: Path, job: Job, stage: str) -
     ) as child:
         try:
             while (errors := _errors_once_ended(child)) is None:
-                job.progress(stage)
+                _report(stage, expected_at, job)
         finally:
             child.kill()
     if child.returncode < 0:
@@ -125,6 +128,14 @@ def _run_child(build: str, original: Path, result: Path, job: Job, stage: str) -
     if child.returncode:
         last_line = errors.strip().rpartition("\n")[2]
         raise ConversionFailed(last_line or _("{stage} failed.").format(stage=stage))
+
+
+def _report(stage: str, expected_at: float, job: Job) -> None:
+    seconds_left = expected_at - time.monotonic()
+    if seconds_left > 0:
+        job.progress(stage, seconds_left=seconds_left)
+    else:
+        job.progress(_("{stage}, which is taking longer than usual").format(stage=stage))
 
 
 def _errors_once_ended(child: "subprocess.Popen[bytes]") -> str | None:

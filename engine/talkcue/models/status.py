@@ -136,7 +136,7 @@ def find_model(name: str) -> CatalogueEntry:
 
 
 def repository_of(entry: CatalogueEntry) -> CachedRepository:
-    return CachedRepository(entry.id, entry.revision)
+    return CachedRepository(entry.id, entry.revision, entry.title)
 
 
 def downloaded_files(entry: CatalogueEntry) -> ModelFiles:
@@ -144,6 +144,14 @@ def downloaded_files(entry: CatalogueEntry) -> ModelFiles:
     repository = repository_of(entry)
     checksums = repository.checksums(repository.commit())
     return ModelFiles(checksums, matching(files_under(checksums.folder), (*entry.files, *entry.weights)))
+
+
+def freeable_bytes(entry: CatalogueEntry) -> int:
+    """Return the size of the original that Talkcue itself downloaded, if a converted copy can stand for it."""
+    if not (entry.prepare and converted_copies(entry)):
+        return 0
+    repository = repository_of(entry)
+    return _total_bytes(repository.snapshot(repository.commit()) / name for name in repository.own_files())
 
 
 def _is_whole_download(entry: CatalogueEntry) -> bool:

@@ -85,7 +85,7 @@ class Recogniser:
             message = _(
                 "Speakers were not looked for, since that takes {model}. Give their number to get it."
             )
-            job.notice(message.format(model=entry.id))
+            job.notice(message.format(model=entry.title))
             return {}
 
         def encode(window: Window) -> Floats:

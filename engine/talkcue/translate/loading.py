@@ -103,10 +103,10 @@ def _open_best(source: str, target: str, job: Job, threads: int, quick: bool) ->
         problem = message.format(**pair, cause=error)
         raise NoModel(problem if quick else f"{problem} {offer_for(source, target)}".rstrip()) from error
     if opened.entry.is_rough_from(source):
-        notice = _("Translating {source} into {target} with {model}, which mistakes even everyday words.")
+        notice = _("Translating {source} into {target} with a translator that mistakes even everyday words.")
     else:
-        notice = _("Translating {source} into {target} with {model}, a weaker model.")
-    return opened.model, opened.fallback_notice(notice.format(**pair, model=opened.entry.id))
+        notice = _("Translating {source} into {target} with a weaker translator.")
+    return opened.model, opened.fallback_notice(notice.format(**pair))
 
 
 def _open(
@@ -122,8 +122,8 @@ def _open(
     except ConversionFailed as error:
         raise InvalidModel(str(error)) from error
     open_model: ModelOpener = pkgutil.resolve_name(entry.backend)
-    message = _("{model} fails a known-answer check: it mistranslates simple sentences into {language}.")
-    complaint = message.format(model=entry.id, language=languages.name(target))
+    message = _("In a check with known answers, {model} mistranslates simple sentences into {language}.")
+    complaint = message.format(model=entry.title, language=languages.name(target))
 
     verdicts, key = check_verdicts(folder), f"check-{source}-{target}"
     verdict = _VALID if entry.is_rough_from(source) and not is_named else verdicts.get(key)
@@ -135,10 +135,10 @@ def _open(
             verdict = _VALID if gives_known_answers(model, job) else _INVALID
             verdicts.put(key, verdict)
     except MemoryError as error:
-        raise InvalidModel(_("There is not enough memory for {model}.").format(model=entry.id)) from error
+        raise InvalidModel(_("There is not enough memory for {model}.").format(model=entry.title)) from error
     except (RuntimeError, ValueError) as error:  # as CTranslate2 reports weights that do not fit together
-        message = _("{model} cannot be run: {cause}.")
-        raise InvalidModel(message.format(model=entry.id, cause=str(error).rstrip("."))) from error
+        message = _("Cannot run {model}: {cause}.")
+        raise InvalidModel(message.format(model=entry.title, cause=str(error).rstrip("."))) from error
     if verdict == _INVALID:
         if not is_named:
             raise InvalidModel(complaint)

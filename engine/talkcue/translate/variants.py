@@ -101,8 +101,8 @@ def variant_notices(model: TranslationModel) -> tuple[str, ...]:
         return ()
     if target == home_variant(target) or spelling_of(target, usual="") or base_language(target) == "zh":
         return ()
-    message = _("{model} is not known to tell {variant} from other {language}, so check the wording.")
-    return (message.format(model=model.name, **names),)
+    message = _("The translator is not known to tell {variant} from other {language}, so check the wording.")
+    return (message.format(**names),)
 
 
 def _has_own_token(model: TranslationModel) -> bool:

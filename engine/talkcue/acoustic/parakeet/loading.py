@@ -76,7 +76,7 @@ def prepare(entry: CatalogueEntry, job: Job) -> Path:
         "talkcue.acoustic.parakeet.conversion:build",
         lambda: fetch_model(entry, job),
         job,
-        stage=_("Preparing the speech model for this computer"),
+        stage=_("Preparing {model}").format(model=entry.title),
     )
     for copy in converted_copies(entry):
         if copy.name.endswith(_EARLIER_FORMATS):  # which nothing reads any more
@@ -84,13 +84,23 @@ def prepare(entry: CatalogueEntry, job: Job) -> Path:
     return folder
 
 
+def _original_for_gpu(entry: CatalogueEntry, job: Job) -> Path | None:
+    """Return the checkpoint's folder, or None if it cannot be had and the CPU's copy has to do."""
+    try:
+        return fetch_model(entry, job)
+    except TalkcueError as error:
+        if not converted_copies(entry):
+            raise
+        job.notice(_("{cause} Meanwhile the CPU does the graphics card's work.").format(cause=error))
+        return None
+
+
 def open_model(entry: CatalogueEntry, device: str, job: Job) -> Parakeet:
     """Return the model in int8 on the CPU, or in half precision on a GPU."""
-    if device != CPU:
+    if device != CPU and (folder := _original_for_gpu(entry, job)):
         from talkcue.acoustic.parakeet.checkpoint import ModelCheckpoint
         from talkcue.acoustic.parakeet.unquantised import load_unquantised
 
-        folder = fetch_model(entry, job)
         job.progress(_("Loading the speech model"))
         model = load_unquantised(ModelCheckpoint.in_folder(folder), device)
     else:

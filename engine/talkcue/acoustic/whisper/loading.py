@@ -26,7 +26,7 @@ def choose_device(wanted: str) -> str:
 
 def open_model(entry: CatalogueEntry, device: str, job: Job) -> Whisper:
     """Return the model on that device. Raise RuntimeError if that is a GPU which cannot run it."""
-    model = Whisper(prepare(entry, job), entry.id, device)
+    model = Whisper(prepare(entry, job), entry.title, device)
     if device != CPU:
         model.encode(np.zeros(0, np.float32))  # cuBLAS is looked for only at the first product
     return model
@@ -39,7 +39,7 @@ def prepare(entry: CatalogueEntry, job: Job) -> Path:
         f"{__name__}:convert",
         lambda: fetch_model(entry, job),
         job,
-        stage=_("Preparing {model}").format(model=entry.id),
+        stage=_("Preparing {model}").format(model=entry.title),
     )
 
 

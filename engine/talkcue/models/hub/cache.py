@@ -32,10 +32,11 @@ def matching(names: Iterable[str], patterns: Sequence[str]) -> list[str]:
 
 
 class CachedRepository:
-    """One revision of one model, whether or not anything of it is on disk."""
+    """One revision of one model, whether or not anything of it is on disk. Messages call it by `title`."""
 
-    def __init__(self, model: str, revision: str) -> None:
+    def __init__(self, model: str, revision: str, title: str = "") -> None:
         self.model = model
+        self.title = title or model
         self.revision = revision
         cache = hub_folder()
         name = "models--" + model.replace("/", "--")
@@ -45,9 +46,7 @@ class CachedRepository:
 
     def locked(self, job: Job) -> AbstractContextManager[None]:
         """Return a context in which no other thread or process of Talkcue changes the model's files."""
-        return exclusively(
-            self._lock, job, _("Waiting for another download of {model}").format(model=self.model)
-        )
+        return exclusively(self._lock, job, _("Waiting for {model} to download").format(model=self.title))
 
     def snapshot(self, commit: str) -> Path:
         return self.folder / "snapshots" / commit
@@ -66,6 +65,15 @@ class CachedRepository:
 
     def checksums(self, commit: str) -> Checksums:
         return Checksums(self.snapshot(commit), self._listing(commit).with_suffix(".json"))
+
+    def receipts(self, commit: str) -> Checksums:
+        """Return the record of the files that Talkcue itself downloaded, as they were when they came."""
+        return Checksums(self.snapshot(commit), self._listing(commit).with_suffix(".downloaded.json"))
+
+    def own_files(self) -> list[str]:
+        """Return the names of the files that Talkcue downloaded, and that no program has replaced since."""
+        receipts = self.receipts(self.commit())
+        return [name for name in receipts.read() if receipts.is_untouched(name)]
 
     def listed_files(self) -> list[str]:
         """Return the names of the files that the hub has, or none if Talkcue has never asked."""

@@ -9,6 +9,7 @@ import os
 import re
 import ssl
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -24,11 +25,12 @@ from huggingface_hub.utils import build_hf_headers, parse_ratelimit_headers  # t
 
 from talkcue.errors import is_caused_by
 from talkcue.i18n import _
-from talkcue.job import Job
+from talkcue.job import Download, Job
 from talkcue.models.checksums import Checksums, git_hash, sha1_of, sha256_of
 from talkcue.models.disk_space import check_room, size_text
 from talkcue.models.hub.cache import CachedRepository, matching, stays_inside
 from talkcue.models.hub.refusals import forget_refusal
+from talkcue.models.time_left import TransferClock
 from talkcue.system import log
 
 RETRY_AFTER_S: tuple[float, ...] = (1, 2, 4)
@@ -63,6 +65,7 @@ class _RemoteFile:
     size: int | None  # in bytes, if the hub states it
     partial: Path  # where it grows until it is whole
     checksums: Checksums
+    receipts: Checksums
     token: AccessToken
 
     @property
@@ -117,7 +120,7 @@ def _download(
     repository: CachedRepository, patterns: Sequence[str], job: Job, size_bytes: int, token: AccessToken
 ) -> Path:
     model = repository.model
-    job.progress(_("Looking up {model}").format(model=model))
+    job.progress(_("Looking up {model}").format(model=repository.title))
     ask = partial(HfApi().model_info, model, revision=repository.revision, token=token)
     info = _with_retries(lambda _step: ask(timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT), job)
     names = [sibling.rfilename for sibling in info.siblings or ()]
@@ -127,14 +130,14 @@ def _download(
     checksums = repository.checksums(info.sha)
     lacking = [name for name in matching(names, patterns) if not checksums.is_intact(name, job)]
     files = [_with_retries(partial(_describe, repository, info.sha, name, token), job) for name in lacking]
-    if any(file.target.exists() for file in files):
-        job.notice(_("The copy of {model} on this computer is damaged.").format(model=model))
-    for file in files:
-        repository.discard(info.sha, file.name)
     if files:
         sizes = [file.size for file in files]
         total_bytes = size_bytes if None in sizes else sum(filter(None, sizes))
-        _transfer(model, files, total_bytes, job)
+        if any(file.target.exists() for file in files):
+            job.notice(_("The copy of {model} on this computer is damaged.").format(model=repository.title))
+        for file in files:
+            repository.discard(info.sha, file.name)
+        _transfer(repository, files, total_bytes, job)
     repository.record(info.sha, names)
     return checksums.folder
 
@@ -150,24 +153,30 @@ def _describe(
     if not (commit + etag).isalnum() or not stays_inside(name):
         raise Unreachable(_("the server's answer makes no sense"))
     growing = repository.partial_path(etag or hashlib.sha1(url.encode()).hexdigest())
-    return _RemoteFile(name, url, etag, metadata.size, growing, repository.checksums(commit), token)
+    checksums, receipts = repository.checksums(commit), repository.receipts(commit)
+    return _RemoteFile(name, url, etag, metadata.size, growing, checksums, receipts, token)
 
 
-def _transfer(model: str, files: Sequence[_RemoteFile], total_bytes: int, job: Job) -> None:
+def _transfer(repository: CachedRepository, files: Sequence[_RemoteFile], total_bytes: int, job: Job) -> None:
     """Announce the download, and receive each file in turn. `total_bytes` is 0 if it is not known."""
     blobs = files[0].partial.parent
     blobs.mkdir(parents=True, exist_ok=True)
-    title = f"{model} ({size_text(total_bytes)})" if total_bytes else model
+    title = f"{repository.title} ({size_text(total_bytes)})" if total_bytes else repository.title
     stage = _("Downloading {model}").format(model=title)
+    clock = TransferClock(total_bytes)
 
     def received_bytes() -> int:
         return sum(file.received_bytes for file in files)
 
     def report() -> None:
-        job.progress(stage, min(1.0, received_bytes() / total_bytes) if total_bytes else None)
+        received = received_bytes()
+        fraction = min(1.0, received / total_bytes) if total_bytes else None
+        seconds_left = clock.seconds_left(time.monotonic(), received)
+        job.progress(stage, fraction, seconds_left=seconds_left, download=repository.model)
 
     resumed_after = received_bytes()
-    check_room(model, total_bytes - resumed_after, blobs.parents[1])
+    check_room(repository.title, total_bytes - resumed_after, blobs.parents[1])
+    job.before_download(Download(repository.model, repository.title, max(total_bytes - resumed_after, 0)))
     if resumed_after:
         message = _("Downloading {model}, resuming after {size}.")
         job.notice(message.format(model=title, size=size_text(resumed_after)))
@@ -196,6 +205,7 @@ def _receive(file: _RemoteFile, step: Job) -> None:
     file.target.parent.mkdir(parents=True, exist_ok=True)
     file.partial.replace(file.target)
     file.checksums.record(file.name, sha256)
+    file.receipts.record(file.name, sha256)
 
 
 def _append_rest(file: _RemoteFile, output: BinaryIO, step: Job) -> None:
@@ -276,7 +286,7 @@ def _with_retries(
             failure = Unreachable(_connection_text(error))
         except ValueError:  # not JSON
             failure = Unreachable(
-                _("something else answers in the hub's place, perhaps a network's sign-in page")
+                _("something else answers in the download site's place, perhaps a network's sign-in page")
             )
         except Unreachable as error:
             failure = error
@@ -286,7 +296,7 @@ def _with_retries(
         if not waits_s or asked_wait_s > _LONGEST_WAIT_S:
             raise failure
         if asked_wait_s:
-            message = _("Hugging Face is busy, and asks for a wait of {seconds} s.")
+            message = _("The download site is busy, and asks for a wait of {seconds} s.")
             job.notice(message.format(seconds=asked_wait_s))
         job.sleep(max(waits_s.pop(0), asked_wait_s))
 

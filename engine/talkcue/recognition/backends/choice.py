@@ -36,8 +36,7 @@ class SpeechModels:
         """
         ranking = _ranking(task, language)
         opened = self._chosen.get(ranking, lambda: self._load_best(ranking, job), job)
-        sentence = _("Listening with {model}, a weaker model.").format(model=opened.entry.id)
-        if notice := opened.fallback_notice(sentence):
+        if notice := opened.fallback_notice(_("Listening with a weaker speech model.")):
             job.notice_once(notice)
         return opened.model
 
@@ -53,8 +52,8 @@ class SpeechModels:
     def speech_translator(self, language: str, job: Job) -> SpeechTranslation:
         """Return the model that translates where no text model can. Each job is told of that."""
         backend = self.load(ModelTask.SPEECH_TRANSLATION, "", job)
-        message = _("No text model can be had for {language}, so {model} translates the speech itself.")
-        job.notice_once(message.format(language=languages.name(language), model=backend.name))
+        message = _("No translator can be had for {language}, so the speech is translated by ear.")
+        job.notice_once(message.format(language=languages.name(language)))
         return required(backend.speech_translation, backend, ModelTask.SPEECH_TRANSLATION)
 
     def _load_best(self, ranking: Ranking, job: Job) -> OpenedModel[SpeechBackend]:

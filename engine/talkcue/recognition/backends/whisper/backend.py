@@ -118,7 +118,7 @@ class WhisperBackend:
 
     def _leave_gpu(self, error: RuntimeError, job: Job) -> None:
         self._models.release(lambda device: device != CPU)
-        job.notice(_("The GPU cannot run {model}, so the CPU does.").format(model=self.name))
+        job.notice(_("The GPU cannot run {model}, so the CPU does.").format(model=self._entry.title))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Job
-from talkcue.models.catalogue import CatalogueEntry, entries
+from talkcue.models.catalogue import CatalogueEntry, quicker_of
 from talkcue.models.download import fetch_model
 from talkcue.models.fallback import InvalidModel
 from talkcue.models.folders import folder_name
@@ -29,7 +29,7 @@ def prepare(entry: CatalogueEntry, job: Job) -> Path:
         f"{__name__}:convert",
         lambda: _fetch_checkpoint(entry, job),
         job,
-        stage=_("Preparing {model}").format(model=entry.id),
+        stage=_("Preparing {model}").format(model=entry.title),
     )
 
 
@@ -60,11 +60,11 @@ def _fetch_checkpoint(entry: CatalogueEntry, job: Job) -> Path:
         job.notice_once(costs_of(entry))
     folder = fetch_model(entry, job, check=_family_of)
     if not any(path for weights in entry.weights for path in folder.glob(weights)):
-        message = _("{model} holds no weights: neither model.safetensors nor pytorch_model.bin.")
-        raise InvalidModel(message.format(model=entry.id))
+        message = _("There are no weights in {model}: neither model.safetensors nor pytorch_model.bin.")
+        raise InvalidModel(message.format(model=entry.title))
     if entry.quicker:  # for completions, which neither start a download nor can wait for a conversion
         with suppress(TalkcueError):
-            prepare(entries()[entry.quicker], job)
+            prepare(quicker_of(entry), job)
     return folder
 
 

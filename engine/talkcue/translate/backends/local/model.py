@@ -49,11 +49,11 @@ class LocalModel(TranslationModel):
             self._tokeniser = Tokeniser(folder, source, target, target_token)
             self._network = _open_network(folder, self._workers)
         except UnknownTarget as error:
-            message = _("{model} does not translate into {language}.")
-            raise InvalidModel(message.format(model=entry.id, language=languages.name(target))) from error
+            message = _("Talkcue cannot make {model} translate into {language}.")
+            raise InvalidModel(message.format(model=entry.title, language=languages.name(target))) from error
         except (OSError, RuntimeError, ValueError) as error:
             message = _("The prepared copy of {model} is damaged: delete {folder} and try again.")
-            raise InvalidModel(message.format(model=entry.id, folder=folder)) from error
+            raise InvalidModel(message.format(model=entry.title, folder=folder)) from error
         self._prefix_decoder = PrefixDecoder(self._network, self._tokeniser)
 
     @property
