@@ -4,14 +4,19 @@ Each window's module is imported when that window is first wanted, so that the e
 """
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
 from talkcue.i18n import _
+from talkcue.models.catalogue import CatalogueEntry
+from talkcue.models.plan import Ranking
+from talkcue_app.background.consent import DownloadRequest
 from talkcue_app.background.engine_process import EngineProcess
+from talkcue_app.background.qt_dispatch import call_on_interface_thread
 from talkcue_app.editor.window import EditorWindow
 from talkcue_app.ui.application import Application, application
 
@@ -30,7 +35,7 @@ class Windows:
     """
 
     def __init__(self) -> None:
-        self._process = EngineProcess()
+        self._process = EngineProcess(lambda request: call_on_interface_thread(partial(self._ask, request)))
         self.batch: BatchWindow | None = None
         self.live: LiveWindow | None = None
         self.models: ModelManager | None = None
@@ -65,14 +70,13 @@ class Windows:
         self.live.activateWindow()
 
     def show_models(self) -> None:
-        from talkcue_app.model_manager.window import ModelManager
+        self._model_manager().present()
 
-        if self.models is None:
-            self.models = ModelManager(self.editor)
-            self.models.told.connect(self.editor.messages.tell)
-            self.models.warned.connect(self.editor.messages.warn)
-            self.models.models_changed.connect(self.editor.workspace.welcome.show_outlook)
-        self.models.present()
+    def download_models(self, rankings: Iterable[Ranking]) -> None:
+        self._model_manager().download(rankings)
+
+    def free_originals(self, entries: Sequence[CatalogueEntry]) -> None:
+        self._model_manager().free(entries)
 
     def may_quit(self) -> bool:
         return self.batch is None or self.batch.may_stop()
@@ -83,6 +87,30 @@ class Windows:
         if self.models:
             self.models.shut_down()
         self._process.close()
+
+    def _ask(self, request: DownloadRequest) -> None:
+        """Put a download to the person. The editor and the batch share the engine, so it may be for either."""
+        self.editor.model_offers.ask(request)
+        if self.batch:
+            self.batch.controller.note_request(request)
+
+    def _follow_downloads(self) -> None:
+        self.editor.follow_downloads()
+        if self.batch:
+            self.batch.controller.retry_after_download()
+
+    def _model_manager(self) -> "ModelManager":
+        from talkcue_app.model_manager.window import ModelManager
+
+        if self.models is None:
+            self.models = models = ModelManager(self.editor)
+            welcome = self.editor.workspace.welcome
+            models.told.connect(self.editor.messages.tell)
+            models.warned.connect(self.editor.messages.warn)
+            models.models_changed.connect(welcome.show_outlook)
+            models.progressed.connect(lambda: welcome.show_download(models.download_progress))
+            models.finished_downloads.connect(self._follow_downloads)
+        return self.models
 
     def _batch_window(self) -> "BatchWindow":
         from talkcue_app.batch.window import BatchWindow

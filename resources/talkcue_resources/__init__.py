@@ -20,6 +20,11 @@ def sample_talk() -> Path:
     return resource_path("sample", "sample-talk.mp4")
 
 
+def sample_project() -> Path:
+    """Return the sample talk's project, as Talkcue recognised it and translated it into French."""
+    return sample_talk().with_suffix(".talkcue")
+
+
 def manual_folder() -> Path:
     """Return the folder of the manual. A wheel holds it in this package, and a checkout in `docs/`."""
     packaged = resource_path("manual")

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing.connection import Connection
 
@@ -17,6 +17,7 @@ from talkcue.document.model import Document, Item
 from talkcue.errors import Cancelled, TalkcueError
 from talkcue.job import Job
 from talkcue.system import log
+from talkcue_app.background.consent import refuse_unless_among
 from talkcue_app.background.messages import (
     CallReport,
     CancelCall,
@@ -115,6 +116,8 @@ class _CallRunner:
             claim=claim,
             given_notices=set(request.given_notices),
         )
+        if request.allowed_downloads is not None:
+            job = replace(job, before_download=partial(refuse_unless_among, request.allowed_downloads, report))
         thread = threading.Thread(target=self._run, args=(request, document), name="call", daemon=True)
         self._calls[request.call_id] = _RunningCall(job, claim, thread)
         thread.start()

@@ -15,7 +15,9 @@ from typing import Any
 from talkcue.document.model import Document
 from talkcue.errors import Cancelled
 from talkcue.job import Job, Progress
+from talkcue_app.background import consent
 from talkcue_app.background.call_runner import GRACE_S, serve
+from talkcue_app.background.consent import DownloadRequest, OnRequest
 from talkcue_app.background.messages import (
     CallReport,
     CancelCall,
@@ -54,7 +56,8 @@ class Call:
 class Child:
     """Starts a process that serves calls. Any number of threads may have calls in it at once."""
 
-    def __init__(self, make_host: Callable[[], object], niceness: int) -> None:
+    def __init__(self, make_host: Callable[[], object], niceness: int, on_request: OnRequest | None) -> None:
+        self._on_request = on_request
         context = multiprocessing.get_context("spawn")  # forking is unsafe beside Qt and OpenMP
         self._pipe, childs_end = context.Pipe()
         self._process = context.Process(
@@ -102,6 +105,8 @@ class Child:
                         call.job.on_progress(progress)
                     case Noticed(text):
                         call.job.notice(text)
+                    case DownloadRequest() as request if self._on_request:
+                        self._on_request(request)
                     case Ended(None):
                         return
                     case Ended(Exception() as error):
@@ -120,7 +125,8 @@ class Child:
 
     def _send_call(self, call: Call, function: Callable[..., object], arguments: Sequence[object]) -> None:
         """Send the call. Of a document that is its first argument, send only what the child lacks."""
-        start_call = partial(StartCall, call.id, call.priority, frozenset(call.job.given_notices))
+        allowed = consent.agreed() if self._on_request else None
+        start_call = partial(StartCall, call.id, call.priority, frozenset(call.job.given_notices), allowed)
         first = arguments[0] if arguments else None
         if not isinstance(first, Document):
             pickled = pickle.dumps((function, arguments))

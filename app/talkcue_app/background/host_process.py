@@ -15,6 +15,7 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.system import log
 from talkcue_app.background.child import POLL_S, Child, ChildDied
+from talkcue_app.background.consent import OnRequest
 from talkcue_app.background.scheduler import BATCH_DELAY_S, Priority
 from talkcue_app.background.worker import Interrupted, Work
 
@@ -29,9 +30,13 @@ class HostProcess(Generic[_Host]):
     A function receives the host, a job and the caller's arguments. The function, `make_host`, the
     arguments and the results must all be picklable. If the first argument is a document, only its
     changes since the last call are sent.
+
+    With `on_request`, the process downloads only what the person has agreed to. That function hears of
+    anything else, on the caller's thread.
     """
 
-    def __init__(self, make_host: Callable[[], _Host], *, niceness: int) -> None:
+    def __init__(self, make_host: Callable[[], _Host], *, niceness: int, on_request: OnRequest | None = None) -> None:
+        self._on_request = on_request
         self._make_host = make_host
         self._niceness = niceness
         # The interface thread takes this lock, so it is never held while the process is waited for.
@@ -128,7 +133,7 @@ class HostProcess(Generic[_Host]):
         with self._lock:
             job.check()  # under the lock, so that a cancelled call never restarts a closed process
             if not (self._child and self._child.is_alive):
-                self._child = Child(self._make_host, self._niceness)
+                self._child = Child(self._make_host, self._niceness, self._on_request)
             child = self._child
             call = child.reserve(job, priority)
         try:

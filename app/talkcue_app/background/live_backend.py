@@ -12,14 +12,15 @@ from talkcue.live.backend import LocalBackend
 from talkcue.live.caption_step import CaptionStep
 from talkcue.media.audio import Samples
 from talkcue.pipeline import Engine
+from talkcue_app.background.consent import OnRequest
 from talkcue_app.background.host_process import HostProcess
 
 
 class RemoteBackend:
     """A `LiveBackend` that passes each call on to a `LocalBackend` in another process."""
 
-    def __init__(self, device: str = "auto", translator: str | None = None) -> None:
-        self.process = HostProcess(partial(_make_backend, device, translator), niceness=0)
+    def __init__(self, device: str = "auto", translator: str | None = None, on_request: OnRequest | None = None) -> None:
+        self.process = HostProcess(partial(_make_backend, device, translator), niceness=0, on_request=on_request)
 
     def begin(self, job: Job, settings: Settings, start_ms: int) -> str:
         return self.process.call(job, LocalBackend.begin, settings, start_ms)

@@ -7,6 +7,7 @@ from multiprocessing.connection import Connection
 
 from talkcue.document.model import Item
 from talkcue.job import Progress
+from talkcue_app.background.consent import DownloadRequest
 from talkcue_app.background.scheduler import Priority
 
 
@@ -28,6 +29,7 @@ class StartCall:
     call_id: int
     priority: Priority
     given_notices: frozenset[str]  # those that the caller's job has had
+    allowed_downloads: frozenset[str] | None  # None allows them all
     function_and_arguments: bytes
     takes_document: bool
 
@@ -61,7 +63,7 @@ class Ended:
 
 
 Request = DocumentChanges | StartCall | CancelCall
-Report = Yielded | Progress | Noticed | Ended
+Report = Yielded | Progress | Noticed | DownloadRequest | Ended
 
 
 @dataclass(frozen=True, slots=True)

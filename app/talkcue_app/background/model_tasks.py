@@ -4,15 +4,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from talkcue.errors import TalkcueError
-from talkcue.i18n import _
+from talkcue.i18n import _, capitalised
 from talkcue.job import Job
 from talkcue.models import manage, transfer
 from talkcue.models.catalogue import CatalogueEntry
 from talkcue.pipeline import Engine
 
 
-def download(engine: Engine, job: Job, entry: CatalogueEntry) -> Iterator[str]:
-    yield manage.install(entry, job)
+def download(engine: Engine, job: Job, ranking: Sequence[CatalogueEntry]) -> Iterator[str]:
+    title = manage.install_best(ranking, job).title
+    yield _("{model} is ready.").format(model=capitalised(title))
+
+
+def free(engine: Engine, job: Job, entry: CatalogueEntry) -> Iterator[str]:
+    yield manage.free_original(entry, job)
 
 
 def verify(engine: Engine, job: Job, entry: CatalogueEntry) -> Iterator[str]:

@@ -10,7 +10,8 @@ from talkcue.batch.store import BatchItem, BatchStore
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Progress
-from talkcue_app.background import batch_tasks
+from talkcue_app.background import batch_tasks, consent
+from talkcue_app.background.consent import DownloadRequest
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Dispatch, Task, Worker
@@ -33,6 +34,7 @@ class BatchController:
         self.store = BatchStore()
         self.current: BatchItem | None = None  # being subtitled
         self._process = process
+        self._requests: list[DownloadRequest] = []
         self._worker = Worker(dispatch, on_change=self.progressed.emit, on_notice=self.noticed.emit)
 
     @property
@@ -43,6 +45,29 @@ class BatchController:
     def progress(self) -> Progress | None:
         """How far the current recording has come, once it has said so."""
         return self._worker.tasks[0].progress if self._worker.tasks else None
+
+    @property
+    def awaited_downloads(self) -> list[DownloadRequest]:
+        """The downloads for lack of which a recording has failed."""
+        return [request for request in self._requests if self._failed_for(request)]
+
+    def note_request(self, request: DownloadRequest) -> None:
+        """Note a download that the engine has asked for, perhaps for the current recording."""
+        if self.is_running and request not in self._requests:
+            self._requests.append(request)
+
+    def agree_to_downloads(self) -> None:
+        """Allow the awaited downloads, and try their recordings again."""
+        for request in self.awaited_downloads:
+            consent.agree(request.models)
+        self.retry_after_download()
+
+    def retry_after_download(self) -> None:
+        """Try again the recordings that failed for lack of a download which has since been agreed to."""
+        agreed = [request for request in self._requests if request.models <= consent.agreed()]
+        self._requests = [request for request in self._requests if request not in agreed]
+        if items := [item for request in agreed for item in self._failed_for(request)]:
+            self.retry(items)
 
     def add(self, recordings: Sequence[FoundRecording], options: BatchOptions) -> None:
         """Put the recordings at the end of the batch, and start it."""
@@ -84,6 +109,9 @@ class BatchController:
         self._process.release(self)
         self._worker.close()
         self.store.close()
+
+    def _failed_for(self, request: DownloadRequest) -> list[BatchItem]:
+        return [item for item in self.store.items if item.outcome and request.text in item.outcome.problem]
 
     def _cancel_current(self) -> None:
         self.current = None

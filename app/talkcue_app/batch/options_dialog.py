@@ -23,14 +23,14 @@ from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, PROJECT, offered_
 from talkcue_app import preferences
 from talkcue_app.fields.client import ClientField
 from talkcue_app.fields.context import ContextField
-from talkcue_app.fields.downloads import download_notice
+from talkcue_app.fields.downloads import DownloadNote, recording_plan
 from talkcue_app.fields.formats import box_grid, format_boxes
 from talkcue_app.fields.glossary import GlossaryField
 from talkcue_app.fields.project import MachineTranslationBox, profile_box, quality_box
 from talkcue_app.fields.speakers import speaker_count_box
 from talkcue_app.ui.choosers import PathField
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import choose, combo_box, configured, row, set_text_or_hide, variant_options
+from talkcue_app.ui.widgets import choose, combo_box, configured, row, variant_options
 
 _CODE = Qt.ItemDataRole.UserRole
 _TARGETS_SHOWN = 4
@@ -60,7 +60,7 @@ class BatchOptionsDialog(FormDialog):
         self.folder = PathField(_("Folder"), lambda: QFileDialog.getExistingDirectory(self, _("Write to")))
         self.folder.setPlaceholderText(_("Beside each recording"))
         self._lay_out()
-        self.downloads = self.note("")
+        self.downloads = DownloadNote(self)
         self._offer_targets(preferences.text("queue/targets", preferences.text("target")).split())
         self.language.currentIndexChanged.connect(lambda: self._offer_targets(self._checked_targets()))
         self.targets.itemChanged.connect(self._show_downloads)
@@ -125,9 +125,8 @@ class BatchOptionsDialog(FormDialog):
         return tuple(item.data(_CODE) for item in items if item.checkState() is Qt.CheckState.Checked)
 
     def _show_downloads(self) -> None:
-        source = self.language.currentData() or "en"
-        targets = [code for code in self._basic_settings().machine_targets if code != source]
-        set_text_or_hide(self.downloads, download_notice(source, targets, self.quality.currentData()))
+        language, targets = self.language.currentData(), self._basic_settings().machine_targets
+        self.downloads.show(recording_plan(language, targets, self.quality.currentData()))
 
     def _commit(self) -> None:
         """Gather the answers, and remember them. Raises TalkcueError for one that will not do."""

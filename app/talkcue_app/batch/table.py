@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from talkcue import languages
 from talkcue.batch.store import BatchItem
-from talkcue.i18n import _, percent
+from talkcue.i18n import _
 from talkcue_app.batch.controller import BatchController
 from talkcue_app.ui import theme
 
@@ -69,11 +69,7 @@ class BatchTable(QAbstractTableModel):
         if item != self._controller.current:
             return _("Waiting")
         progress = self._controller.progress
-        if progress is None:
-            return _("Starting")
-        if progress.fraction is None:
-            return progress.stage
-        return f"{progress.stage}   {percent(progress.fraction)}"
+        return progress.text if progress else _("Starting")
 
     def _state_colour(self, item: BatchItem) -> QColor | None:
         colours = theme.current()

@@ -51,6 +51,8 @@ class BatchWindow(QDialog):
         self.remove_button = button(_("Re&move"), self._remove_selected)
         self.details = label(wrap=True)
         self.notice = label(tone="muted", wrap=True)
+        self.request = label(wrap=True)
+        self.download_button = button(_("&Download"), self.controller.agree_to_downloads, primary=True)
         self.summary = label()
         self.progress = configured(QProgressBar(), textVisible=False, accessibleName=_("Progress"))
         self.status = add_status_button(parent, self.present)
@@ -112,10 +114,12 @@ class BatchWindow(QDialog):
         adding = (button(_("&Add files…"), self._add_files), button(_("Add a &folder…"), self._add_folder))
         top = row(*adding, STRETCH, self.open_button, self.retry_button, self.remove_button)
         bottom = row(self.summary, self.progress, self.run_button, button(_("Close"), self.hide), spacing=12)
-        self.setLayout(column(top, self.list, self.details, self.notice, bottom, margin=18, spacing=10))
+        offer = row(self.request, self.download_button, spacing=12)
+        offer.setStretch(0, 1)
+        self.setLayout(column(top, self.list, self.details, self.notice, offer, bottom, margin=18, spacing=10))
         self.setWindowTitle(_("Batch"))
         self.setAcceptDrops(True)
-        self.resize(860, 520)
+        self.resize(980, 520)
 
     def _add_files(self) -> None:
         if paths := files_to_open(self, _("Add to the batch"), MEDIA):
@@ -176,6 +180,9 @@ class BatchWindow(QDialog):
         title = _("Batch paused: {counts}") if is_paused else _("Batch: {counts}")
         self.status.setText(title.format(counts=counts))
         self.status.setVisible(bool(items))
+        requests = self.controller.awaited_downloads
+        set_text_or_hide(self.request, "\n".join(request.text for request in requests))
+        self.download_button.setVisible(bool(requests))
         self._show_selection()
 
     def _show_selection(self) -> None:
@@ -195,7 +202,7 @@ def _list_view(table: BatchTable) -> QTreeView:
     header.setStretchLastSection(False)
     header.setSectionResizeMode(NAME_COLUMN, QHeaderView.ResizeMode.Stretch)
     header.resizeSection(TARGETS_COLUMN, 170)
-    header.resizeSection(STATE_COLUMN, 260)
+    header.resizeSection(STATE_COLUMN, 480)  # for a download, with its size and the time left
     return view
 
 

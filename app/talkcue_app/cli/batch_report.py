@@ -8,16 +8,15 @@ from talkcue.batch.discovery import recordings_in
 from talkcue.batch.model import Outcome
 from talkcue.batch.runner import BatchRunner
 from talkcue.i18n import _, ngettext
-from talkcue.job import Progress
-from talkcue_app.cli.console import console_job, say
+from talkcue.job import Job, Progress
+from talkcue_app.cli.console import say
 from talkcue_app.cli.output_files import is_existing_project, refuse_existing
 
 
-def run_batch(runner: BatchRunner, paths: Sequence[Path], output: Path | None) -> int:
+def run_batch(runner: BatchRunner, paths: Sequence[Path], output: Path | None, console: Job) -> int:
     """Subtitle the recordings in these files and folders, and return the exit status."""
     recordings = recordings_in(paths, output)
     is_single_file = len(paths) == 1 and [recording.media for recording in recordings] == list(paths)
-    console = console_job()
     outcomes: list[Outcome] = []
 
     def show_with_name(progress: Progress) -> None:

@@ -3,11 +3,12 @@
 import os
 import shutil
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 from talkcue.errors import TalkcueError
-from talkcue.i18n import _, percent
-from talkcue.job import Job, Progress
+from talkcue.i18n import _
+from talkcue.job import Download, Job, Progress
 
 _LOGGED_STEP = 25  # per cent, where standard error is a file and lines cannot be rewritten
 _progress_width = 0  # characters of progress on the terminal's current line
@@ -27,25 +28,31 @@ def clear_progress() -> None:
     _progress_width = 0
 
 
-def console_job() -> Job:
-    """Return a job whose progress and notices go to standard error."""
-    last_logged: tuple[str, int] | None = None
+def console_job(outlook: Callable[[], str] = lambda: "") -> Job:
+    """Return a job whose progress and notices go to standard error.
+
+    `outlook` says what the whole work will download. That is shown before the first download, if there is one.
+    """
+    last_logged: tuple[str, int, bool] | None = None
+    has_downloaded = False
 
     def show(progress: Progress) -> None:
         nonlocal last_logged
-        if progress.fraction is None:
-            line = f"{progress.stage}…"
-        else:
-            share = percent(progress.fraction, rounds_down=True)
-            line = _("{stage}: {share}").format(stage=progress.stage, share=share)
-        step = (progress.stage, int(100 * (progress.fraction or 0)) // _LOGGED_STEP)
+        share = int(100 * (progress.fraction or 0))
+        step = (progress.stage, share // _LOGGED_STEP, progress.seconds_left is None)
         if sys.stderr.isatty():
-            _rewrite_progress(line)
+            _rewrite_progress(progress.text)
         elif step != last_logged:
             last_logged = step
-            say(line)
+            say(progress.text)
 
-    return Job(show, say)
+    def announce(download: Download) -> None:
+        nonlocal has_downloaded
+        if not has_downloaded and (text := outlook()):
+            say(text)
+        has_downloaded = True
+
+    return Job(show, say, before_download=announce)
 
 
 def require_screen(advice: str) -> None:

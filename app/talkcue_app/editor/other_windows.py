@@ -1,8 +1,11 @@
 """What the editor asks of the application's other windows. The launcher provides it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
+
+from talkcue.models.catalogue import CatalogueEntry
+from talkcue.models.plan import Ranking
 
 
 class OtherWindows(Protocol):
@@ -21,6 +24,12 @@ class OtherWindows(Protocol):
         """Show the live window. Without `captions`, a new one is set only to record."""
 
     def show_models(self) -> None: ...
+
+    def download_models(self, rankings: Iterable[Ranking]) -> None:
+        """Have the model manager download a model of each ranking, whichever project is open meanwhile."""
+
+    def free_originals(self, entries: Sequence[CatalogueEntry]) -> None:
+        """Have the model manager remove the originals of prepared models."""
 
     def may_quit(self) -> bool:
         """Return whether the application may end. The person is asked if a batch is running."""

@@ -21,8 +21,10 @@ from talkcue_app.editor.project.claim import ProjectClaim
 from talkcue_app.editor.project.encodings import Encodings
 from talkcue_app.editor.project.exporting import Exporter
 from talkcue_app.editor.project.files import FileRouter
+from talkcue_app.editor.project.model_offers import ModelOffers
 from talkcue_app.editor.project.opening import ProjectOpener
 from talkcue_app.editor.project.recordings import RecordingOpener
+from talkcue_app.editor.project.sample import SampleOpener
 from talkcue_app.editor.project.saving import Saver
 from talkcue_app.editor.project.subtitle_files import SubtitleOpener
 from talkcue_app.editor.state.messages import Messages
@@ -55,7 +57,8 @@ class EditorWindow(QMainWindow):
         self._autosave = Autosave(self._warn_from_any_thread)
         self.workspace = Workspace(self.registry, self.messages, process, self._autosave)
         file_menu = self._set_up_files(process)
-        view_menu = ViewMenu(self.messages, self.theme, other_windows)
+        self.model_offers = ModelOffers(self.workspace, self.messages, other_windows)
+        view_menu = ViewMenu(self.messages, self.theme, other_windows, self.model_offers)
         help_menu = HelpMenu(self, self.registry)
         self._menu_bar = MenuBar(
             self.registry, self.workspace, self.messages, file_menu, view_menu, help_menu
@@ -80,6 +83,11 @@ class EditorWindow(QMainWindow):
     def open_for_system(self, path: Path) -> None:
         """Open a file that the system hands over, as macOS does for a double click on it."""
         self._after_dialogs.call(partial(self.files.open, path))
+
+    def follow_downloads(self) -> None:
+        """Go on with whatever waited for the model manager's downloads, which have ended."""
+        self._sample.offer_return()
+        self.model_offers.follow_downloads()
 
     def shut_down(self, *, keep_unsaved: bool) -> None:
         """Stop all threads and the engine. With `keep_unsaved`, the next start offers to recover the work."""
@@ -149,9 +157,11 @@ class EditorWindow(QMainWindow):
         welcome.open_requested.connect(files.open)
         welcome.recover_requested.connect(projects.recover)
         welcome.discard_requested.connect(projects.discard)
+        welcome.download_requested.connect(lambda plan: self.other_windows.download_models(plan.lacking))
+        self._sample = SampleOpener(workspace, messages, saver, projects, self.other_windows)
         exporter = Exporter(workspace, messages, process)
         return FileMenu(
-            workspace, messages, self.other_windows, files, saver, recordings, subtitles, encodings, exporter
+            workspace, messages, self.other_windows, files, saver, recordings, subtitles, encodings, exporter, self._sample
         )
 
     def _lay_out(self) -> None:

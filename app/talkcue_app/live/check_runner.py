@@ -4,7 +4,7 @@ import threading
 
 from talkcue.document.model import Settings
 from talkcue.errors import Cancelled, TalkcueError
-from talkcue.i18n import _, percent
+from talkcue.i18n import _
 from talkcue.job import Job, Progress
 from talkcue.live.backend import LiveBackend
 from talkcue.live.rehearsal import rehearse
@@ -48,8 +48,4 @@ class CheckRunner:
 
 
 def progress_text(progress: Progress | None) -> str:
-    if progress is None:
-        return _("Starting") + "…"
-    if progress.fraction is None:
-        return f"{progress.stage}…"
-    return f"{progress.stage}… {percent(progress.fraction)}"
+    return (progress or Progress(_("Starting"))).text

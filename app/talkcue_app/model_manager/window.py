@@ -1,6 +1,7 @@
 """The window that lists the models. It blocks nothing, and its work goes on while it is closed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, Qt, QTimer, Signal
@@ -17,13 +18,14 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from talkcue.i18n import _, ngettext, percent
+from talkcue.i18n import _, ngettext
 from talkcue.job import Job, Progress
 from talkcue.models import needs, status
 from talkcue.models.catalogue import CatalogueEntry
+from talkcue.models.plan import Ranking, freeing_offer
 from talkcue.models.status import InstallState, InstallStatus
 from talkcue.pipeline import Engine
-from talkcue_app.background import model_tasks
+from talkcue_app.background import consent, model_tasks
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.qt_dispatch import call_on_interface_thread
 from talkcue_app.background.scheduler import Priority
@@ -41,16 +43,19 @@ _STOPPING_MS = 1000  # for cancelled work to leave its files as they will stay
 
 
 class ModelManager(QDialog):
-    """Lists the models, and downloads, verifies, removes, exports and imports them."""
+    """Lists the models, and downloads, verifies, frees, removes, exports and imports them."""
 
     models_changed = Signal()
+    progressed = Signal()
+    finished_downloads = Signal()  # all have ended, well or badly, and were not cancelled
     told = Signal(str)  # a report, while this window is closed
     warned = Signal(str)  # a problem, while this window is closed
 
     def __init__(self, parent: QMainWindow) -> None:
         super().__init__(parent)
         self._process = EngineProcess()
-        self._worker = Worker(call_on_interface_thread, on_change=self._update_controls)
+        self._worker = Worker(call_on_interface_thread, on_change=self._update_controls, on_notice=self._note)
+        self._is_downloading = False
         self._better: list[CatalogueEntry] = []  # the translators for which a fallback is in use
         self._create_widgets()
         self._lay_out()
@@ -69,6 +74,7 @@ class ModelManager(QDialog):
         self.list = _model_list()
         self.download_button = button(_("&Download"), self._download, primary=True)
         self.verify_button = button(_("&Verify"), self._verify)
+        self.free_button = button(_("&Free space…"), self._free)
         self.remove_button = button(_("&Remove…"), self._remove)
         self.export_button = button(_("&Export to a folder…"), self._export)
         self.import_button = button(_("&Import from a folder…"), self._import)
@@ -85,7 +91,7 @@ class ModelManager(QDialog):
         purpose = _("Each model is downloaded from Hugging Face when it is first needed, or here in advance.")
         fallback_row = row(self._fallback_note, self.better_button, spacing=12)
         fallback_row.setStretch(0, 1)
-        for_selection = (self.download_button, self.verify_button, self.remove_button)
+        for_selection = (self.download_button, self.verify_button, self.free_button, self.remove_button)
         self.setLayout(
             column(
                 label(purpose, tone="muted", wrap=True),
@@ -126,7 +132,27 @@ class ModelManager(QDialog):
         self._summary.setText(status.disk_summary(statuses))
         self.models_changed.emit()
 
+    @property
+    def download_progress(self) -> Progress | None:
+        """How far the downloads have come, or None if there are none."""
+        return self._progress() if self._is_downloading else None
+
+    def download(self, rankings: Iterable[Ranking]) -> None:
+        """Download and prepare the best model that can be had of each ranking."""
+        for ranking in rankings:
+            self._is_downloading = True
+            self._start(self._process.work(Priority.PROJECT, model_tasks.download, ranking))
+
+    def free(self, entries: Sequence[CatalogueEntry]) -> None:
+        """Remove the models' originals, and keep their prepared copies."""
+        for entry in entries:
+            consent.withdraw(entry.id)
+            self._start(self._process.work(Priority.PROJECT, model_tasks.free, entry))
+
     def cancel(self) -> None:
+        if progress := self._progress():
+            consent.withdraw(progress.download)
+        self._is_downloading = False
         self._worker.cancel()
         QTimer.singleShot(_STOPPING_MS, self, self.refresh)
 
@@ -174,10 +200,18 @@ class ModelManager(QDialog):
         self.download_button.setFocus()
 
     def _download(self) -> None:
-        self._start_for_selected(model_tasks.download)
+        self.download((each.entry,) for each in self._selected())
 
     def _verify(self) -> None:
         self._start_for_selected(model_tasks.verify)
+
+    def _freeable(self) -> list[CatalogueEntry]:
+        return [each.entry for each in self._selected() if status.freeable_bytes(each.entry)]
+
+    def _free(self) -> None:
+        entries = self._freeable()
+        if entries and confirm(self, freeing_offer(entries), _("Free the space")):
+            self.free(entries)
 
     def _remove(self) -> None:
         count = len(self._selected())
@@ -187,6 +221,8 @@ class ModelManager(QDialog):
             count,
         )
         if confirm(self, question, _("Remove")):
+            for each in self._selected():
+                consent.withdraw(each.entry.id)
             self._start_for_selected(model_tasks.remove)
 
     def _exportable(self) -> list[InstallStatus]:
@@ -215,11 +251,20 @@ class ModelManager(QDialog):
 
         if not self._worker.tasks:
             self._clear_reports()
-        self._worker.start(Task(_("Models"), work, self._succeeded, self.refresh, self._failed))
+        self._worker.start(Task(_("Models"), work, self._succeeded, self._ended, self._failed))
 
     def _clear_reports(self) -> None:
         for each in (self.report, self.problem):
             configured(each, text="", visible=False)
+
+    def _note(self, text: str) -> None:
+        _append_line(self.report, text)
+
+    def _ended(self) -> None:
+        self.refresh()
+        if self._is_downloading and not self._worker.tasks:
+            self._is_downloading = False
+            self.finished_downloads.emit()
 
     def _succeeded(self, text: str) -> None:
         _append_line(self.report, text)
@@ -228,32 +273,36 @@ class ModelManager(QDialog):
 
     def _failed(self, text: str) -> None:
         _append_line(self.problem, text)
-        self.refresh()
         if self.isHidden():
             self.warned.emit(text)
+        self._ended()
 
     def _update_controls(self) -> None:
         selected = self._selected()
         self.download_button.setEnabled(any(map(_can_download, selected)))
         is_any_here = any(each.is_here for each in selected)
         self.verify_button.setEnabled(is_any_here)
+        self.free_button.setEnabled(bool(self._freeable()))
         self.remove_button.setEnabled(is_any_here)
         self.export_button.setEnabled(bool(self._exportable()))
         self._show_progress()
+
+    def _progress(self) -> Progress | None:
+        tasks = self._worker.tasks
+        return (tasks[0].progress or Progress(_("Starting"))) if tasks else None
 
     def _show_progress(self) -> None:
         """Show how far the first task is, here and in the editor's status bar, and how many more wait."""
         tasks = self._worker.tasks
         for widget in (self.stage, self.progress, self.cancel_button, self.status):
             widget.setVisible(bool(tasks))
-        progress = tasks[0].progress if tasks else None
-        progress = progress or Progress(_("Starting"))
-        done = "…" if progress.fraction is None else f"   {percent(progress.fraction)}"
+        progress = self._progress() or Progress("")
         waiting = f"   (+{len(tasks) - 1})" if len(tasks) > 1 else ""
-        self.stage.setText(progress.stage + done + waiting)
-        self.status.setText(_("Models") + done)
+        self.stage.setText(progress.text + waiting)
+        self.status.setText(replace(progress, stage=_("Models")).text)
         self.progress.setMaximum(0 if progress.fraction is None else 100)
         self.progress.setValue(round(100 * (progress.fraction or 0)))
+        self.progressed.emit()
 
 
 def _model_list() -> QTreeWidget:

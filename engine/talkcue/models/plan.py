@@ -1,4 +1,4 @@
-"""What a piece of work will download, in words for a person who has yet to agree to it."""
+"""What a piece of work will download, and what can be freed afterwards, in words for a person to agree to."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from talkcue.models.disk_space import size_text
 from talkcue.models.fallback import in_order_of_use
 from talkcue.models.hub.refusals import was_refused
 from talkcue.models.language_models import running_costs_of
-from talkcue.models.status import is_at_hand, status_of
+from talkcue.models.status import freeable_bytes, is_at_hand, status_of
 from talkcue.models.translation_routes import has_model, route
 
 Ranking = tuple[CatalogueEntry, ...]  # models that can take each other's place, the best first
@@ -119,6 +119,22 @@ def request_text(download: Download) -> str:
     return " ".join(sentences)
 
 
+def worth_freeing() -> list[CatalogueEntry]:
+    """Return the speech models whose originals Talkcue has downloaded, and no longer needs."""
+    speech_models = (entry for entry in entries().values() if ModelTask.RECOGNITION in entry.tasks)
+    return list(filter(freeable_bytes, speech_models))
+
+
+def freeing_offer(models: Sequence[CatalogueEntry]) -> str:
+    """Return the sentences that a person should read before the models' originals are removed."""
+    message = _(
+        "Talkcue has prepared {models} for this computer, and can free {size} by removing what it downloaded. "
+        "It goes on working offline. Training, a graphics card or exporting the model takes the download again."
+    )
+    size = size_text(sum(map(freeable_bytes, models)))
+    return message.format(models=_joined([entry.title for entry in models]), size=size)
+
+
 def _pairs(source: str, target: str) -> Sequence[LanguagePair]:
     return route(source, target) if has_model(source, target) else ()
 
@@ -141,7 +157,11 @@ def _missing_bytes(models: Iterable[CatalogueEntry]) -> int:
 
 
 def _listed(models: Sequence[CatalogueEntry]) -> str:
-    *others, last = [f"{entry.title} ({size_text(_missing_bytes([entry]))})" for entry in models]
+    return _joined([f"{entry.title} ({size_text(_missing_bytes([entry]))})" for entry in models])
+
+
+def _joined(phrases: Sequence[str]) -> str:
+    *others, last = phrases
     return _("{others} and {last}").format(others=", ".join(others), last=last) if others else last
 
 

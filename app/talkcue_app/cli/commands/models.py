@@ -2,29 +2,27 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 
 from talkcue import languages
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
-from talkcue.job import Job
 from talkcue.languages import LanguagePair
 from talkcue.models import manage, needs, transfer
 from talkcue.models.catalogue import CatalogueEntry, translators_for
-from talkcue.models.download import ModelRefused
-from talkcue.models.fallback import InvalidModel, how_to_get, in_order_of_use
+from talkcue.models.fallback import how_to_get, in_order_of_use
 from talkcue.models.language_models import offer_for
-from talkcue.models.prepare import ConversionFailed
 from talkcue.models.status import (
     HEADINGS,
     InstallStatus,
     disk_summary,
     find_model,
+    freeable_bytes,
     listed_statuses,
     status_of,
 )
 from talkcue_app.cli.console import console_job, say
+from talkcue_app.cli.downloads import offer_to_free
 
 
 def run(args: Namespace) -> int:
@@ -32,6 +30,7 @@ def run(args: Namespace) -> int:
         "list": _list,
         "download": _download,
         "verify": _verify,
+        "free": _free,
         "remove": _remove,
         "export": _export,
         "import": _import,
@@ -99,32 +98,18 @@ def _download(args: Namespace) -> int:
     installed: list[CatalogueEntry] = []
     for ranking in _rankings(args):
         if in_order_of_use(ranking)[0] not in installed:
-            installed.append(_install_best(ranking, job))
+            installed.append(manage.install_best(ranking, job))
+            say(_("{model} is ready.").format(model=installed[-1].id))
     _name_better(installed, args)
+    offer_to_free()
     return 0
-
-
-def _install_best(ranking: Sequence[CatalogueEntry], job: Job) -> CatalogueEntry:
-    """Install the first of the models that the hub gives and that can be converted, and return it.
-
-    Unlike work that needs any model, a download fails with the network even if a fallback is at hand.
-    """
-    order = in_order_of_use(ranking)
-    for entry, fallback in pairwise(order):
-        try:
-            say(manage.install(entry, job))
-            return entry
-        except (ModelRefused, InvalidModel, ConversionFailed) as error:
-            say(str(error))
-            say(_table([status_of(fallback)]))
-    say(manage.install(order[-1], job))
-    return order[-1]
 
 
 def _name_better(entries: Sequence[CatalogueEntry], args: Namespace) -> None:
     """Say how to get the translators in whose place any of these is used."""
     for better in needs.better_translators(entries, _pairs(args)):
-        say(how_to_get(better))
+        weaker = _("A weaker model is used in place of {model}.").format(model=better.id)
+        say(f"{weaker} {how_to_get(better)}")
 
 
 def _verify(args: Namespace) -> int:
@@ -139,6 +124,17 @@ def _verify(args: Namespace) -> int:
         if not is_intact:
             exit_status = 1
     return exit_status
+
+
+def _free(args: Namespace) -> int:
+    if _describes_work(args):
+        raise TalkcueError(_("Name each model to free, or none to free them all."))
+    entries = _chosen(args) or [status.entry for status in listed_statuses() if freeable_bytes(status.entry)]
+    if not entries:
+        say(_("No prepared model has an original that Talkcue itself downloaded, so there is nothing to free."))
+    for entry in entries:
+        say(manage.free_original(entry, console_job()))
+    return 0
 
 
 def _remove(args: Namespace) -> int:

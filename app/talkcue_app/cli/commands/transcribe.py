@@ -10,10 +10,12 @@ from talkcue.document.model import Settings
 from talkcue.document.speakers import parse_speaker_count
 from talkcue.i18n import _
 from talkcue.job import Job
+from talkcue.models.plan import plan_to_recognise, worth_freeing
 from talkcue.pipeline import Engine
 from talkcue.recognition.terms.context_files import read_context, with_embedding
 from talkcue_app.cli.batch_report import run_batch
 from talkcue_app.cli.console import console_job
+from talkcue_app.cli.downloads import offer_to_free, translation_plan
 from talkcue_app.cli.idle_options import report_idle, report_idle_translation
 from talkcue_app.cli.style_options import report_idle_style
 from talkcue_app.cli.translation_options import memory_adapter_of, server_of, with_translation_options
@@ -28,7 +30,13 @@ def run(args: Namespace) -> int:
     engine = Engine(args.device, args.translator, lambda: server, memory_adapter)
     engine.check(settings)
     options = BatchOptions(settings, formats_in(args.format), args.bom, args.force, _translation_inputs(args))
-    return run_batch(BatchRunner(engine, options), args.media, args.output)
+    plan = plan_to_recognise(settings.language, settings.quality)
+    plan |= translation_plan(args, settings.language, settings.machine_targets)
+    freeable_before = worth_freeing()
+    status = run_batch(BatchRunner(engine, options), args.media, args.output, console_job(lambda: plan.text))
+    if worth_freeing() != freeable_before:
+        offer_to_free()
+    return status
 
 
 def _settings(args: Namespace, job: Job) -> Settings:

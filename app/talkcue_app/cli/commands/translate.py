@@ -25,6 +25,7 @@ from talkcue.translate.placement.files import fill_lines_from_memory, translate_
 from talkcue.translate.translator import Translator
 from talkcue_app.cli.console import console_job
 from talkcue_app.cli.delivery_options import Delivery
+from talkcue_app.cli.downloads import translation_plan
 from talkcue_app.cli.idle_options import report_idle, report_idle_translation
 from talkcue_app.cli.output_files import OutputFile
 from talkcue_app.cli.style_options import report_idle_style
@@ -110,5 +111,6 @@ def _prepare(
     if not settings.allows_machine_translation(target):
         return settings, None, memory
     model = server_of(args) or args.translator
-    translator = open_translator(source, target, job, model, max(0, args.threads))
+    loading = console_job(lambda: translation_plan(args, source, [target]).text)
+    translator = open_translator(source, target, loading, model, max(0, args.threads))
     return settings, memory_adapter.adapt(translator, job, settings.client), memory

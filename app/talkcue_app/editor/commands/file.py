@@ -13,6 +13,7 @@ from talkcue_app.editor.project.exporting import Exporter
 from talkcue_app.editor.project.files import FileRouter
 from talkcue_app.editor.project.recordings import RecordingOpener
 from talkcue_app.editor.project.rolling_captions import repair_project
+from talkcue_app.editor.project.sample import RETURN_COMMAND, SAMPLE_COMMAND, SampleOpener
 from talkcue_app.editor.project.saving import Saver
 from talkcue_app.editor.project.subtitle_files import SubtitleOpener
 from talkcue_app.editor.state.background_work import BackgroundWork
@@ -38,6 +39,7 @@ class FileMenu:
     subtitles: SubtitleOpener
     encodings: Encodings
     exporter: Exporter
+    sample: SampleOpener
 
     @property
     def _session(self) -> ProjectSession:
@@ -87,9 +89,13 @@ class FileMenu:
     def record(self) -> None:
         self.other_windows.show_live(captions=False)
 
-    @commands.add("file.sample", _("Open the sample talk"))
+    @commands.add(SAMPLE_COMMAND, _("Open the sample talk"))
     def open_sample(self) -> None:
-        self.recordings.open_sample()
+        self.sample.open()
+
+    @commands.add(RETURN_COMMAND, _("Go back to your recording"), enabled=lambda menu: menu.sample.can_return)
+    def return_to_recording(self) -> None:
+        self.sample.return_to_recording()
 
     @commands.add("file.save", _("Save"), "Ctrl+S", icon="save", enabled=_has_project, starts_group=True)
     def save(self) -> None:

@@ -23,11 +23,11 @@ from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.views.workspace import COMPLETION_PREFERENCE, Workspace
-from talkcue_app.fields.downloads import translation_notice
+from talkcue_app.fields.downloads import DownloadNote, translation_plan
 from talkcue_app.fields.project import ADDRESS_TITLES, MachineTranslationBox, add_targets
 from talkcue_app.ui.form import FormDialog
 from talkcue_app.ui.registry import Commands
-from talkcue_app.ui.widgets import ask_which, combo_box, set_text_or_hide
+from talkcue_app.ui.widgets import ask_which, combo_box
 
 commands: Commands["TranslationMenu"] = Commands(_("Tra&nslation"))
 resource_commands: Commands["TranslationResourcesMenu"] = Commands(commands.menu)
@@ -86,11 +86,11 @@ class TranslationMenu:
         box.setCurrentIndex(-1)  # or Enter would add whichever comes first in the alphabet
         dialog.confirm.setEnabled(False)
         box.currentIndexChanged.connect(lambda: dialog.confirm.setEnabled(True))
-        downloads = dialog.note("")
+        downloads = DownloadNote(dialog)
 
         def show_downloads() -> None:
             wanted = [box.currentData()] if box.currentData() and machine_translation.isChecked() else []
-            set_text_or_hide(downloads, translation_notice(self.settings.language, wanted))
+            downloads.show(translation_plan(self.settings.language, wanted))
 
         box.currentIndexChanged.connect(show_downloads)
         machine_translation.toggled.connect(show_downloads)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from talkcue import i18n
 from talkcue.i18n import _
 from talkcue_app.editor.other_windows import OtherWindows
+from talkcue_app.editor.project.model_offers import DOWNLOAD_COMMAND, FREE_COMMAND, ModelOffers
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.views.marks import Marks, TextMark
 from talkcue_app.editor.views.theme_switch import ThemeSwitch
@@ -84,6 +85,7 @@ class ViewMenu:
     messages: Messages
     theme: ThemeSwitch
     other_windows: OtherWindows
+    model_offers: ModelOffers
 
     _add_theme_command("system", _("System"))
     _add_theme_command("light", _("Light"))
@@ -97,3 +99,11 @@ class ViewMenu:
     @commands.add("help.models", _("Models…"), starts_group=True)
     def show_models(self) -> None:
         self.other_windows.show_models()
+
+    @commands.add(DOWNLOAD_COMMAND, _("Download what is missing"))
+    def download_models(self) -> None:
+        self.model_offers.download()
+
+    @commands.add(FREE_COMMAND, _("Free disk space"))
+    def free_originals(self) -> None:
+        self.model_offers.free()

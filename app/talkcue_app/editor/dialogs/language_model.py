@@ -13,6 +13,7 @@ from talkcue.models.language_models import (
     running_costs_of,
 )
 from talkcue.models.status import is_at_hand
+from talkcue_app.background import consent
 from talkcue_app.ui.form import FormDialog
 
 
@@ -55,7 +56,10 @@ class LanguageModelDialog(FormDialog):
         self.form.add_note(description).setIndent(24)
 
     def _save(self) -> None:
-        choose_language_model(next(entry for entry, button in self.choices.items() if button.isChecked()))
+        chosen = next(entry for entry, button in self.choices.items() if button.isChecked())
+        choose_language_model(chosen)
+        if chosen:
+            consent.agree([chosen.id])
 
 
 def _description(entry: CatalogueEntry, settings: Settings | None) -> str:

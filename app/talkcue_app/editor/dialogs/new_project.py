@@ -18,13 +18,13 @@ from talkcue_app import preferences
 from talkcue_app.background.editor_tasks import Source, Track
 from talkcue_app.fields.client import ClientField
 from talkcue_app.fields.context import ContextField
-from talkcue_app.fields.downloads import download_notice, translation_notice
+from talkcue_app.fields.downloads import DownloadNote, recording_plan, translation_plan
 from talkcue_app.fields.glossary import GlossaryField
 from talkcue_app.fields.project import MachineTranslationBox, add_targets, profile_box, quality_box
 from talkcue_app.fields.speakers import speaker_count_box
 from talkcue_app.ui.choosers import MEDIA, PathField, file_to_open
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import choose, combo_box, configured, set_text_or_hide, variant_options
+from talkcue_app.ui.widgets import choose, combo_box, configured, variant_options
 
 _AUTOMATIC = 0  # in place of the number of a track or a channel
 _MACHINE_TRANSLATION = "machine translation"  # a preference
@@ -115,7 +115,7 @@ class RecordingDialog(_NewProjectDialog):
         self.track = combo_box(_("Audio track"), [(_("Default"), _AUTOMATIC), *tracks])
         self.channel = combo_box(_("Channel"), ())
         self._lay_out()
-        self.downloads = self.note("")
+        self.downloads = DownloadNote(self)
 
         self.track.currentIndexChanged.connect(self._offer_channels)
         for box in (self.language, self.target, self.quality):
@@ -134,8 +134,8 @@ class RecordingDialog(_NewProjectDialog):
         self.add(_("&Channel"), self.channel)
 
     def _show_downloads(self) -> None:
-        language, targets = self.language.currentData() or "en", self._basic_settings().machine_targets
-        set_text_or_hide(self.downloads, download_notice(language, targets, self.quality.currentData()))
+        language, targets = self.language.currentData(), self._basic_settings().machine_targets
+        self.downloads.show(recording_plan(language, targets, self.quality.currentData()))
 
     def _offer_channels(self) -> None:
         """List the channels of the chosen track or, with no choice, those that every track has."""
@@ -177,7 +177,7 @@ class SubtitlesDialog(_NewProjectDialog):
         self.note(
             _("To open a translation beside its source, open the source first, then choose Import subtitles.")
         )
-        self.downloads = self.note("")
+        self.downloads = DownloadNote(self)
         for box in (self.language, self.target):
             box.currentIndexChanged.connect(self._show_downloads)
         self.machine_translation.toggled.connect(self._show_downloads)
@@ -190,7 +190,7 @@ class SubtitlesDialog(_NewProjectDialog):
 
     def _show_downloads(self) -> None:
         language, targets = self.language.currentData(), self._basic_settings().machine_targets
-        set_text_or_hide(self.downloads, translation_notice(language, targets))
+        self.downloads.show(translation_plan(language, targets))
 
     def _browse(self) -> Path | None:
         return file_to_open(self, _("Choose the video"), MEDIA)
@@ -198,6 +198,7 @@ class SubtitlesDialog(_NewProjectDialog):
     def _open_for_review(self) -> None:
         if self.attempt(self._commit_for_review):
             self.is_for_review = True
+            self.downloads.show(translation_plan(self.settings.language, ()))
             self.done(self.DialogCode.Accepted)
 
     def _commit(self) -> None:

@@ -16,6 +16,7 @@ from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.views.workspace import Workspace
 from talkcue_app.ui.widgets import ask_which, confirm
+from talkcue_resources import sample_project
 
 
 class ProjectOpener:
@@ -29,6 +30,9 @@ class ProjectOpener:
         """Open the project in place of the present one. Raise TalkcueError first if it cannot be read."""
         saved = read_project(self._workspace, path)
         if not (saved and self._saver.may_close_project()):
+            return
+        if path.resolve() == sample_project().resolve():  # which Save must not write over
+            self._workspace.start_project(saved.document, None)
             return
         recovery = next((each for each in recoverable() if each.project == path), None)
         wants_recovery = self._ask_to_recover(recovery) if recovery else False

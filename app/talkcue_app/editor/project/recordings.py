@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialogButtonBox
 
-from talkcue.document.model import Document, Settings
+from talkcue.document.model import Document
 from talkcue.editing.recognition.spoken_language import with_spoken_language
 from talkcue.editing.settings import change_settings
 from talkcue.errors import TalkcueError
@@ -26,7 +26,6 @@ from talkcue_app.editor.project.terms import split_term_files
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.views.workspace import Workspace
 from talkcue_app.ui.after_dialogs import AfterDialogs
-from talkcue_resources import sample_talk
 
 
 class RecordingOpener:
@@ -52,11 +51,6 @@ class RecordingOpener:
             self._after_dialogs.call(partial(self._ask_and_start, path, source, term_files))
 
         self._inspect(path, ask)
-
-    def open_sample(self) -> None:
-        if self._saver.may_close_project():
-            settings = Settings(targets=("fr",), media=str(sample_talk()))
-            self._workspace.start_project(Document.of(settings), None)
 
     def recognise_again(self, language: str) -> None:
         """Start a new project with the open one's settings, so that that one stays as it was saved."""

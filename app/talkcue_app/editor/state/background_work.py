@@ -64,6 +64,7 @@ class BackgroundWork:
         new_checker = partial(new_worker, on_change=self._follow_checks)
         self.checks = ContentChecks(session, process, messages, new_checker)
         self._is_recognition_halted = False
+        self._was_cancelled = False  # by the person, as opposed to halted by a failure
         self._halted_languages: set[str] = set()
         self._pending = PendingTranslations()
         self._timer = loop.timer(self._start_what_is_needed)
@@ -132,6 +133,7 @@ class BackgroundWork:
         if self.is_writing:
             self._workers[Lane.FILES].cancel()
             return
+        self._was_cancelled = True
         if _running_tasks(self._translators.values()):
             self._halted_languages.update(self._session.document.settings.targets)
         self.halt_recognition()
@@ -142,8 +144,14 @@ class BackgroundWork:
         self._is_recognition_halted = True
         self._workers[Lane.RECOGNITION].cancel()
 
+    def resume_after_download(self) -> None:
+        """Try again what failed, perhaps for lack of a model. What the person has cancelled stays halted."""
+        self.checks.reconsider()
+        if not self._was_cancelled:
+            self.resume()
+
     def resume(self) -> None:
-        self._is_recognition_halted = False
+        self._is_recognition_halted = self._was_cancelled = False
         self._halted_languages.clear()
         self._start_what_is_needed()
         self.changed.emit()

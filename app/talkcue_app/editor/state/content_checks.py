@@ -9,14 +9,14 @@ from talkcue.document.patch import Patch
 from talkcue.i18n import _
 from talkcue.job import Progress
 from talkcue.models.catalogue import meaning_model
+from talkcue.models.plan import DownloadPlan
 from talkcue.translate.content.coverage import Coverage
-from talkcue_app.background import check_tasks
+from talkcue_app.background import check_tasks, consent
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Task, Worker
 from talkcue_app.editor.state.messages import Messages
 from talkcue_app.editor.state.session import ProjectSession
-from talkcue_app.fields.downloads import models_notice
 
 DOWNLOAD_COMMAND = "review.download"
 
@@ -24,6 +24,11 @@ DOWNLOAD_COMMAND = "review.download"
 def languages_to_check(document: Document) -> list[str]:
     """Return the translations that have any cues."""
     return [language for language in document.settings.targets if document.cues(language)]
+
+
+def _encoder_plan(coverage: Coverage) -> DownloadPlan:
+    entry = meaning_model(coverage.source, coverage.target)
+    return DownloadPlan(((entry,),) if entry else ())
 
 
 class ContentChecks:
@@ -78,6 +83,7 @@ class ContentChecks:
         self._messages.withdraw(DOWNLOAD_COMMAND)
         offer_again = partial(self._messages.offer, command=DOWNLOAD_COMMAND)
         for each in self._without_encoder():
+            consent.agree(_encoder_plan(each).models)
             work = self._process.work(Priority.PROJECT, check_tasks.fetch_encoder, each.source, each.target)
             task = Task(_("Downloading a model"), work, on_done=self._forget, on_error=offer_again)
             self._fetcher.start(task)
@@ -127,8 +133,7 @@ class ContentChecks:
             self._offer_encoder(coverage)
 
     def _offer_encoder(self, coverage: Coverage) -> None:
-        entry = meaning_model(coverage.source, coverage.target)
-        if entry and (cost := models_notice([entry])):
+        if cost := _encoder_plan(coverage).text:
             self._has_offered_encoder = True
             offer = _("Talkcue can also check translations for unrelated text.")
             self._messages.offer(f"{offer} {cost}", DOWNLOAD_COMMAND)

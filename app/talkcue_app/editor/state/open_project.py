@@ -5,6 +5,7 @@ from pathlib import Path
 from talkcue.document.autosave import Autosave
 from talkcue.document.model import Document
 from talkcue.job import Progress
+from talkcue_app.background import consent
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.editor.state.assistant import TranslationAssistant
 from talkcue_app.editor.state.background_work import BackgroundWork
@@ -97,6 +98,8 @@ class OpenProject:
 
     def halt(self) -> None:
         """Cancel the work that `status` tells of."""
+        if status := self.status():
+            consent.withdraw(status.download)
         is_foremost = self.background.status() or self.background.checks.progress
         (self.background if is_foremost else self.shots).halt()
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
-from talkcue.i18n import _, percent
+from talkcue.i18n import _
 from talkcue.language_tags import same_language
 from talkcue.languages import name
 from talkcue.models.language_models import chosen_language_model
@@ -62,11 +62,7 @@ class SuggestionClient:
     def stage(self) -> str:
         """What holds the answer up, such as a download. It is empty if nothing does."""
         progress = self._worker.tasks[0].progress if self.busy else None
-        if progress is None:
-            return ""
-        if progress.fraction is None:
-            return progress.stage
-        return f"{progress.stage}   {percent(progress.fraction)}"
+        return progress.text if progress else ""
 
     def ask(
         self,

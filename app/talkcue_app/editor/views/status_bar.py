@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
-from talkcue.i18n import _, ngettext, number, percent
+from talkcue.i18n import _, ngettext, number
 from talkcue.job import Progress
 from talkcue_app.editor.state.background_work import BackgroundWork
 from talkcue_app.editor.state.messages import BRIEF_MS, Messages
@@ -43,10 +43,8 @@ class StatusBar(QStatusBar):
     def _show_work(self, status: Progress | None, *, can_resume: bool) -> None:
         if status is None:
             self.stage.setText(_("Not finished") if can_resume else "")
-        elif status.fraction is None:
-            self.stage.setText(status.stage)
         else:
-            self.stage.setText(f"{status.stage}   {percent(status.fraction)}")
+            self.stage.setText(status.text)
         self._progress.setValue(round(100 * status.fraction) if status and status.fraction else 0)
         self._progress.setVisible(status is not None)
         self.cancel_button.setVisible(status is not None)

@@ -10,8 +10,11 @@ from PySide6.QtWidgets import QLabel, QLayout, QListWidget, QListWidgetItem, QTo
 from talkcue import i18n
 from talkcue.document.autosave import Recovery, recoverable
 from talkcue.i18n import _
+from talkcue.job import Progress
+from talkcue.models.catalogue import ModelTask, entries
+from talkcue.models.plan import DownloadPlan, plan_to_recognise
+from talkcue.models.status import is_at_hand
 from talkcue_app import preferences
-from talkcue_app.fields.downloads import first_run_notice
 from talkcue_app.ui import theme
 from talkcue_app.ui.icons import application_icon, icon
 from talkcue_app.ui.registry import Registry
@@ -35,21 +38,32 @@ _WAYS_TO_START = (
 )
 
 
+def _first_run_plan() -> DownloadPlan:
+    """Return what most talks need, or nothing once any speech model is here."""
+    if any(is_at_hand(entry) for entry in entries().values() if ModelTask.RECOGNITION in entry.tasks):
+        return DownloadPlan()
+    return DownloadPlan(plan_to_recognise("").rankings)
+
+
 class Welcome(QWidget):
     """Offers the ways to start, any unsaved work that a crash left, and the recent projects."""
 
     open_requested = Signal(Path)
     recover_requested = Signal(Recovery)
     discard_requested = Signal(Recovery)
+    download_requested = Signal(DownloadPlan)
 
     def __init__(self, registry: Registry) -> None:
         super().__init__()
         self._registry = registry
         self._tiles = {way.icon: self._tile(way) for way in _WAYS_TO_START}
-        self.outlook = label(tone="muted", wrap=True)
-        first_run = row(self.outlook, button(_("Models…"), partial(self._run, "help.models")), spacing=12)
+        self._download: Progress | None = None
+        self.outlook = label(wrap=True)
+        self.download_button = button(_("&Download now"), self._ask_for_download, primary=True)
+        buttons = column(self.download_button, button(_("Models…"), partial(self._run, "help.models")))
+        first_run = row(self.outlook, buttons, margin=12, spacing=12)
         first_run.setStretch(0, 1)
-        self._first_run = panel(first_run)
+        self._first_run = panel(first_run, "card")
         self._recoveries = column()
         self._recent_title = label(_("Recent projects"), bold=True)
         self.recent = configured(
@@ -69,9 +83,20 @@ class Welcome(QWidget):
         self._list_recoveries()
 
     def show_outlook(self) -> None:
-        """Say what the sample would download, for as long as no talk has been recognised."""
-        self.outlook.setText(first_run_notice())
-        self._first_run.setVisible(bool(self.outlook.text()))
+        """Say what has to be downloaded before a talk can be subtitled, or how far that has come."""
+        if self._download:
+            text = f"{self._download.text}\n" + _("You can try the sample meanwhile.")
+        elif text := _first_run_plan().text:
+            text += " " + _("The sample needs no download.")
+        self.outlook.setText(text)
+        self.download_button.setVisible(self._download is None)
+        self._first_run.setVisible(bool(text))
+
+    def show_download(self, progress: Progress | None) -> None:
+        """Show how far the model manager's downloads have come, or that there are none."""
+        if progress != self._download:
+            self._download = progress
+            self.show_outlook()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.layout():
@@ -111,6 +136,10 @@ class Welcome(QWidget):
         tile.setFixedSize(146, 116)
         tile.clicked.connect(lambda: self._run(way.command))
         return tile
+
+    def _ask_for_download(self) -> None:
+        self._tiles["sample"].setFocus()  # since the button is about to go
+        self.download_requested.emit(_first_run_plan())
 
     def _run(self, command: str) -> None:
         self._registry[command].trigger()
