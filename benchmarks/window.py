@@ -98,11 +98,25 @@ def summarise(times: list[float]) -> dict[str, float]:
 
 
 def time_start(window: EditorWindow, args: argparse.Namespace) -> dict:
-    runs = [
-        ms_until_painted(lambda: subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True))
-        for _ in range(5)
-    ]
-    return {"window_visible_ms": summarise(runs)}
+    """Time the whole command until it has painted: as usual, and as a new user starts it, with no models."""
+    with tempfile.TemporaryDirectory() as empty:
+        new_user = {
+            name: str(Path(empty, name)) for name in ("TALKCUE_HOME", "TALKCUE_CACHE", "HF_HUB_CACHE")
+        }
+        return {"usual": time_first_paint({}), "first_run": time_first_paint(new_user)}
+
+
+def time_first_paint(variables: dict[str, str]) -> dict:
+    """Processor time is given too, since it holds on a busy machine."""
+    visible_ms, processor_ms = [], []
+    for _ in range(5):
+        before, started = os.times(), time.perf_counter()
+        subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True, env=os.environ | variables)
+        visible_ms.append(1000 * (time.perf_counter() - started))
+        after = os.times()
+        used_s = after.children_user + after.children_system - before.children_user - before.children_system
+        processor_ms.append(1000 * used_s)
+    return {"window_visible_ms": summarise(visible_ms), "processor_ms": summarise(processor_ms)}
 
 
 def time_long_project(window: EditorWindow, args: argparse.Namespace) -> dict:

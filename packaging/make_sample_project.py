@@ -18,7 +18,9 @@ from talkcue_resources import sample_project, sample_talk
 
 def main() -> None:
     document = Engine("cpu").subtitle(Settings("en", ("fr",), media=str(sample_talk())), console_job())
-    settings = replace(document.settings, media=sample_talk().name)  # found beside it, wherever it is installed
+    settings = replace(
+        document.settings, media=sample_talk().name
+    )  # found beside it, wherever it is installed
     with contextlib.chdir(sample_project().parent):
         storage.save(document.updated({settings.id: settings}), sample_project())
 

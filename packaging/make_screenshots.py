@@ -42,7 +42,7 @@ def main(folder: Path) -> None:
     window.registry["file.sample"].trigger()
     project, bench = window.workspace.project, window.workspace.bench
     assert project and bench
-    while project.background.busy:
+    while project.background.busy or project.spelling.all_spellers() is None:
         wait(200)
     window.messages.dismiss()
     doubts = [stop for stop in project.session.current_queue().stops if stop.words]

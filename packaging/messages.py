@@ -110,6 +110,7 @@ def messages() -> Iterator[Message]:
     models = "resources/talkcue_resources/models.toml"
     for name, fields in tomllib.loads((ROOT / models).read_text("utf-8")).items():
         if name != "families":
+            yield Message(fields["title"], None, models)
             yield Message(fields["purpose"], None, models)
     yield Message("English", "the name of your language", "engine/talkcue/i18n.py")
     for text in _SYSTEM_ERRORS:

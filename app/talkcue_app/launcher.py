@@ -89,7 +89,7 @@ class Windows:
         self._process.close()
 
     def _ask(self, request: DownloadRequest) -> None:
-        """Put a download to the person. The editor and the batch share the engine, so it may be for either."""
+        """Put a download to the person. It may be for the editor or the batch, which share the engine."""
         self.editor.model_offers.ask(request)
         if self.batch:
             self.batch.controller.note_request(request)

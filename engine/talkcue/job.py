@@ -42,7 +42,9 @@ def _time_left_text(seconds: float) -> str:
     if seconds < 60:
         return _("less than a minute left")
     if minutes <= _LONGEST_IN_MINUTES:
-        return ngettext("about {count} minute left", "about {count} minutes left", minutes).format(count=minutes)
+        return ngettext("about {count} minute left", "about {count} minutes left", minutes).format(
+            count=minutes
+        )
     hours = round(minutes / 60)
     return ngettext("about {count} hour left", "about {count} hours left", hours).format(count=hours)
 

@@ -7,7 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from talkcue.document.storage import save
+from talkcue.models.catalogue import entries
 from talkcue_app import preferences
+from talkcue_app.background import consent
 from talkcue_app.editor.state import content_checks, messages, session
 from talkcue_app.launcher import Windows
 from talkcue_app.ui.application import application
@@ -126,6 +128,13 @@ class Person:
             front.activateWindow()
             self.until(lambda: QApplication.activeWindow() is front)
         return front
+
+
+@pytest.fixture(autouse=True)
+def _agreed_downloads(monkeypatch, request):
+    """A test that is marked `models` may download any, as on a new machine. The others agree to none."""
+    may_download = request.node.get_closest_marker("models")
+    monkeypatch.setattr(consent, "_agreed", set(entries()) if may_download else set())
 
 
 @pytest.fixture

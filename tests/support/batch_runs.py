@@ -19,6 +19,7 @@ from talkcue.pipeline import Engine
 from talkcue.recognition import stages
 from talkcue.translate.placement.project import translate_sentences
 from talkcue_app.cli.batch_report import run_batch
+from talkcue_app.cli.console import console_job
 
 SENTENCES = 4
 ENGLISH = BatchOptions(Settings("en"))
@@ -60,7 +61,7 @@ class CountingEngine(Engine):
 
 
 def run(engine, options=ENGLISH, paths=("talks",), output=None):
-    return run_batch(BatchRunner(engine, options), [Path(path) for path in paths], output)
+    return run_batch(BatchRunner(engine, options), [Path(path) for path in paths], output, console_job())
 
 
 def written_subtitles(folder="talks"):

@@ -117,7 +117,9 @@ class _CallRunner:
             given_notices=set(request.given_notices),
         )
         if request.allowed_downloads is not None:
-            job = replace(job, before_download=partial(refuse_unless_among, request.allowed_downloads, report))
+            job = replace(
+                job, before_download=partial(refuse_unless_among, request.allowed_downloads, report)
+            )
         thread = threading.Thread(target=self._run, args=(request, document), name="call", daemon=True)
         self._calls[request.call_id] = _RunningCall(job, claim, thread)
         thread.start()

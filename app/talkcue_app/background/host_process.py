@@ -35,7 +35,9 @@ class HostProcess(Generic[_Host]):
     anything else, on the caller's thread.
     """
 
-    def __init__(self, make_host: Callable[[], _Host], *, niceness: int, on_request: OnRequest | None = None) -> None:
+    def __init__(
+        self, make_host: Callable[[], _Host], *, niceness: int, on_request: OnRequest | None = None
+    ) -> None:
         self._on_request = on_request
         self._make_host = make_host
         self._niceness = niceness

@@ -19,8 +19,12 @@ from talkcue_app.background.host_process import HostProcess
 class RemoteBackend:
     """A `LiveBackend` that passes each call on to a `LocalBackend` in another process."""
 
-    def __init__(self, device: str = "auto", translator: str | None = None, on_request: OnRequest | None = None) -> None:
-        self.process = HostProcess(partial(_make_backend, device, translator), niceness=0, on_request=on_request)
+    def __init__(
+        self, device: str = "auto", translator: str | None = None, on_request: OnRequest | None = None
+    ) -> None:
+        self.process = HostProcess(
+            partial(_make_backend, device, translator), niceness=0, on_request=on_request
+        )
 
     def begin(self, job: Job, settings: Settings, start_ms: int) -> str:
         return self.process.call(job, LocalBackend.begin, settings, start_ms)

@@ -116,7 +116,9 @@ class BatchWindow(QDialog):
         bottom = row(self.summary, self.progress, self.run_button, button(_("Close"), self.hide), spacing=12)
         offer = row(self.request, self.download_button, spacing=12)
         offer.setStretch(0, 1)
-        self.setLayout(column(top, self.list, self.details, self.notice, offer, bottom, margin=18, spacing=10))
+        self.setLayout(
+            column(top, self.list, self.details, self.notice, offer, bottom, margin=18, spacing=10)
+        )
         self.setWindowTitle(_("Batch"))
         self.setAcceptDrops(True)
         self.resize(980, 520)

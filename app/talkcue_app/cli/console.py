@@ -31,7 +31,7 @@ def clear_progress() -> None:
 def console_job(outlook: Callable[[], str] = lambda: "") -> Job:
     """Return a job whose progress and notices go to standard error.
 
-    `outlook` says what the whole work will download. That is shown before the first download, if there is one.
+    `outlook` says what the whole work will download. That is shown before the first download.
     """
     last_logged: tuple[str, int, bool] | None = None
     has_downloaded = False

@@ -18,4 +18,7 @@ def offer_to_free() -> None:
     """Say how to free the speech models' originals, if any can be."""
     if models := worth_freeing():
         names = " ".join(entry.short_name for entry in models)
-        say(f"{freeing_offer(models)} " + _("To do so, run `talkcue models free {names}`.").format(names=names))
+        say(
+            f"{freeing_offer(models)} "
+            + _("To do so, run `talkcue models free {names}`.").format(names=names)
+        )

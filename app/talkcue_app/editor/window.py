@@ -161,7 +161,16 @@ class EditorWindow(QMainWindow):
         self._sample = SampleOpener(workspace, messages, saver, projects, self.other_windows)
         exporter = Exporter(workspace, messages, process)
         return FileMenu(
-            workspace, messages, self.other_windows, files, saver, recordings, subtitles, encodings, exporter, self._sample
+            workspace,
+            messages,
+            self.other_windows,
+            files,
+            saver,
+            recordings,
+            subtitles,
+            encodings,
+            exporter,
+            self._sample,
         )
 
     def _lay_out(self) -> None:

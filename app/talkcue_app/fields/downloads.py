@@ -37,4 +37,6 @@ def recording_plan(language: str, targets: Iterable[str], quality: str) -> Downl
 
 def translation_plan(language: str, targets: Iterable[str]) -> DownloadPlan:
     """Return what the window needs to translate, which is nothing while a server does that."""
-    return DownloadPlan() if server_in_use() else plan_to_translate(language, targets, chosen_language_model())
+    return (
+        DownloadPlan() if server_in_use() else plan_to_translate(language, targets, chosen_language_model())
+    )

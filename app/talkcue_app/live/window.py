@@ -23,8 +23,10 @@ from talkcue.live.events import Event, FinishedEvent
 from talkcue.live.playback import FilePlayback
 from talkcue.live.session import LiveSession
 from talkcue.media import audio
+from talkcue.models.plan import plan_to_caption
 from talkcue.subtitles.time_notation import clock_time
 from talkcue_app import preferences
+from talkcue_app.background.consent import DownloadRequest
 from talkcue_app.background.live_backend import RemoteBackend
 from talkcue_app.fields.glossary_dialog import GlossaryDialog
 from talkcue_app.live.audience import Audience
@@ -32,6 +34,7 @@ from talkcue_app.live.banner import Banner
 from talkcue_app.live.check_runner import CheckRunner, progress_text
 from talkcue_app.live.choices import Choices, open_event
 from talkcue_app.live.desk_panel import DeskPanel
+from talkcue_app.live.download_offer import DownloadOffer
 from talkcue_app.live.setup_tabs import SetupTabs
 from talkcue_app.live.talk_tab import TalkTab
 from talkcue_app.live.views import CaptionView
@@ -64,8 +67,9 @@ class LiveWindow(QMainWindow):
     """
 
     finished = Signal(Path)
-    _noticed = Signal(str)  # these three come from the session's threads
+    _noticed = Signal(str)  # these four come from the session's threads
     _withdrawn = Signal(str)
+    _download_requested = Signal(DownloadRequest)
     _talk_saved = Signal(FinishedEvent)
 
     def __init__(self, choices: Choices, options: LiveOptions, event: SavedEvent | None = None) -> None:
@@ -79,9 +83,10 @@ class LiveWindow(QMainWindow):
         self.captions = Screen()
         self.audience = Audience(self, self.captions, choices)
         self._options = options
-        self._backend = RemoteBackend(options.device, options.translator)
+        self._backend = RemoteBackend(options.device, options.translator, self._download_requested.emit)
         self._progress: Progress | None = None
         self.banner = Banner()
+        self.download_offer = DownloadOffer()
         self._check = CheckRunner(self._backend)
         self._unsaved_talks = 0  # including the one that is running
         self._command_error = ""
@@ -216,8 +221,9 @@ class LiveWindow(QMainWindow):
         captions = column(self.desk_panel, self.preview)
         captions.setStretch(0, 1)
         self._captions_side = panel(captions)
-        self._side = column(self.banner, self.tabs)  # so that a banner moves no word that is being aimed at
-        self._side.setStretch(1, 1)
+        # At the side, so that a banner moves no word that is being aimed at.
+        self._side = column(self.download_offer, self.banner, self.tabs)
+        self._side.setStretch(2, 1)
         columns = row(self._captions_side, self._side, spacing=18)
         columns.setStretch(0, 1)
         body = column(heading, columns, margin=14, spacing=10)
@@ -241,7 +247,9 @@ class LiveWindow(QMainWindow):
         tab.check_wanted.connect(self.toggle_check)
 
     def _connect_signals(self) -> None:
-        self._noticed.connect(self.banner.add_notice)
+        self._noticed.connect(self._show_notice)
+        self._download_requested.connect(self.download_offer.ask)
+        self.download_offer.agreed.connect(self._prepare_models)
         self._withdrawn.connect(self.banner.withdraw)
         self._talk_saved.connect(self._on_talk_saved)
         self._choosing.timeout.connect(self._follow_languages)
@@ -276,7 +284,10 @@ class LiveWindow(QMainWindow):
     def _prepare_models(self) -> None:
         self._check.stop()
         settings = self._next_settings()
+        self.download_offer.hide()
         if settings and not (self._unsaved_talks or self.is_closed):
+            catalogue_targets = () if self._options.translator else settings.targets
+            self.download_offer.plan = plan_to_caption(settings.language, catalogue_targets)
             self.session.prepare(settings)
 
     def _feed(self, samples: audio.Samples) -> None:
@@ -337,6 +348,10 @@ class LiveWindow(QMainWindow):
             self.talk_tab.show_inputs(self.capture.available, self.capture.levels)
         self.banner.refresh(self._problems())
 
+    def _show_notice(self, text: str) -> None:
+        if not self.download_offer.stands_for(text):
+            self.banner.add_notice(text)
+
     def _show_command_error(self, text: str) -> None:
         """Show why a command failed, in place of why the last one did."""
         self.banner.withdraw(self._command_error)
@@ -375,7 +390,8 @@ class LiveWindow(QMainWindow):
         if self.session.is_paused:
             return _("Paused: nothing is captioned or recorded.")
         if self._has_captions() and not self.session.is_ready:
-            loading = progress_text(self._progress)
+            is_asking = self.download_offer.isVisibleTo(self)
+            loading = _("The captions need a download first.") if is_asking else progress_text(self._progress)
             return _("Recording. {progress}").format(progress=loading) if talk else loading
         if talk is None:
             return _("Ready.")

@@ -37,7 +37,9 @@ def fetch_model(entry: CatalogueEntry, job: Job, check: Callable[[Path], object]
     job = replace(job, before_download=partial(_explain_if_prepared, entry, job))
     size_bytes = entry.megabytes * 10**6
     for patterns in entry.pattern_sets:
-        folder = fetch(entry.id, patterns, job, revision=entry.revision, size_bytes=size_bytes, title=entry.title)
+        folder = fetch(
+            entry.id, patterns, job, revision=entry.revision, size_bytes=size_bytes, title=entry.title
+        )
         if check:
             check(folder)
         if any(folder.glob(patterns[-1])):

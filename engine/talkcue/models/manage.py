@@ -54,13 +54,15 @@ def install_best(ranking: Sequence[CatalogueEntry], job: Job) -> CatalogueEntry:
 
 
 def free_original(entry: CatalogueEntry, job: Job) -> str:
-    """Remove what Talkcue itself downloaded of a model, and keep the converted copy, which is all that it runs.
+    """Remove what Talkcue itself downloaded of a model, and keep the converted copy that it runs.
 
     That copy is first read through, since only the original could repair it.
     """
     freed_bytes = freeable_bytes(entry)
     if not freed_bytes:
-        message = _("There is nothing to free of {model}: it has no prepared copy, or no original from Talkcue.")
+        message = _(
+            "There is nothing to free of {model}: it has no prepared copy, or no original from Talkcue."
+        )
         raise TalkcueError(message.format(model=entry.title))
     repository = repository_of(entry)
     with _explaining_disk_errors(entry):

@@ -1,4 +1,4 @@
-"""What a piece of work will download, and what can be freed afterwards, in words for a person to agree to."""
+"""What a piece of work will download, and what can be freed afterwards, in words for people."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -102,7 +102,9 @@ def plan_to_caption(language: str, targets: Iterable[str]) -> DownloadPlan:
     rankings = [with_override(models_for(ModelTask.LIVE_CAPTIONS, language))]
     for target in targets:
         for pair in _pairs(language, target):
-            rankings.append(tuple(entry for entry in quicker_first(translators_for(*pair)) if not entry.quicker))
+            rankings.append(
+                tuple(entry for entry in quicker_first(translators_for(*pair)) if not entry.quicker)
+            )
     return DownloadPlan(tuple(filter(None, rankings)))
 
 
@@ -128,8 +130,8 @@ def worth_freeing() -> list[CatalogueEntry]:
 def freeing_offer(models: Sequence[CatalogueEntry]) -> str:
     """Return the sentences that a person should read before the models' originals are removed."""
     message = _(
-        "Talkcue has prepared {models} for this computer, and can free {size} by removing what it downloaded. "
-        "It goes on working offline. Training, a graphics card or exporting the model takes the download again."
+        "Talkcue has prepared {models} for this computer, and can free {size} by removing the original "
+        "download. It goes on working offline. Training or a graphics card would download it again."
     )
     size = size_text(sum(map(freeable_bytes, models)))
     return message.format(models=_joined([entry.title for entry in models]), size=size)
@@ -142,7 +144,9 @@ def _pairs(source: str, target: str) -> Sequence[LanguagePair]:
 def _likely_order(ranking: Ranking) -> list[CatalogueEntry]:
     """Return the models in the order of use, without those that the hub has refused unless all were."""
     order = in_order_of_use(ranking)
-    return [entry for entry in order if is_at_hand(entry) or not was_refused(entry.id, entry.revision)] or order
+    return [
+        entry for entry in order if is_at_hand(entry) or not was_refused(entry.id, entry.revision)
+    ] or order
 
 
 def _lacking_of(entry: CatalogueEntry) -> list[CatalogueEntry]:

@@ -147,7 +147,7 @@ def downloaded_files(entry: CatalogueEntry) -> ModelFiles:
 
 
 def freeable_bytes(entry: CatalogueEntry) -> int:
-    """Return the size of the original that Talkcue itself downloaded, if a converted copy can stand for it."""
+    """Return the size of the original that Talkcue itself downloaded, if it has a converted copy."""
     if not (entry.prepare and converted_copies(entry)):
         return 0
     repository = repository_of(entry)

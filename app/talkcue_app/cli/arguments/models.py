@@ -4,23 +4,23 @@ from argparse import ArgumentParser
 
 from talkcue.i18n import _
 
-SUMMARY = _("List, download, verify, remove, export or import models.")
+SUMMARY = _("List, download, verify, free, remove, export or import models.")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = _(
-        "talkcue models [list|download|verify|remove] [MODEL ...] [options]\n"
+        "talkcue models [list|download|verify|free|remove] [MODEL ...] [options]\n"
         "       talkcue models export FOLDER [MODEL ...] [options]\n"
         "       talkcue models import FOLDER"
     )
     parser.add_argument(
         "action",
         nargs="?",
-        choices=["list", "download", "verify", "remove", "export", "import"],
+        choices=["list", "download", "verify", "free", "remove", "export", "import"],
         default="list",
         help=_(
-            "what to do (default: list); export and import carry models in a folder to a computer that is "
-            "offline"
+            "what to do (default: list); free removes a prepared model's original download; export and "
+            "import carry models in a folder to a computer that is offline"
         ),
     )
     parser.add_argument(

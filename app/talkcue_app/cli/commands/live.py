@@ -11,9 +11,10 @@ from talkcue.i18n import _
 from talkcue.live.event_log import EventLog
 from talkcue.live.rehearsal import rehearse
 from talkcue.media.decode import probe
+from talkcue.models.plan import plan_to_caption
 from talkcue.pipeline import Engine
 from talkcue_app.background.live_backend import RemoteBackend
-from talkcue_app.cli.console import clear_progress, console_job, require_screen
+from talkcue_app.cli.console import clear_progress, console_job, require_screen, say
 from talkcue_app.cli.idle_options import report_idle
 from talkcue_app.cli.live_event import event_for
 from talkcue_app.cli.live_headless import run_headless
@@ -38,6 +39,8 @@ def run(args: Namespace) -> int:
     with ExitStack() as stack:
         log = stack.enter_context(closing(EventLog(args.events, args.input))) if args.events else None
         if args.headless:
+            if not args.no_captions:
+                _announce_downloads(args, settings)
             return run_headless(args, event, log)
         from talkcue_app.cli.live_window import run_in_window  # loads Qt
 
@@ -45,10 +48,16 @@ def run(args: Namespace) -> int:
         return 0
 
 
+def _announce_downloads(args: Namespace, settings: Settings) -> None:
+    if outlook := plan_to_caption(settings.language, () if args.translator else settings.targets).text:
+        say(outlook)
+
+
 def _check(args: Namespace, settings: Settings) -> int:
     """Print whether this computer keeps up, and return the exit status that says the same."""
     idle = ["input", "microphone", "output", "events", "page", "room", "commands", "no_captions"]
     report_idle(args, idle, _("--check captions a sample of its own"))
+    _announce_downloads(args, settings)
     backend = RemoteBackend(args.device, args.translator)
     with closing(backend.process):
         rehearsal = rehearse(backend, settings, console_job())

@@ -49,7 +49,7 @@ class ExportDialog(FormDialog):
         self,
         parent: QWidget,
         session: ProjectSession,
-        spellers: Mapping[str, Speller],
+        spellers: Mapping[str, Speller] | None,
         *,
         has_video: bool,
         clock: "VideoClock | None" = None,
@@ -60,7 +60,7 @@ class ExportDialog(FormDialog):
         self._session = session
         document = session.document
         self._remarks = export_checklist(document, session.current_queue().stops, spellers)
-        self._spellers = spellers
+        self._spellers = spellers  # None while the dictionaries are loading
         self._are_checks_complete = True
         self._gaps_in_checks: Mapping[str, Sequence[str]] = {}
         self._opened_formats = {header.format for header in document.headers.values()}
@@ -120,9 +120,19 @@ class ExportDialog(FormDialog):
             return
         self._gaps_in_checks, self._are_checks_complete = gaps, are_complete
         if are_complete:
-            stops = self._session.current_queue().stops
-            self._remarks = export_checklist(self._session.document, stops, self._spellers)
+            self._renew_remarks()
         self._show_forecast()
+
+    def follow_spellers(self, spellers: Mapping[str, Speller] | None) -> None:
+        """List the misspellings, once the dictionaries have loaded."""
+        if spellers != self._spellers:
+            self._spellers = spellers
+            self._renew_remarks()
+            self._show_forecast()
+
+    def _renew_remarks(self) -> None:
+        stops = self._session.current_queue().stops
+        self._remarks = export_checklist(self._session.document, stops, self._spellers)
 
     @property
     def _forecast(self) -> ExportForecast:
@@ -286,8 +296,9 @@ class ExportDialog(FormDialog):
             yield _("No cue is stale, empty or against the rules, and no stop or translation is unreviewed.")
         for code in codes:
             yield from self._gaps_in_checks.get(code, ())
-        unchecked = [languages.name(code) for code in codes if code not in self._spellers]
-        if unchecked:
+        if self._spellers is None:
+            yield _("The spelling check has not finished.")
+        elif unchecked := [languages.name(code) for code in codes if code not in self._spellers]:
             yield _("There is no spelling dictionary for {languages}.").format(languages=", ".join(unchecked))
 
 

@@ -52,11 +52,16 @@ class Exporter:
         def follow_checks() -> None:
             dialog.follow_checks(background.checks.gaps, are_complete=background.checks.is_complete)
 
+        def follow_spellers() -> None:
+            dialog.follow_spellers(spelling.all_spellers())
+
         background.checks.reconsider()
         background.look_for_work()
         follow_checks()
         background.changed.connect(follow_checks)
+        spelling.changed.connect(follow_spellers)
         is_confirmed = dialog.run()
+        spelling.changed.disconnect(follow_spellers)
         background.changed.disconnect(follow_checks)
         if is_confirmed:
             self._write(dialog.plan, session, background)

@@ -50,7 +50,9 @@ class SampleOpener:
         if not self._saver.may_close_project():
             return
         project = self._workspace.project
-        plan = self._put_project_aside(project) if project and _waits_for_download(project) else DownloadPlan()
+        plan = (
+            self._put_project_aside(project) if project and _waits_for_download(project) else DownloadPlan()
+        )
         self._workspace.start_project(storage.load(sample_project()), None)
         agreed = consent.agreed()
         if rankings := [each for each in plan.lacking if any(entry.id in agreed for entry in each)]:

@@ -31,6 +31,7 @@ class SpellChecker:
         self.changed = Signal[()]()  # other words count as misspelt now
         self._session, self._selection, self._caret = session, selection, selection.caret
         self._spellers: dict[str, Speller | None] = {}
+        self._loading: set[str] = set()
         self._settings = session.document.settings
         self._criteria = _criteria_of(self._settings)
         self._last_question: object = None
@@ -44,14 +45,18 @@ class SpellChecker:
         """Return the language's speller, or None if it has none or is still loading it."""
         if language not in self._spellers:
             self._spellers[language] = None
+            self._loading.add(language)
             load, receive = partial(_load_speller, language), partial(self._receive_speller, language)
-            self._loader.start(Task(_("Loading a dictionary"), load, receive))
+            self._loader.start(
+                Task(_("Loading a dictionary"), load, receive, on_error=lambda problem: receive(None))
+            )
         return self._spellers[language]
 
-    def all_spellers(self) -> dict[str, Speller]:
-        """Return the speller of each language that has one, loading it now if need be."""
-        languages = self._session.document.languages
-        found = {language: self.speller(language) or open_speller(language) for language in languages}
+    def all_spellers(self) -> dict[str, Speller] | None:
+        """Return the speller of each language that has one, or None while any is still loading."""
+        found = {language: self.speller(language) for language in self._session.document.languages}
+        if not self._loading.isdisjoint(found):
+            return None
         return {language: speller for language, speller in found.items() if speller}
 
     def misspelt(self, language: str, text: str) -> _Spans:
@@ -110,6 +115,7 @@ class SpellChecker:
 
     def _receive_speller(self, language: str, speller: Speller | None) -> None:
         self._spellers[language] = speller
+        self._loading.discard(language)
         if speller and speller.notice:
             self._messages.warn(speller.notice)
         self.changed.emit()

@@ -1,6 +1,10 @@
 """The export dialog."""
 
+import threading
+from unittest.mock import Mock
+
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from editor_talk import talk
@@ -8,9 +12,11 @@ from media_files import write_blank_video
 from other_readers import read_with_ttconv
 from talkcue.frame_rate import FrameRate
 from talkcue.subtitles.formats import registry
+from talkcue_app.editor.state import spelling
 from toy_format import TOY
 from translated_talk import imported
 from video_exports import ffmpeg
+from waiting import PATIENCE_S
 
 
 @pytest.mark.slow
@@ -36,6 +42,27 @@ def test_export_gives_no_all_clear_to_translations_that_nobody_has_read(person):
 
     person.open(talk())
     person.in_dialogs("Ctrl+E", look)
+
+
+def test_the_dialog_opens_while_a_dictionary_loads_and_then_lists_its_misspellings(person, monkeypatch):
+    may_load, threads = threading.Event(), set()
+
+    def open_speller(language):
+        threads.add(threading.current_thread())
+        may_load.wait(PATIENCE_S)
+        return Mock(notice="", find_misspellings=lambda text, *criteria: ((0, 1),))
+
+    def look(dialog):
+        assert "spelling check has not finished" in dialog.summary.text()
+        may_load.set()
+        person.until(lambda: dialog.checklist.findItems("in the dictionary", Qt.MatchFlag.MatchContains))
+        assert "spelling" not in dialog.summary.text()
+        dialog.reject()
+
+    monkeypatch.setattr(spelling, "open_speller", open_speller)
+    person.open(talk())
+    person.in_dialogs("Ctrl+E", look)
+    assert threading.main_thread() not in threads
 
 
 @pytest.mark.slow

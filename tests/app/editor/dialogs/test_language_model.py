@@ -10,7 +10,12 @@ from talkcue import languages
 from talkcue.language_tags import same_language
 from talkcue.models.catalogue import language_models, translators_for
 from talkcue.models.hub.refusals import note_refusal
-from talkcue.models.language_models import choose_language_model, chosen_language_model, costs_of
+from talkcue.models.language_models import (
+    choose_language_model,
+    chosen_language_model,
+    costs_of,
+    running_costs_of,
+)
 from talkcue.models.translation_routes import NoModel, route
 from talkcue.translate.backends.server.config import Server, save_server
 from talkcue_app.editor.dialogs.new_project import SubtitlesDialog
@@ -63,7 +68,7 @@ def test_adding_japanese_states_the_costs_first(hub, person):  # noqa: F811
     def look(dialog):
         box = dialog.findChild(QComboBox)
         box.setCurrentIndex(box.findData("ja"))
-        assert costs_of(EURO) in shown_text(dialog)
+        assert "EuroLLM (3.3 GB)" in shown_text(dialog) and running_costs_of(EURO) in shown_text(dialog)
         dialog.reject()
 
     person.run("Translation: Add a language", look)
@@ -74,7 +79,7 @@ def test_opening_subtitles_states_the_costs_of_the_chosen_model(hub, person, tmp
     choose_language_model(QWEN)
     dialog = SubtitlesDialog(person.window, tmp_path / "talk.srt", None)
     dialog.target.setCurrentIndex(dialog.target.findData("fr"))
-    assert dialog.downloads.text() == costs_of(QWEN)
+    assert "Qwen (8.1 GB)" in dialog.downloads.text and running_costs_of(QWEN) in dialog.downloads.text
 
 
 def test_opening_subtitles_states_the_size_of_a_larger_fallback(hub, person, tmp_path, monkeypatch):  # noqa: F811
@@ -83,12 +88,12 @@ def test_opening_subtitles_states_the_size_of_a_larger_fallback(hub, person, tmp
     def notice():
         dialog = SubtitlesDialog(person.window, tmp_path / "talk.srt", None)
         dialog.target.setCurrentIndex(dialog.target.findData("fr"))
-        return dialog.downloads.text()
+        return dialog.downloads.text
 
-    assert "once: 470 MB" in notice() and "up to 1.1 GB" in notice()
+    assert "(470 MB), once" in notice() and "up to 1.1 GB" in notice()
     for entry in translators_for("en", "fr")[:2]:
         note_refusal(entry.id, entry.revision)
-    assert "once: 1.1 GB" in notice() and "refuses" not in notice()  # t5-base, with t5-small
+    assert "That is 1.1 GB" in notice() and "up to" not in notice()  # t5-base, with t5-small
     assert not hub.requests
 
 
@@ -97,4 +102,4 @@ def test_with_a_server_nothing_starts_empty_or_is_downloaded(hub, person, tmp_pa
         save_server(Server.from_address(server.address), on=True)
     dialog = SubtitlesDialog(person.window, tmp_path / "talk.srt", None)
     dialog.target.setCurrentIndex(dialog.target.findData("ja"))
-    assert not dialog.downloads.text() and dialog.target.itemText(dialog.target.findData("th")) == "Thai"
+    assert not dialog.downloads.text and dialog.target.itemText(dialog.target.findData("th")) == "Thai"
