@@ -6,9 +6,6 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from talkcue.errors import Cancelled
-from talkcue.i18n import _, ngettext, percent
-
-_LONGEST_IN_MINUTES = 90
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,32 +18,6 @@ class Progress:
     is_unscheduled: bool = False  # the work has given up its claim on the cores, as it does to download
     seconds_left: float | None = None  # an estimate
     download: str = ""  # the id of the model that is being downloaded
-
-    @property
-    def amount(self) -> str:
-        """The share that is done and the time that is left, as far as they are known."""
-        share = "" if self.fraction is None else percent(self.fraction, rounds_down=True)
-        time_left = "" if self.seconds_left is None else _time_left_text(self.seconds_left)
-        return ", ".join(filter(None, (share, time_left)))
-
-    @property
-    def text(self) -> str:
-        """The line that people read, as in "Downloading the speech model: 40%, about 6 minutes left"."""
-        if not self.amount:
-            return f"{self.stage}…"
-        return _("{stage}: {share}").format(stage=self.stage, share=self.amount)
-
-
-def _time_left_text(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    if seconds < 60:
-        return _("less than a minute left")
-    if minutes <= _LONGEST_IN_MINUTES:
-        return ngettext("about {count} minute left", "about {count} minutes left", minutes).format(
-            count=minutes
-        )
-    hours = round(minutes / 60)
-    return ngettext("about {count} hour left", "about {count} hours left", hours).format(count=hours)
 
 
 @dataclass(frozen=True, slots=True)

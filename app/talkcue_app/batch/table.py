@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from talkcue import languages
 from talkcue.batch.store import BatchItem
 from talkcue.i18n import _
+from talkcue_app.background.progress_text import progress_text
 from talkcue_app.batch.controller import BatchController
 from talkcue_app.ui import theme
 
@@ -69,7 +70,7 @@ class BatchTable(QAbstractTableModel):
         if item != self._controller.current:
             return _("Waiting")
         progress = self._controller.progress
-        return progress.text if progress else _("Starting")
+        return progress_text(progress) if progress else _("Starting")
 
     def _state_colour(self, item: BatchItem) -> QColor | None:
         colours = theme.current()

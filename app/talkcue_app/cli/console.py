@@ -9,6 +9,7 @@ from contextlib import suppress
 from talkcue.errors import TalkcueError
 from talkcue.i18n import _
 from talkcue.job import Download, Job, Progress
+from talkcue_app.background.progress_text import progress_text
 
 _LOGGED_STEP = 25  # per cent, where standard error is a file and lines cannot be rewritten
 _progress_width = 0  # characters of progress on the terminal's current line
@@ -41,10 +42,10 @@ def console_job(outlook: Callable[[], str] = lambda: "") -> Job:
         share = int(100 * (progress.fraction or 0))
         step = (progress.stage, share // _LOGGED_STEP, progress.seconds_left is None)
         if sys.stderr.isatty():
-            _rewrite_progress(progress.text)
+            _rewrite_progress(progress_text(progress))
         elif step != last_logged:
             last_logged = step
-            say(progress.text)
+            say(progress_text(progress))
 
     def announce(download: Download) -> None:
         nonlocal has_downloaded

@@ -8,6 +8,7 @@ from talkcue.i18n import _
 from talkcue.job import Job, Progress
 from talkcue.live.backend import LiveBackend
 from talkcue.live.rehearsal import rehearse
+from talkcue_app.background.progress_text import progress_text
 
 
 class CheckRunner:
@@ -45,7 +46,3 @@ class CheckRunner:
 
     def _show_progress(self, progress: Progress) -> None:
         self.report = progress_text(progress)
-
-
-def progress_text(progress: Progress | None) -> str:
-    return (progress or Progress(_("Starting"))).text

@@ -28,10 +28,11 @@ from talkcue.subtitles.time_notation import clock_time
 from talkcue_app import preferences
 from talkcue_app.background.consent import DownloadRequest
 from talkcue_app.background.live_backend import RemoteBackend
+from talkcue_app.background.progress_text import progress_text
 from talkcue_app.fields.glossary_dialog import GlossaryDialog
 from talkcue_app.live.audience import Audience
 from talkcue_app.live.banner import Banner
-from talkcue_app.live.check_runner import CheckRunner, progress_text
+from talkcue_app.live.check_runner import CheckRunner
 from talkcue_app.live.choices import Choices, open_event
 from talkcue_app.live.desk_panel import DeskPanel
 from talkcue_app.live.download_offer import DownloadOffer

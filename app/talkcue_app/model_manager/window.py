@@ -27,6 +27,7 @@ from talkcue.models.status import InstallState, InstallStatus
 from talkcue.pipeline import Engine
 from talkcue_app.background import consent, model_tasks
 from talkcue_app.background.engine_process import EngineProcess
+from talkcue_app.background.progress_text import progress_text
 from talkcue_app.background.qt_dispatch import call_on_interface_thread
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Task, Work, Worker
@@ -298,8 +299,8 @@ class ModelManager(QDialog):
             widget.setVisible(bool(tasks))
         progress = self._progress() or Progress("")
         waiting = f"   (+{len(tasks) - 1})" if len(tasks) > 1 else ""
-        self.stage.setText(progress.text + waiting)
-        self.status.setText(replace(progress, stage=_("Models")).text)
+        self.stage.setText(progress_text(progress) + waiting)
+        self.status.setText(progress_text(replace(progress, stage=_("Models"))))
         self.progress.setMaximum(0 if progress.fraction is None else 100)
         self.progress.setValue(round(100 * (progress.fraction or 0)))
         self.progressed.emit()

@@ -95,7 +95,7 @@ def test_outlasts_a_connection_that_keeps_dropping(hub):
 
 def test_two_callers_download_once(hub):
     def release_the_first(progress):
-        if progress.stage.startswith("Waiting for another download"):
+        if progress.stage.startswith("Waiting for"):
             hub.flowing.set()
 
     hub.flowing.clear()
@@ -148,7 +148,7 @@ def test_a_refusal_stands_offline_but_never_keeps_the_hub_from_being_asked(hub):
 
 def test_the_hubs_own_refusal_is_believed_at_once(hub):
     hub.next_answers = [(404, {"X-Error-Code": "RepoNotFound"})]
-    with pytest.raises(ModelRefused, match=f"does not offer the model {MODEL}\\.$"):
+    with pytest.raises(ModelRefused, match=f"does not offer {MODEL}\\.$"):
         fetch(MODEL, WANTED, Job())
     assert len(hub.requests) == 1
 

@@ -45,7 +45,7 @@ def test_an_old_refusal_does_not_keep_the_best_from_being_asked_for(choose):
 
 def test_a_refused_or_invalid_model_gives_way(choose):
     tried, why = choose(a=ModelRefused, b=InvalidModel)
-    assert tried == "abc" and why.startswith("Not a. To get the better a")
+    assert tried == "abc" and why.startswith("Not a. To get the better one")
     assert choose("a", a=InvalidModel) == ("ab", "Not a.")
     assert choose("c", c=InvalidModel) == ("ca", "")
     with pytest.raises(NoneUsable, match="Not a"):

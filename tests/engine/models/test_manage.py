@@ -98,8 +98,8 @@ def test_each_refused_translator_is_named_once(models, hub, monkeypatch):
     monkeypatch.setattr(needs, "needed_to_recognise", lambda language, quality: [])
     hub.status = 403
     printed = models("download", "--to", "fr", status=1)
-    for model in (FIRST, SECOND, "google-t5/t5-small"):
-        assert printed.count(f"does not offer the model {model},") == 1
+    assert printed.count("does not offer the English to French translator,") == 2
+    assert printed.count("does not offer") == 3 and printed.count("Another is tried in its place") == 2
 
 
 @pytest.mark.slow

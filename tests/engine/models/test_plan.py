@@ -72,7 +72,5 @@ def test_the_command_line_states_all_the_downloads_before_the_first(hub, tmp_pat
     hub.damages = True
     assert main(["transcribe", str(sample_talk()), "--to", "fr", "--device", "cpu", "-o", str(tmp_path)]) == 1
     said = capsys.readouterr().err
-    assert said.index("English to French translator (470 MB)") < said.index(
-        "Downloading the speech model"
-    )
+    assert said.index("English to French translator (470 MB)") < said.index("Downloading the speech model")
     assert "nvidia" not in said and "Helsinki" not in said

@@ -1,8 +1,7 @@
-"""How long a download has left, and how that is put."""
+"""How long a download has left."""
 
 import pytest
 
-from talkcue.job import Progress
 from talkcue.models.time_left import TransferClock
 
 
@@ -26,18 +25,3 @@ def test_a_slow_start_is_forgotten():
 )
 def test_nothing_is_promised_without_grounds(readings):
     assert left_after(readings) is None
-
-
-@pytest.mark.parametrize(
-    ("fraction", "seconds_left", "text"),
-    [
-        (None, None, "Working…"),
-        (0.999, None, "Working: 99%"),
-        (None, 59, "Working: less than a minute left"),
-        (0.5, 80, "Working: 50%, about 1 minute left"),
-        (0.5, 5400, "Working: 50%, about 90 minutes left"),
-        (0, 30_000, "Working: 0%, about 8 hours left"),
-    ],
-)
-def test_progress_in_words(fraction, seconds_left, text):
-    assert Progress("Working", fraction, seconds_left=seconds_left).text == text

@@ -32,7 +32,7 @@ def t5_at_hand(french, request):
 def test_a_stand_in_at_hand_asks_no_server_and_names_the_better_model(t5_at_hand):
     notices = []
     assert loading.open_translator("en", "de", Job(on_notice=notices.append)).name == "google-t5/t5-small"
-    assert "a weaker model" in notices[0] and "talkcue models download opus-mt-en-de" in notices[0]
+    assert "a weaker translator" in notices[0] and "talkcue models download opus-mt-en-de" in notices[0]
     assert not t5_at_hand.requests
 
 

@@ -131,11 +131,7 @@ def _free(args: Namespace) -> int:
         raise TalkcueError(_("Name each model to free, or none to free them all."))
     entries = _chosen(args) or [status.entry for status in listed_statuses() if freeable_bytes(status.entry)]
     if not entries:
-        say(
-            _(
-                "There is nothing to free: no prepared model has an original that Talkcue downloaded."
-            )
-        )
+        say(_("There is nothing to free: no prepared model has an original that Talkcue downloaded."))
     for entry in entries:
         say(manage.free_original(entry, console_job()))
     return 0

@@ -11,6 +11,7 @@ from talkcue.language_tags import same_language
 from talkcue.languages import name
 from talkcue.models.language_models import chosen_language_model
 from talkcue.models.translation_routes import has_model
+from talkcue_app.background.progress_text import progress_text
 from talkcue_app.background.worker import Task, Work, Worker
 from talkcue_app.editor.state.event_loop import EventLoop
 from talkcue_app.signals import Signal
@@ -62,7 +63,7 @@ class SuggestionClient:
     def stage(self) -> str:
         """What holds the answer up, such as a download. It is empty if nothing does."""
         progress = self._worker.tasks[0].progress if self.busy else None
-        return progress.text if progress else ""
+        return progress_text(progress) if progress else ""
 
     def ask(
         self,

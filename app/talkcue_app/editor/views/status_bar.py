@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 
 from talkcue.i18n import _, ngettext, number
 from talkcue.job import Progress
+from talkcue_app.background.progress_text import progress_text
 from talkcue_app.editor.state.background_work import BackgroundWork
 from talkcue_app.editor.state.messages import BRIEF_MS, Messages
 from talkcue_app.editor.state.open_project import OpenProject
@@ -44,7 +45,7 @@ class StatusBar(QStatusBar):
         if status is None:
             self.stage.setText(_("Not finished") if can_resume else "")
         else:
-            self.stage.setText(status.text)
+            self.stage.setText(progress_text(status))
         self._progress.setValue(round(100 * status.fraction) if status and status.fraction else 0)
         self._progress.setVisible(status is not None)
         self.cancel_button.setVisible(status is not None)

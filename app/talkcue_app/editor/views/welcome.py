@@ -15,6 +15,7 @@ from talkcue.models.catalogue import ModelTask, entries
 from talkcue.models.plan import DownloadPlan, plan_to_recognise
 from talkcue.models.status import is_at_hand
 from talkcue_app import preferences
+from talkcue_app.background.progress_text import progress_text
 from talkcue_app.ui import theme
 from talkcue_app.ui.icons import application_icon, icon
 from talkcue_app.ui.registry import Registry
@@ -85,7 +86,7 @@ class Welcome(QWidget):
     def show_outlook(self) -> None:
         """Say what has to be downloaded before a talk can be subtitled, or how far that has come."""
         if self._download:
-            text = f"{self._download.text}\n" + _("You can try the sample meanwhile.")
+            text = f"{progress_text(self._download)}\n" + _("You can try the sample meanwhile.")
         elif text := _first_run_plan().text:
             text += " " + _("The sample needs no download.")
         self.outlook.setText(text)

@@ -78,7 +78,7 @@ def test_a_gpu_that_cannot_run_the_model_gives_way_to_the_cpu(monkeypatch):
     entry = models_for(ModelTask.LANGUAGE_ID)[0]
     backend.WhisperBackend(entry, "auto").load(Job(on_notice=notices.append))
     assert devices == ["cuda", "cpu"]
-    assert notices == [f"The GPU cannot run {entry.id}, so the CPU does."]
+    assert notices == [f"The GPU cannot run {entry.title}, so the CPU does."]
     assert "FAULT RuntimeError" in log.path().read_text()
 
 

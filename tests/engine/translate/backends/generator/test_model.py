@@ -182,4 +182,4 @@ def test_the_command_translates_with_a_chat_model_that_the_user_names(folder, tm
     assert main(["translate", str(tmp_path / "talk.txt"), "-o", str(tmp_path / "out.txt"), *options]) == 0
     [line] = (tmp_path / "out.txt").read_text("utf-8").splitlines()
     assert line.strip() and "<|" not in line  # what so small a model says differs between processors
-    assert "fails a known-answer check" in capsys.readouterr().err
+    assert "a check with known answers" in capsys.readouterr().err

@@ -36,7 +36,7 @@ def test_greedy_output_equals_transformers(checkpoint, tmp_path):
             assert list(hypothesis.tokens[:20]) == expected
             outputs.add(tuple(expected))
     assert len(outputs) > len(ENGLISH), "the output should depend on the text and on the language token"
-    with pytest.raises(fallback.InvalidModel, match="does not translate into French"):
+    with pytest.raises(fallback.InvalidModel, match="translate into French"):
         LocalModel(TINY, tmp_path / "model", "en", "fr")
 
 
@@ -79,9 +79,9 @@ def test_garbage_gives_way_to_the_next_model_and_is_remembered(checkpoint, frenc
     notices = []
     job = Job(on_notice=notices.append)
     assert loading.open_translator("en", "fr", job).name == french.name
-    assert "known-answer" in notices[0]
+    assert "known answers" in notices[0]
 
     monkeypatch.setattr(loading, "gives_known_answers", None)
     assert loading.open_translator("en", "fr", job).name == french.name
     assert loading.open_translator("en", "fr", job, str(checkpoint)).name == str(checkpoint)
-    assert "known-answer" in notices[-1], "a model that the user chose is used, with a warning"
+    assert "known answers" in notices[-1], "a model that the user chose is used, with a warning"
