@@ -138,6 +138,11 @@ window=$!
 activate '^Talkcue$'
 xdotool key --delay 300 Tab Tab Tab space # Try the sample
 activate sample-talk
+xdotool key ctrl+shift+p # The sample is ready-made, so have it recognised and translated afresh.
+sleep 2
+xdotool type --delay 50 'Recognise again at file quality'
+xdotool key Return
+activate 'recognised again'
 xdotool key ctrl+s
 activate '^Save'
 xdotool type --delay 50 window.talkcue

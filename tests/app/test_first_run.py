@@ -88,15 +88,15 @@ def test_an_old_project_asks_before_it_downloads_a_language_model(site, person):
 @pytest.mark.slow
 def test_the_download_goes_on_while_the_sample_is_explored(site, person, recording):
     person.in_dialogs(lambda: person.window.files.open(recording), person.entering())
-    person.until(lambda: "explore the editor" in person.warning)
+    person.until(lambda: "explore the editor" in person.warning and transfers(site))
     click_offer(person, "Open the sample talk")
     assert person.session.name == "sample-talk"
     person.until(lambda: len(transfers(site)) == 2)
-
-    site.status, site.drops_after = 503, 0  # so that it ends without a conversion
-    site.damages = True
-    site.flowing.set()
-    person.until(lambda: "“mine” is waiting" in person.warning)
+    manager = person.window.other_windows.models
+    person.until(lambda: manager.download_progress.download == SPEECH.id)
+    manager.cancel()
+    manager.finished_downloads.emit()  # as if the model had come, which spares the conversion
+    assert "“mine” is waiting" in person.warning
     click_offer(person, "Go back to your recording")
     assert person.session.media == recording
 

@@ -17,6 +17,7 @@ from talkcue.models.catalogue import CatalogueEntry
 from talkcue.models.folders import converted_copies
 from talkcue.models.hub.cache import CachedRepository
 from talkcue.models.hub.refusals import note_refusal, was_refused
+from talkcue.models.language_models import costs_of
 
 _HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
@@ -34,7 +35,7 @@ def fetch_model(entry: CatalogueEntry, job: Job, check: Callable[[Path], object]
 
     `check` is given the folder before weights in another format are tried, and may raise to spare them.
     """
-    job = replace(job, before_download=partial(_explain_if_prepared, entry, job))
+    job = replace(job, before_download=partial(_before_download, entry, job))
     size_bytes = entry.megabytes * 10**6
     for patterns in entry.pattern_sets:
         folder = fetch(
@@ -47,8 +48,8 @@ def fetch_model(entry: CatalogueEntry, job: Job, check: Callable[[Path], object]
     return folder
 
 
-def _explain_if_prepared(entry: CatalogueEntry, job: Job, download: Download) -> None:
-    """Say why a model is downloaded that the person knows to be here already."""
+def _before_download(entry: CatalogueEntry, job: Job, download: Download) -> None:
+    """Give the notices that go with a download: why a prepared model needs one, and a large model's costs."""
     if converted_copies(entry):
         message = _(
             "Talkcue needs the original of {model} again. Training and graphics cards use it, and it is "
@@ -56,6 +57,8 @@ def _explain_if_prepared(entry: CatalogueEntry, job: Job, download: Download) ->
         )
         job.notice_once(message.format(model=entry.title))
     job.before_download(download)
+    if entry.is_language_model:
+        job.notice_once(costs_of(entry))
 
 
 def fetch(

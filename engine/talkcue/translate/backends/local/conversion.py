@@ -12,9 +12,7 @@ from talkcue.models.catalogue import CatalogueEntry, quicker_of
 from talkcue.models.download import fetch_model
 from talkcue.models.fallback import InvalidModel
 from talkcue.models.folders import folder_name
-from talkcue.models.language_models import costs_of
 from talkcue.models.prepare import prepare_once
-from talkcue.models.status import is_at_hand
 
 _LAYOUT = "ct2-1"  # of a converted folder
 _CHAT = "chat"  # stands for every type of model that only continues a text
@@ -56,8 +54,6 @@ def convert(checkpoint: Path, folder: Path, quantization: str = "int8_float32") 
 
 def _fetch_checkpoint(entry: CatalogueEntry, job: Job) -> Path:
     """Return the folder of the model as transformers saves it. Raise InvalidModel if it is no translator."""
-    if entry.is_language_model and not is_at_hand(entry):
-        job.notice_once(costs_of(entry))
     folder = fetch_model(entry, job, check=_family_of)
     if not any(path for weights in entry.weights for path in folder.glob(weights)):
         message = _("There are no weights in {model}: neither model.safetensors nor pytorch_model.bin.")
