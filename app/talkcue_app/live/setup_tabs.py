@@ -1,6 +1,7 @@
 """The tabs in which one event is set up."""
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QStackedWidget, QTabBar, QWidget
 
 from talkcue.i18n import _
 from talkcue.live.audience.screen import Screen
@@ -42,8 +43,19 @@ class SetupTabs(QWidget):
             (_("Masked words"), self.masks),
         ):
             self.bar.addTab(title)
-            pages.addWidget(page if page is self.masks else panel(column(page, STRETCH)))
+            pages.addWidget(page if page is self.masks else _scrolling(page))
         self.bar.currentChanged.connect(pages.setCurrentIndex)
         self.event_tab.languages_changed.connect(self.screen_tab.list_translations)
         self.setLayout(column(self.bar, pages, spacing=0))
         self.setFixedWidth(max(_WIDTH_PX, self.minimumSizeHint().width()))
+
+
+def _scrolling(page: QWidget) -> QScrollArea:
+    """Return the page in an area that scrolls if a long banner leaves it too little room."""
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(panel(column(page, STRETCH)))
+    area.setMinimumWidth(page.minimumSizeHint().width())
+    return area

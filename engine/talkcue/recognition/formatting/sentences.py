@@ -1,8 +1,9 @@
 """Writes recognised words out as sentences, as they arrive."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from talkcue.document.ids import new_id
@@ -20,6 +21,7 @@ from talkcue.text.words import Spacing, spacing_between
 
 _LONG_SILENCE_MS = 4000  # after which the rest of a sentence is not waited for
 _LEAD_IN_MS = 100
+_DRAFTED_WITH_ALTERNATIVES = 15  # words, which is what the longest step on a slow computer brings
 
 
 class _SentenceEnd(NamedTuple):
@@ -75,9 +77,22 @@ class SentenceFormatter:
         return sentences
 
     def draft(self, tentative: Sequence[WordHypothesis], until_ms: int = 0) -> list[Word]:
-        """Return the waiting words, and `tentative` after them, as they would be written now."""
-        words = [*self._waiting, *tentative]
-        return list(self._draft(words, max(until_ms, words[-1].end_ms)).words) if words else []
+        """Return the waiting words, and `tentative` after them, as they would be written now.
+
+        Only the last few have alternatives, since live captions have shown the others already.
+        """
+        spoken = [*self._waiting, *tentative]
+        if not spoken:
+            return []
+        units, words, ends = self._draft(spoken, max(until_ms, spoken[-1].end_ms))
+        first = max(len(words) - _DRAFTED_WITH_ALTERNATIVES, 0)
+        opens = {0: self._is_after_stop, **dict(ends)}  # by the places at which sentences start
+        drafted = list(words[:first])
+        for start, end in pairwise([first, *(at for at in opens if at > first), len(words)]):
+            run = slice(start, end)
+            offering = self._with_alternatives(units[run], words[run], starts_sentence=opens.get(start, False))
+            drafted += map(with_alternatives_below, without_written_variants(list(offering), self._language))
+        return drafted
 
     def written_until_ms(self, decoded_until_ms: int) -> int:
         """Return a time just before the first word that waits, and after the last that was written."""
@@ -124,23 +139,22 @@ class SentenceFormatter:
             for word in self._false_start
         ]
         shown_texts = iter(balance_quotes([word.text for word in visible_words(words)]))
-        starts_sentence = self._is_after_stop
+        for word in self._with_alternatives(units, words, starts_sentence=self._is_after_stop):
+            text = word.text if word.hidden else next(shown_texts)
+            finished.append(replace(word, text=text, spacing=self._spacing_before(text), sentence=sentence_id))
+            if not word.hidden:
+                self._last_text = text
+        return list(map(with_alternatives_below, without_written_variants(finished, self._language)))
+
+    def _with_alternatives(
+        self, units: Sequence[WrittenUnit], words: Sequence[Word], *, starts_sentence: bool
+    ) -> Iterator[Word]:
         for at, word in enumerate(words):
             alternatives = format_alternatives(
-                units[at:],
-                words[at:],
-                self._language,
-                starts_sentence=starts_sentence,
-                verbatim=self._verbatim,
+                units[at:], words[at:], self._language, starts_sentence=starts_sentence, verbatim=self._verbatim
             )
-            text = word.text if word.hidden else next(shown_texts)
-            spacing = self._spacing_before(text)
-            finished.append(
-                replace(word, text=text, spacing=spacing, sentence=sentence_id, alternatives=alternatives)
-            )
-            if not word.hidden:
-                self._last_text, starts_sentence = text, False
-        return list(map(with_alternatives_below, without_written_variants(finished, self._language)))
+            yield replace(word, alternatives=alternatives)
+            starts_sentence = starts_sentence and word.hidden
 
     def _spacing_before(self, text: str) -> Spacing:
         return spacing_between(self._last_text, text, self._language)
