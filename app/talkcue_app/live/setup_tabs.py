@@ -34,20 +34,30 @@ class SetupTabs(QWidget):
         self.page = PageTab(event, screen)
         self.masks = MaskTab(event, screen)
         self.bar = configured(QTabBar(), drawBase=False, expanding=False)
+        self._event_area = _scrolling(self.event_tab)
         pages = QStackedWidget()
         for title, page in (
-            (_("Event"), self.event_tab),
-            (_("Talk"), talk),
-            (_("Screen"), self.screen_tab),
-            (_("Caption page"), self.page),
+            (_("Event"), self._event_area),
+            (_("Talk"), _scrolling(talk)),
+            (_("Screen"), _scrolling(self.screen_tab)),
+            (_("Caption page"), _scrolling(self.page)),
             (_("Masked words"), self.masks),
         ):
             self.bar.addTab(title)
-            pages.addWidget(page if page is self.masks else _scrolling(page))
+            pages.addWidget(page)
+        self._event_area.verticalScrollBar().rangeChanged.connect(self._reveal_check_report)
+        self._revealed_report = ""
         self.bar.currentChanged.connect(pages.setCurrentIndex)
         self.event_tab.languages_changed.connect(self.screen_tab.list_translations)
         self.setLayout(column(self.bar, pages, spacing=0))
         self.setFixedWidth(max(_WIDTH_PX, self.minimumSizeHint().width()))
+
+    def _reveal_check_report(self) -> None:
+        """Scroll to a report that has made the tab longer."""
+        report, bar = self.event_tab.check_report.text(), self._event_area.verticalScrollBar()
+        if report and report != self._revealed_report:
+            bar.setValue(bar.maximum())
+        self._revealed_report = report
 
 
 def _scrolling(page: QWidget) -> QScrollArea:

@@ -23,6 +23,7 @@ const transcripts = new Map(); // by talk: each restart of Talkcue begins anothe
 let talks = recall("sessionStorage", "talks") ?? []; // those that this page has been sent, even before a reload
 let latest = null; // event
 let trouble = "";
+let maskTimer = null;
 
 // A browser may refuse storage, and the page then only forgets.
 function recall(storage, name) {
@@ -70,6 +71,7 @@ function showEarlier(event) {
 
 function showCurrent(event) {
   if (event.talk !== latest?.talk) beginTalk(event);
+  else if (event.mask_revision !== latest.mask_revision && transcripts.size > 1) followMask(event);
   if (event.language) {
     const wasReading = transcripts.get(event.talk)?.language === event.language;
     const isSameLanguage = latest !== null && [event.language, ""].includes(latest.language);
@@ -79,6 +81,17 @@ function showCurrent(event) {
   }
   [latest, trouble] = [event, ""];
   showState();
+}
+
+// Get the text from before a restart with the new mask, once the operator has stopped typing.
+function followMask({ heartbeat_s }) {
+  clearTimeout(maskTimer);
+  maskTimer = setTimeout(askForAll, (1000 * heartbeat_s * (1 + Math.random())) / 3);
+}
+
+function askForAll() {
+  transcripts.forEach((transcript) => (transcript.isWhole = false));
+  connection.open();
 }
 
 // What the operator has cleared goes. What was said before a restart stays.
@@ -133,8 +146,7 @@ function offerLanguages({ languages, language }) {
 function chooseLanguage(language) {
   choose({ language });
   history.replaceState(null, "", location.pathname); // or a language in the address would win
-  transcripts.forEach((transcript) => (transcript.isWhole = false));
-  connection.open();
+  askForAll();
 }
 
 function choose(changes) {

@@ -1,5 +1,6 @@
 """Live captions with a toy back end: their spelling, and a GPU that fails."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,6 +12,7 @@ from talkcue.document.model import Settings
 from talkcue.glossary.model import Glossary, GlossaryEntry
 from talkcue.job import Job
 from talkcue.live.captioner import Captioner, LiveRecogniser
+from talkcue.recognition.hypothesis import AlternativeHypothesis
 
 AUDIO = np.zeros(8000, np.float32)
 
@@ -134,3 +136,22 @@ def test_the_audio_decides_whether_a_word_gives_way_to_a_term(loss, expected):
     )
     step = Captioner(decoder, Settings(glossary=("Okonkwo",)), 0).recognise(AUDIO, then_stop=True)
     assert step.committed[2].text == step.cues[0].words[2].text == expected
+
+
+def test_a_word_offers_its_alternatives_before_its_sentence_has_settled():
+    words = heard("Thank you. Their name is Kalla, and we")
+    for at, other in ((2, "there"), (5, "Kala")):
+        alternative = AlternativeHypothesis((words[at].spelling,), (other,), 0.3)
+        words[at] = replace(words[at], alternatives=(alternative,), confidence=0.6)
+    decoder = SimpleNamespace(
+        accept=lambda samples: [],
+        voice=no_voice,
+        tentative=words,
+        speech=[1.0] * 120,
+        decoded_ms=3800,
+        settled_ms=0,
+    )
+    step = Captioner(decoder, Settings(), 0).recognise(AUDIO, then_stop=False)
+    shown = [*step.committed, *step.tentative]
+    assert not step.cues
+    assert [each.text for word in shown for each in word.alternatives] == ["There", "Kala,"]

@@ -10,7 +10,9 @@ import msgspec
 from talkcue.language_tags import closest_variant
 from talkcue.languages import is_right_to_left, language_of_tag
 from talkcue.live.audience.journal import Journal
+from talkcue.live.audience.mask import Mask
 from talkcue.live.audience.screen import Bookmark, Screen
+from talkcue.live.audience.transcript import ShownSentence
 
 _MOST_LISTED = 8  # languages or talks that a page may name
 
@@ -24,6 +26,7 @@ class Snapshot:
         self.screen = screen
         self.state = screen.state  # first, so that the end is never told before the last words
         self.languages = screen.languages
+        self.mask_revision = screen.mask_revision
         self._heartbeat_s = heartbeat_s
         self._transcript_events: dict[tuple[str, Bookmark], tuple[Bookmark, bytes]] = {}
 
@@ -43,6 +46,7 @@ class Snapshot:
                 talk=update.bookmark.talk,
                 revision=update.bookmark.revision,
                 was_cleared=update.was_cleared,
+                mask_revision=self.mask_revision,
                 sentences=update.sentences,
                 tentative=update.tentative,
             )
@@ -78,9 +82,9 @@ class TranscriptFeed:
             if talk.id != screen.talk and (transcripts := journal.read(talk.id)):
                 offered = tuple(transcripts)
                 language = choose_language(self._preferred, offered) or offered[0]
-                if not transcripts[language]:  # nobody was reading it, so it was not translated
+                if all(each.is_message for each in transcripts[language]):  # nobody was reading it
                     language = offered[0]
-                sentences = [replace(each, text=screen.mask(each.text)) for each in transcripts[language]]
+                sentences = _masked(tuple(transcripts[language]), screen.mask)
                 direction = {"language": language, "right_to_left": is_right_to_left(language)}
                 which = {"is_earlier": True, "talk": talk.id, "was_cleared": talk.was_cleared}
                 events.append(snapshot.event(sentences=sentences, **which, **direction))
@@ -92,7 +96,7 @@ class TranscriptFeed:
         bookmark = self._bookmark if language == self.language else Bookmark()
         self.language = language
         self._bookmark, event = snapshot.transcript_event(language, bookmark)
-        told, self._told = self._told, (snapshot.state, offered, self._bookmark)
+        told, self._told = self._told, (snapshot.state, snapshot.mask_revision, offered, self._bookmark)
         return event if is_due or told != self._told else b""
 
 
@@ -132,6 +136,12 @@ def choose_language(preferred: tuple[str, ...], offered: Sequence[str]) -> str |
         if tag and (language := closest_variant(offered, tag)):
             return language
     return None
+
+
+@lru_cache(16)  # a whole room asks for the same
+def _masked(sentences: tuple[ShownSentence, ...], mask: Mask) -> list[ShownSentence]:
+    texts = mask.mask_words([each.text for each in sentences])
+    return [replace(each, text=text) for each, text in zip(sentences, texts, strict=True)]
 
 
 def _listed(query: Query, name: str) -> tuple[str, ...]:

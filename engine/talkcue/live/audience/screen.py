@@ -82,6 +82,7 @@ class Screen:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.style = ScreenStyle()
         self.mask = Mask()
+        self.mask_revision = 0  # tells a page to ask again for its text from before a restart
         self.on_new_mask: Callable[[], None] = lambda: None  # for whoever has translated a message
         self.languages_read: frozenset[str] = frozenset()  # on the caption page, whose server sets it
         self.talk = secrets.token_hex(8)  # names what is on the screen, until that is cleared
@@ -121,6 +122,7 @@ class Screen:
         mask = Mask(terms)
         with self._changing():
             self.mask = mask
+            self.mask_revision += 1
             for transcript in self._transcripts.values():
                 transcript.set_mask(mask)
         self.on_new_mask()

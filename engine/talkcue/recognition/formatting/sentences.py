@@ -90,7 +90,9 @@ class SentenceFormatter:
         drafted = list(words[:first])
         for start, end in pairwise([first, *(at for at in opens if at > first), len(words)]):
             run = slice(start, end)
-            offering = self._with_alternatives(units[run], words[run], starts_sentence=opens.get(start, False))
+            offering = self._with_alternatives(
+                units[run], words[run], starts_sentence=opens.get(start, False)
+            )
             drafted += map(with_alternatives_below, without_written_variants(list(offering), self._language))
         return drafted
 
@@ -141,7 +143,9 @@ class SentenceFormatter:
         shown_texts = iter(balance_quotes([word.text for word in visible_words(words)]))
         for word in self._with_alternatives(units, words, starts_sentence=self._is_after_stop):
             text = word.text if word.hidden else next(shown_texts)
-            finished.append(replace(word, text=text, spacing=self._spacing_before(text), sentence=sentence_id))
+            finished.append(
+                replace(word, text=text, spacing=self._spacing_before(text), sentence=sentence_id)
+            )
             if not word.hidden:
                 self._last_text = text
         return list(map(with_alternatives_below, without_written_variants(finished, self._language)))
@@ -151,7 +155,11 @@ class SentenceFormatter:
     ) -> Iterator[Word]:
         for at, word in enumerate(words):
             alternatives = format_alternatives(
-                units[at:], words[at:], self._language, starts_sentence=starts_sentence, verbatim=self._verbatim
+                units[at:],
+                words[at:],
+                self._language,
+                starts_sentence=starts_sentence,
+                verbatim=self._verbatim,
             )
             yield replace(word, alternatives=alternatives)
             starts_sentence = starts_sentence and word.hidden
