@@ -63,7 +63,7 @@ def operator(qtbot, tmp_path, monkeypatch):
     backend = FakeLiveBackend()
     backend.process = Mock()
     capture = Mock(problem=None, available=[], levels=[])
-    monkeypatch.setattr("talkcue_app.live.window.RemoteBackend", lambda device, translator: backend)
+    monkeypatch.setattr("talkcue_app.live.window.RemoteBackend", lambda *options: backend)
     monkeypatch.setattr("talkcue_app.live.window.Capture", lambda feed, inputs: capture)
     monkeypatch.setattr("talkcue.capture.microphones.RATE", RATE)
     monkeypatch.setattr(audio_buffer, "STEP_MS", WORD_MS)

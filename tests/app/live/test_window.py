@@ -133,7 +133,7 @@ def test_plain_recording_is_the_same_with_the_captions_off(operator):
 def test_a_file_starts_and_stops_its_own_talk(qtbot, tmp_path, monkeypatch):
     backend, results = FakeLiveBackend(), []
     backend.process = Mock()
-    monkeypatch.setattr("talkcue_app.live.window.RemoteBackend", lambda device, translator: backend)
+    monkeypatch.setattr("talkcue_app.live.window.RemoteBackend", lambda *options: backend)
     write_sound(tmp_path / "in.wav", sample_speech()[: 5 * RATE // 4])
     window = LiveWindow(Choices(folder=str(tmp_path)), LiveOptions(media=tmp_path / "in.wav"))
     qtbot.addWidget(window)
