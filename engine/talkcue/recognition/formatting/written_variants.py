@@ -6,6 +6,7 @@ The recogniser divides its belief between "four" and "4", "colour" and "color", 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from talkcue.document.model import Alternative, Word, visible_words
 from talkcue.language_tags import base_language
@@ -106,7 +107,8 @@ def _is_variant(alternative: Alternative, words: Sequence[Word], language: str, 
     return has_long_parts and not is_name and "".join(first) == "".join(second)
 
 
-def _plain_words(text: str, language: str) -> list[str]:
+@lru_cache(1024)  # each live draft asks again
+def _plain_words(text: str, language: str) -> Sequence[str]:
     """Return words that are the same for every way to write the text."""
     if base_language(language) != "en":  # where an accent may make another word
         return [strip_punctuation(word) for word in lookup_form(text).replace("-", " ").split()]
