@@ -18,9 +18,6 @@ os.environ["TALKCUE_LANGUAGE"] = "en"  # before any module translates its consta
 os.environ.setdefault("TALKCUE_WHISPER", "openai/whisper-tiny")
 os.environ.setdefault("TALKCUE_T5", "google-t5/t5-small")
 
-# While another process uses a core, OpenMP's waiting threads would spin, and make torch thirty times slower.
-os.environ.setdefault("GOMP_SPINCOUNT", "1000")
-
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
