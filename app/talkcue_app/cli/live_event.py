@@ -10,6 +10,7 @@ from talkcue.glossary.reading import read_glossary
 from talkcue.i18n import _
 from talkcue.live.audience.mask_list import describe, read_mask_list, terms_in
 from talkcue.live.event_setup import EventSetup, OneOffEvent, SavedEvent
+from talkcue.recognition.adaptation.links import with_adaptation
 from talkcue_app.cli.console import say
 
 
@@ -55,6 +56,8 @@ def _changes(args: Namespace, setup: EventSetup) -> dict[str, Any]:
     if args.glossary:
         added = read_glossary(args.glossary, settings, say, args.encoding)
         changes["glossary"] = setup.glossary.merged_with(added)
+    if args.adaptation:
+        changes["adaptation"] = with_adaptation(settings, args.adaptation).adaptation
     if args.mask:
         terms = read_mask_list(args.mask, say, args.encoding, (settings.language, *settings.targets))
         changes["masked"] = "\n".join(dict.fromkeys([*setup.masked.splitlines(), *terms]))

@@ -134,6 +134,7 @@ def _choices(settings: Settings) -> list[object]:
         settings.speakers,
         settings.address,
         settings.house_style,
+        settings.adaptation and settings.adaptation.digest,
     ]
 
 

@@ -19,7 +19,11 @@ def assign_client(document: Document, client: Client | None, former: Client | No
     before = document.settings
     changes_hands = (client.name if client else "") != before.client
     after = _without_terms_of(former, before) if former and changes_hands else before
-    after = client.applied_to(after) if client else replace(after, client="")
+    after = (
+        client.applied_to(after)
+        if client
+        else replace(after, client="", adaptation=None if changes_hands else after.adaptation)
+    )
     patch = withdraw_forbidden(document, after)
     has_new_brief = changes_hands or _brief_of(before) != _brief_of(after)
     return patch.then(change_constraints(patch.applied_to(document), after, lambda record: has_new_brief))

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from talkcue.document.house_style import DEFAULT_STYLE, HouseStyle
 from talkcue.document.model import Formality, Settings
-from talkcue.document.terms import EVERY_LANGUAGE, Rendering, SoundsLike, TermNote
+from talkcue.document.terms import EVERY_LANGUAGE, AdaptationLink, Rendering, SoundsLike, TermNote
 from talkcue.glossary.model import Glossary
 from talkcue.language_tags import same_language
 from talkcue.subtitles.rules import DEFAULT_PROFILE
@@ -29,6 +29,7 @@ class Client:
     sounds: tuple[SoundsLike, ...] = ()
     renderings: tuple[Rendering, ...] = ()
     term_notes: tuple[TermNote, ...] = ()
+    adaptation: AdaptationLink | None = None
 
     @classmethod
     def of(cls, name: str, settings: Settings) -> Self:

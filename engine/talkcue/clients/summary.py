@@ -31,13 +31,14 @@ def describe(client: Client) -> list[str]:
 
 
 def describe_resources(client: Client) -> list[str]:
-    """Return a line for each thing that shapes the client's translations."""
+    """Return a line for each thing that shapes the client's subtitles."""
     lines = [
         _ADDRESS_TITLES.get(client.address, ""),
         _style_summary(client.house_style),
         "" if client.allows_machine_translation else _("No machine translation"),
         _("Glossary: {summary}").format(summary=Glossary.of(client.settings).summary()),
         _("Memory: {summary}").format(summary=memory_summary(client.name)),
+        _("Adaptation: {name}").format(name=client.adaptation.name) if client.adaptation else "",
     ]
     return list(filter(None, lines))
 

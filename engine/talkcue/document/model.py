@@ -21,7 +21,14 @@ from talkcue.document.house_style import DEFAULT_STYLE, HouseStyle
 from talkcue.document.ids import RECOGNISED_ID, SETTINGS_ID, SHOT_CHANGES_ID, new_id
 from talkcue.document.markup import NO_ATTRIBUTES, PLAIN, Attributes, Note, Style
 from talkcue.document.shot_changes import ShotChanges
-from talkcue.document.terms import EVERY_LANGUAGE, ContextFile, Rendering, SoundsLike, TermNote
+from talkcue.document.terms import (
+    EVERY_LANGUAGE,
+    AdaptationLink,
+    ContextFile,
+    Rendering,
+    SoundsLike,
+    TermNote,
+)
 from talkcue.document.versions import Decision, Version
 from talkcue.errors import TalkcueError
 from talkcue.files.fingerprint import Fingerprint
@@ -265,6 +272,7 @@ class Settings:
     has_clients_ban: bool = False  # it was taken up, so any machine translation has a person's leave
     title: str = ""  # of the talk, if a person gave one
     settled_names: tuple[str, ...] = ()  # the forms that a person gave to names, or accepted for them
+    adaptation: AdaptationLink | None = None  # for recognition to use
 
     @property
     def known_spellings(self) -> tuple[str, ...]:
@@ -325,6 +333,7 @@ class Recognised:
     id: int = RECOGNISED_ID
     recording: Fingerprint | None = None  # as it was when recognition last started
     awaits_speakers: bool = False  # the words are all there, but who says them has yet to be found
+    adaptation: str = ""  # the digest of the one that was used, which the settings' is not if it was lost
 
 
 _NO_SHOT_CHANGES = ShotChanges()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 
 from talkcue.language_tags import by_fit, fallbacks, home_variant
 
@@ -47,6 +48,18 @@ class ContextFile:
     path: str = ""
     digest: str = ""  # SHA-256 of the file
     encoding: str | None = None  # if a person named one
+
+
+@dataclass(frozen=True, slots=True)
+class AdaptationLink:
+    """Names an adaptation's file. The file holds other talks' words, so it is never stored in a project."""
+
+    path: str
+    digest: str  # SHA-256 of the file
+
+    @property
+    def name(self) -> str:
+        return PureWindowsPath(self.path).name  # reads either system's separators
 
 
 def languages_serving(renderings: Iterable[Rendering], language: str) -> list[str]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from talkcue.acoustic.device import CPU, Device
 from talkcue.document.model import Settings, Word
-from talkcue.glossary.model import Glossary
 from talkcue.job import Job
 from talkcue.live.caption_step import CaptionStep
 from talkcue.live.noise_filter import NoiseFilter
@@ -16,12 +15,13 @@ from talkcue.live.stability import CONTEXT_WORDS, CommitOptions, Committer
 from talkcue.media.audio import Samples
 from talkcue.media.decode import speech_channel
 from talkcue.models.catalogue import ModelTask
+from talkcue.recognition.adaptation.links import adaptation_of
+from talkcue.recognition.adaptation.model import Adaptation
 from talkcue.recognition.backends.choice import SpeechModels, required
 from talkcue.recognition.backends.protocol import DecodingRequest, SpeechBackend, Streaming, StreamingDecoder
+from talkcue.recognition.corrector import Corrector
 from talkcue.recognition.cue_builder import CueBuilder
 from talkcue.recognition.hypothesis import WordHypothesis
-from talkcue.recognition.terms.expected import expected_terms
-from talkcue.recognition.terms.respelling import Respeller
 from talkcue.subtitles.rules import rules_for
 from talkcue.text.house_style import in_house_style
 from talkcue_resources import sample_talk
@@ -43,6 +43,7 @@ class Captioner:
         settings: Settings,
         start_ms: int,
         commit_options: CommitOptions | None = None,
+        adaptation: Adaptation | None = None,
     ) -> None:
         self._decoder = decoder
         self._noise_filter = NoiseFilter()
@@ -51,7 +52,8 @@ class Captioner:
         self._in_house_style = partial(in_house_style, language=settings.language, settings=settings)
         self._committer = Committer(settings.language, commit_options)
         self._speaker_changes = SpeakerChanges(decoder.voice)
-        self._respeller = _respeller_for(settings)
+        self._adaptation = adaptation
+        self._corrector = Corrector.of(settings, adaptation)
         self._committed_ms = start_ms
         self._finished: list[Word] = []  # the last words of the finished sentences
         self._draft: list[Word] = []  # the words after those
@@ -60,7 +62,7 @@ class Captioner:
     def use_glossary(self, settings: Settings, steered: StreamingDecoder) -> None:
         """Listen for the settings' terms from now on, as the `steered` stream does."""
         self._decoder.steer(steered)
-        self._respeller = _respeller_for(settings)
+        self._corrector = Corrector.of(settings, self._adaptation)
 
     def recognise(self, samples: Samples, *, then_stop: bool) -> CaptionStep:
         """Take the next audio. With `then_stop`, no more is coming for now, so no word is left waiting."""
@@ -71,7 +73,7 @@ class Captioner:
         self._noise_filter.note_speech(decoder.speech, decoder.decoded_ms)
         settled, tentative = self._noise_filter.filter(settled, decoder.tentative)
         sentences = builder.format(settled, decoder.settled_ms, is_last=then_stop)
-        sentences = list(map(self._in_house_style, self._respeller.respell(sentences, decoder, Job())))
+        sentences = list(map(self._in_house_style, self._corrector.correct(sentences, decoder, Job())))
 
         may_have_changed = bool(settled or sentences or self._committer.tentative)
         if may_have_changed or tentative != self._drafted:
@@ -93,11 +95,7 @@ class Captioner:
     def _respelt(self, draft: list[Word]) -> list[Word]:
         """Put the glossary's terms into the end of a draft. The rest is on the screen already."""
         old = sum((word.end_ms or 0) < self._committed_ms - _RESPELT_MS for word in draft)
-        return [*draft[:old], *self._respeller.respell([draft[old:]], self._decoder, Job(), is_draft=True)[0]]
-
-
-def _respeller_for(settings: Settings) -> Respeller:
-    return Respeller(expected_terms(Glossary.of(settings), (), settings.language), settings.language)
+        return [*draft[:old], *self._corrector.correct([draft[old:]], self._decoder, Job(), is_draft=True)[0]]
 
 
 class LiveRecogniser:
@@ -112,7 +110,8 @@ class LiveRecogniser:
         """Start a new stream at `start_ms`, and return the speech model's name."""
         backend = self._models.load(ModelTask.LIVE_CAPTIONS, settings.language, job)
         stream = self._stream_opener(backend, settings, job)(start_ms)
-        self._running = Captioner(stream, settings, start_ms), backend.device
+        adaptation = adaptation_of(settings, backend.name, job)
+        self._running = Captioner(stream, settings, start_ms, adaptation=adaptation), backend.device
         return backend.name
 
     def use_glossary(self, settings: Settings, job: Job) -> None:

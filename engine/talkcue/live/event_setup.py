@@ -10,6 +10,7 @@ import msgspec
 from filelock import FileLock
 
 from talkcue.document.model import Settings
+from talkcue.document.terms import AdaptationLink
 from talkcue.errors import TalkcueError
 from talkcue.files.io import exists, read_bytes, replacing, unwritable
 from talkcue.glossary.model import Glossary
@@ -39,11 +40,12 @@ class EventSetup:
     look: ScreenStyle = field(default_factory=ScreenStyle)
     port: int = PORT
     key: str = field(default_factory=new_key)  # the secret part of the page's address
+    adaptation: AdaptationLink | None = None
 
     @property
     def settings(self) -> Settings:
         """The settings for one of the event's talks."""
-        return self.glossary.applied_to(Settings(self.language, self.targets))
+        return self.glossary.applied_to(Settings(self.language, self.targets, adaptation=self.adaptation))
 
 
 @dataclass(frozen=True, slots=True)

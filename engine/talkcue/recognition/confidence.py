@@ -20,3 +20,9 @@ class Calibration:
         """Return the probability that a word with these features is right."""
         weighted = sum(weight * value for weight, value in zip(self.weights, features, strict=True))
         return 1 / (1 + math.exp(-(self.intercept + weighted)))
+
+
+def log_odds_of(probability: float) -> float:
+    """Return the logit of a probability, which is finite even for 0 and 1."""
+    bounded = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(bounded / (1 - bounded))

@@ -1,6 +1,6 @@
 """The chain of stages from a recording to cues. Each is a generator, so cues come while audio is still read.
 
-recognise           decode_recording -> code-switch check -> format -> terms -> house style -> cues
+recognise           decode_recording -> code-switch check -> format -> correct -> house style -> cues
 decode_recording    decode_audio, or several of them and a vote
 decode_audio        audio -> speech windows -> the back end's decoder, and again in gaps -> stitch
 
@@ -16,7 +16,6 @@ from typing import NamedTuple
 
 from talkcue import languages
 from talkcue.document.model import Cue, Gap, Recognised, Settings
-from talkcue.glossary.model import Glossary
 from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.audio import STEP, STEP_MS, AudioSource
@@ -24,6 +23,7 @@ from talkcue.media.reader import AudioReader, read_audio
 from talkcue.media.windows import Window
 from talkcue.models.catalogue import ModelTask
 from talkcue.recognition import recording
+from talkcue.recognition.adaptation.links import adaptation_of
 from talkcue.recognition.backends.choice import SpeechModels
 from talkcue.recognition.backends.protocol import (
     DecodingRequest,
@@ -33,6 +33,7 @@ from talkcue.recognition.backends.protocol import (
     VoicesCallback,
     WindowDecoder,
 )
+from talkcue.recognition.corrector import Corrector
 from talkcue.recognition.cue_builder import CueBuilder
 from talkcue.recognition.decoding.windowed import decode_audio, decode_window
 from talkcue.recognition.ensemble.run import decode_with_ensemble
@@ -40,8 +41,6 @@ from talkcue.recognition.hypothesis import RecognisedChunk, WordHypothesis
 from talkcue.recognition.language_id.code_switch import CodeSwitchChecker
 from talkcue.recognition.sounds import LevelTrack
 from talkcue.recognition.terms.context_files import with_context_text
-from talkcue.recognition.terms.expected import expected_terms
-from talkcue.recognition.terms.respelling import Respeller
 from talkcue.subtitles.rules import rules_or_default
 from talkcue.text.house_style import in_house_style
 
@@ -82,12 +81,13 @@ def recognise(
     whole_ms = recording.duration_ms(settings)
     job.progress(_("Loading the speech model"))
     backend = models.load(ModelTask.RECOGNITION, settings.language, job)
-    has_terms = settings.glossary or settings.context
-    terms = expected_terms(Glossary.of(settings), settings.context, settings.language) if has_terms else []
-    respeller = Respeller(terms, settings.language)
+    adaptation = adaptation_of(settings, backend.name, job)
+    link = settings.adaptation if adaptation else None
+    used = Recognised(model=backend.name, adaptation=link.digest if link else "")
+    corrector = Corrector.of(settings, adaptation)
     source = AudioSource.of(settings)
     with ExitStack() as stack:
-        scorer = stack.enter_context(_open_scorer(backend, source, job, keeps_windows=bool(terms)))
+        scorer = stack.enter_context(_open_scorer(backend, source, job, keeps_windows=corrector.has_terms))
         plan = replace(_plan(backend, settings, scorer, job), on_voices=on_voices, levels=levels)
         checker = stack.enter_context(_open_code_switch_checker(models, backend, plan, job))
         chunks = stack.enter_context(closing(decode_recording(backend, plan, start_ms, end_ms, job)))
@@ -95,7 +95,7 @@ def recognise(
         for chunk in _with_ending(checker.check(chunks), start_ms):
             sentences = builder.format(chunk.words, chunk.until_ms, is_last=chunk.is_last)
             resume_ms = builder.formatted_until_ms
-            sentences = respeller.respell(sentences, scorer, job)
+            sentences = corrector.correct(sentences, scorer, job)
             sentences = [in_house_style(words, settings.language, settings) for words in sentences]
             cues = builder.cut(sentences, end_ms if chunk.is_last else resume_ms)
 
@@ -104,7 +104,7 @@ def recognise(
             gaps, waiting_gaps = _split_gaps([*waiting_gaps, *chunk.gaps], given_until_ms)
             if scorer:
                 scorer.forget(resume_ms)
-            yield RecognitionStep(cues, gaps, Recognised(resume_ms, chunk.is_last, backend.name))
+            yield RecognitionStep(cues, gaps, replace(used, until_ms=resume_ms, finished=chunk.is_last))
             job.progress(_("Recognising speech"), _fraction(chunk.until_ms, end_ms or whole_ms))
 
 

@@ -55,7 +55,7 @@ def ends_sentence(text: str, next_text: str, language: str) -> bool:
         stem = word[:-1].rsplit(" ", 1)[-1].lower()
         if stem in grammar.titles or (stem in grammar.numbering and following[0].isdecimal()):
             return False
-        if stem in grammar.abbreviations or _is_dotted_ordinal(stem, language) or _is_initials(word):
+        if stem in grammar.abbreviations or _is_dotted_ordinal(stem, language) or is_initials(word):
             return opens_sentence(following, language)
     is_lower_case = following[0].islower() and following == following.lower()  # unlike "iPhone"
     return not is_lower_case
@@ -65,7 +65,7 @@ def _is_dotted_ordinal(stem: str, language: str) -> bool:
     return base_language(language) in _DOTTED_ORDINAL_LANGUAGES and stem.isdigit() and len(stem) <= 2
 
 
-def _is_initials(word: str) -> bool:
+def is_initials(word: str) -> bool:
     """Return whether the word is like "F." or "U.S.", and is neither "I." nor in a script without case."""
     has_case = word.lower() != word.upper()
     return bool(_INITIALS.fullmatch(word)) and has_case and word.lower() != "i."

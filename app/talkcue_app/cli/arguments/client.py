@@ -65,4 +65,9 @@ def _add_settings(parser: ArgumentParser) -> None:
         metavar=_("FILE"),
         help=_("add the translations in this file to its memory; may be repeated"),
     )
+    adaptation = parser.add_mutually_exclusive_group()
+    adaptation.add_argument(
+        "--adaptation", type=Path, metavar=_("FILE"), help=_("recognise its recordings with this adaptation")
+    )
+    adaptation.add_argument("--no-adaptation", action="store_true", help=_("recognise them without one"))
     shared.add_encoding_option(parser)

@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--language", metavar=_("LANG"), help=_("the language that is spoken (default: en)"))
     shared.add_glossary_option(parser)
+    shared.add_adaptation_option(parser)
     parser.add_argument(
         "--mask",
         type=Path,

@@ -65,6 +65,15 @@ def add_glossary_option(parser: ArgumentParser) -> None:
     )
 
 
+def add_adaptation_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--adaptation",
+        type=Path,
+        metavar=_("FILE"),
+        help=_("use what talkcue train speech has learnt from your corrected talks"),
+    )
+
+
 def add_profile_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--profile",

@@ -6,7 +6,7 @@ from pathlib import Path
 from talkcue.i18n import _
 from talkcue_app.cli.arguments import shared
 
-SUMMARY = _("Train a punctuation model or an n-gram language model on your own text.")
+SUMMARY = _("Learn from your corrected talks, or train a punctuation or n-gram model on your own text.")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,8 +17,37 @@ def add_arguments(parser: ArgumentParser) -> None:
         kind.set_defaults(module=f"train_{name}")
         return kind
 
+    _add_speech_arguments(
+        add_kind("speech", help=_("Learn from corrected talks, to recognise the next ones better."))
+    )
     _add_punctuation_arguments(add_kind("punctuation", help=_("Train a punctuation model on your own text.")))
     _add_lm_arguments(add_kind("lm", help=_("Estimate, mix and test n-gram language models in ARPA form.")))
+
+
+def _add_speech_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "talks",
+        type=Path,
+        nargs="+",
+        metavar=_("PROJECT_OR_RECORDING"),
+        help=_("projects, recordings with NAME.LANG.txt or .srt beside them, or folders of either"),
+    )
+    parser.add_argument(
+        "--language",
+        metavar=_("LANG"),
+        help=_("the language that is spoken in the recordings (default: detected)"),
+    )
+    shared.add_encoding_option(parser)
+    shared.add_device_option(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar=_("FILE.safetensors"),
+        help=_("the file to write the adaptation to"),
+    )
+    shared.add_force_option(parser)
 
 
 def _add_punctuation_arguments(parser: ArgumentParser) -> None:

@@ -31,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     shared.add_speakers_option(parser, "auto", "auto")
     shared.add_glossary_option(parser)
+    shared.add_adaptation_option(parser)
     parser.add_argument(
         "--context",
         type=Path,

@@ -12,6 +12,7 @@ from talkcue.errors import TalkcueError
 from talkcue.glossary.model import Glossary
 from talkcue.glossary.reading import with_glossary
 from talkcue.i18n import _
+from talkcue.recognition.adaptation.links import with_adaptation
 from talkcue_app.cli.console import say
 from talkcue_app.cli.style_options import house_style_of
 
@@ -50,6 +51,10 @@ def _set(args: Namespace) -> None:
         settings = replace(settings, without_machine_translation=bans)
     if args.replace_glossary:
         settings = Glossary().applied_to(settings)
+    if args.adaptation:
+        settings = with_adaptation(settings, args.adaptation)
+    elif args.no_adaptation:
+        settings = replace(settings, adaptation=None)
     settings = with_glossary(settings, args.glossary, say, args.encoding)
     save_with_memory_files(Client.of(client.name, settings), args.memory, say, args.encoding)
     _show(args)

@@ -23,6 +23,7 @@ class ExpectedTerm:
     text: str
     prior: float  # the log of how much likelier it is to be said than one term among a hundred
     sounds_like: tuple[str, ...] = ()  # other spellings, which the recogniser may write for it
+    reliability: float = 0.0  # for a term of an adaptation: the chance that it is right where it is put in
 
 
 def expected_terms(glossary: Glossary, context: Sequence[ContextFile], language: str) -> list[ExpectedTerm]:
@@ -33,13 +34,13 @@ def expected_terms(glossary: Glossary, context: Sequence[ContextFile], language:
     """
     entries = glossary.entries()
     terms = [
-        ExpectedTerm(entry.term, _prior(1 if entry.sounds else len(entries)), entry.sounds)
+        ExpectedTerm(entry.term, list_prior(1 if entry.sounds else len(entries)), entry.sounds)
         for entry in entries
     ]
     if context:
         listed = {entry.term.casefold() for entry in entries}
         extracted = extract_terms(context, word_frequencies(language))
-        prior = _prior(len(extracted)) + _CONTEXT_PRIOR
+        prior = list_prior(len(extracted)) + _CONTEXT_PRIOR
         terms += [ExpectedTerm(text, prior) for text in extracted if text.casefold() not in listed]
     return terms
 
@@ -51,5 +52,6 @@ def is_name_or_jargon(correction: LearnedTerm, language: str) -> bool:
     return len(words) <= _MAX_TERM_WORDS and (is_jargon or correction.is_name)
 
 
-def _prior(list_length: int) -> float:
+def list_prior(list_length: int) -> float:
+    """Return the prior of each term in a list of that length."""
     return -math.log(max(list_length, _SHORTEST_LIST) / _USUAL_LIST)

@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 
 from talkcue.document.model import TimeSpan, Word, text_of, visible_words
 from talkcue.punctuation.writing import as_sentence_start
+from talkcue.recognition.confidence import log_odds_of
 from talkcue.recognition.terms.expected import ExpectedTerm
-from talkcue.text.normalise import letters_and_digits, split_punctuation, strip_punctuation
+from talkcue.text.normalise import letters_and_digits, split_punctuation, strip_punctuation, word_key
 
 MIN_OFFERED = 0.15  # the probability from which a term is offered as an alternative, or suggested
 POSSESSIVE = re.compile(r"['’]s$")
@@ -53,6 +54,8 @@ class TermSpot:
 
     @property
     def log_odds(self) -> float:
+        if is_habitually_corrected(self.words, self.term):
+            return log_odds_of(self.term.reliability)
         features = self.features
         evidence = sum(weight * value for weight, value in zip(_WEIGHTS, features, strict=True))
         log_odds = _INTERCEPT + self.term.prior + evidence
@@ -106,6 +109,14 @@ class TermSpot:
         possessive = POSSESSIVE.search(recognised)
         ending = possessive[0] if possessive and not spelling.endswith("s") else ""
         return opening.removesuffix(own_opening) + spelling + ending + closing.removeprefix(own_closing)
+
+
+def is_habitually_corrected(words: Sequence[Word], term: ExpectedTerm) -> bool:
+    """Return whether these are the very words that a person keeps changing into an adaptation's term."""
+    if not term.reliability:
+        return False
+    written = POSSESSIVE.sub("", strip_punctuation(text_of(words)))
+    return written in term.sounds_like or word_key(written) in term.sounds_like
 
 
 def span_of(words: Sequence[Word]) -> TimeSpan:

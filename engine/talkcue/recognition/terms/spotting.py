@@ -17,7 +17,7 @@ from talkcue.document.suggestion import is_untouched
 from talkcue.language_tags import base_language
 from talkcue.lm.model import words_in
 from talkcue.recognition.terms.expected import ExpectedTerm
-from talkcue.recognition.terms.spots import POSSESSIVE, SpotFeatures, TermSpot
+from talkcue.recognition.terms.spots import POSSESSIVE, SpotFeatures, TermSpot, is_habitually_corrected
 from talkcue.text.normalise import letters_and_digits, strip_punctuation
 from talkcue.text.phonetic import phonetic_key, similar_keys
 from talkcue.text.word_frequencies import UNLISTED_SHARE, word_frequencies
@@ -130,6 +130,9 @@ class TermSpotter:
             is_rare = len(words) > 1 or self._commonness(term) < _EVERYDAY_COMMONNESS
             is_written_so = strip_punctuation(spelling.term.text) in text
             return is_rare and not spelling.term.text.islower() and not is_written_so
+        if spelling.term.reliability and spelling.text in spelling.term.sounds_like:
+            # The person corrected these very words, and says nothing of others that sound like them.
+            return is_habitually_corrected(phrase.words, spelling.term) and _bare(text) not in self._right
         holds_the_term = f" {term} " in f" {' '.join(words)} "
         if holds_the_term or _bare(text) in self._right:
             return False
