@@ -102,6 +102,17 @@ def test_the_download_goes_on_while_the_sample_is_explored(site, person, recordi
 
 
 @pytest.mark.slow
+def test_a_cancelled_download_is_asked_for_again(site, person, recording):
+    person.in_dialogs(lambda: person.window.files.open(recording), person.entering())
+    person.until(lambda: "explore the editor" in person.warning and transfers(site))
+    person.window.registry["file.cancel"].trigger()
+    person.window.registry["file.resume"].trigger()
+    person.wait_for_engine()
+    assert person.warning.startswith("The speech model has to be downloaded first")
+    assert person.window.messages.offered_commands == ["help.download"] and len(transfers(site)) == 1
+
+
+@pytest.mark.slow
 def test_a_batch_asks_for_what_its_dialog_did_not_state(site, person, recording):
     person.window.other_windows.show_batch()
     batch = person.window.other_windows.batch

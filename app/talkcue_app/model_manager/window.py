@@ -56,7 +56,7 @@ class ModelManager(QDialog):
         super().__init__(parent)
         self._process = EngineProcess()
         self._worker = Worker(call_on_interface_thread, on_change=self._update_controls, on_notice=self._note)
-        self._is_downloading = False
+        self._requested: set[str] = set()  # the ids of the models that the running downloads may fetch
         self._better: list[CatalogueEntry] = []  # the translators for which a fallback is in use
         self._create_widgets()
         self._lay_out()
@@ -136,12 +136,12 @@ class ModelManager(QDialog):
     @property
     def download_progress(self) -> Progress | None:
         """How far the downloads have come, or None if there are none."""
-        return self._progress() if self._is_downloading else None
+        return self._progress() if self._requested else None
 
     def download(self, rankings: Iterable[Ranking]) -> None:
         """Download and prepare the best model that can be had of each ranking."""
         for ranking in rankings:
-            self._is_downloading = True
+            self._requested.update(entry.id for entry in ranking)
             self._start(self._process.work(Priority.PROJECT, model_tasks.download, ranking))
 
     def free(self, entries: Sequence[CatalogueEntry]) -> None:
@@ -151,9 +151,9 @@ class ModelManager(QDialog):
             self._start(self._process.work(Priority.PROJECT, model_tasks.free, entry))
 
     def cancel(self) -> None:
-        if progress := self._progress():
-            consent.withdraw(progress.download)
-        self._is_downloading = False
+        while self._requested:
+            consent.withdraw(self._requested.pop())
+        self._clear_reports()
         self._worker.cancel()
         QTimer.singleShot(_STOPPING_MS, self, self.refresh)
 
@@ -263,8 +263,8 @@ class ModelManager(QDialog):
 
     def _ended(self) -> None:
         self.refresh()
-        if self._is_downloading and not self._worker.tasks:
-            self._is_downloading = False
+        if self._requested and not self._worker.tasks:
+            self._requested.clear()
             self.finished_downloads.emit()
 
     def _succeeded(self, text: str) -> None:

@@ -174,14 +174,12 @@ def _sizes_text(lacking: Sequence[CatalogueEntry]) -> str:
     disk_bytes = download_bytes + sum(entry.prepared_megabytes for entry in lacking) * 10**6
     licences = list(dict.fromkeys(entry.licence for entry in lacking))
     message = ngettext(
-        "Talkcue first has to download {models}, once. It takes {disk} on disk. Licence: {licences}.",
-        "Talkcue first has to download {models}, once. That is {size}, and takes {disk} on disk. "
-        "Licences: {licences}.",
+        "Talkcue first has to download {models}, once. It takes {disk} on disk.",
+        "Talkcue first has to download {models}, once. That is {size}, and takes {disk} on disk.",
         len(lacking),
     )
-    return message.format(
-        models=_listed(lacking),
-        size=size_text(download_bytes),
-        disk=size_text(disk_bytes),
-        licences=", ".join(licences),
+    sizes = message.format(
+        models=_listed(lacking), size=size_text(download_bytes), disk=size_text(disk_bytes)
     )
+    terms = ngettext("Licence: {licences}.", "Licences: {licences}.", len(licences))
+    return f"{sizes} {terms.format(licences=', '.join(licences))}"

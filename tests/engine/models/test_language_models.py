@@ -42,10 +42,11 @@ def test_a_language_model_is_the_default_only_where_there_is_no_other():
     assert all(QWEN not in catalogue.translators_for(*pair) for pair in catalogue.translated_pairs())
 
 
-def test_its_costs_are_stated_before_its_download(refusing_hub):
-    with pytest.raises(NoModel):
-        open_translator("en", "ja", Job(on_notice=refusing_hub.append))
-    assert refusing_hub == [costs_of(EURO), f"download {EURO.id}"]
+def test_its_costs_are_stated_before_its_download(hub):
+    hub.files = {"config.json": b"{}"}
+    notices = []
+    download.fetch_model(EURO, Job(on_notice=notices.append))
+    assert notices[0] == costs_of(EURO) and notices[1].startswith("Downloading the language model EuroLLM")
     assert all(words in costs_of(EURO) for words in ("3.3 GB", "Apache", "of memory", "words a minute"))
 
 

@@ -108,4 +108,4 @@ def test_a_download_that_the_network_stops_fails_even_with_a_fallback_at_hand(mo
     models("download", FIRST, SECOND)
     weights(FIRST).unlink()
     hub.status = 503
-    assert f"Cannot download {FIRST}" in models("download", "--to", "fr", status=1)
+    assert "Cannot download the English to French translator" in models("download", "--to", "fr", status=1)

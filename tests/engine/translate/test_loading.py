@@ -94,7 +94,7 @@ def test_each_job_is_told_once_that_its_text_leaves_the_machine():
 def test_a_pair_whose_models_are_all_refused_has_none(hub):  # noqa: F811
     hub.status = 403
     with pytest.raises(
-        translation_routes.NoModel, match=r"English into French\. .* not offer .*tc-big-en-fr"
+        translation_routes.NoModel, match=r"English into French\. .* not offer the English to French"
     ):
         loading.open_translator("en", "fr", Job())
     assert any("t5-small" in path for _, path, _ in hub.requests)
@@ -139,7 +139,7 @@ def test_another_kind_of_model_needs_only_a_catalogue_entry(tmp_path, monkeypatc
 
 @pytest.mark.parametrize(
     ("failure", "said"),
-    [(MemoryError(), "not enough memory for a/first"), (RuntimeError("Bad shape."), "be run: Bad shape.")],
+    [(MemoryError(), "not enough memory for a/first"), (RuntimeError("Bad shape."), "Cannot run a/first: Bad shape.")],
 )
 def test_a_model_that_cannot_be_loaded_gives_way(tmp_path, monkeypatch, failure, said):
     def open_model(entry, folder, source, target, threads):

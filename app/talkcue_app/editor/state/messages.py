@@ -21,9 +21,10 @@ class Messages:
 
     @property
     def warning(self) -> str:
-        """The latest warnings, one on each line."""
+        """The latest warnings, one on each line. One that another quotes as its cause is not repeated."""
         warnings = dict.fromkeys(filter(None, [*self._lasting, *self._notices, self._brief]))
-        return "\n".join(list(warnings)[-MOST_WARNINGS:])
+        unquoted = [text for text in warnings if sum(text in other for other in warnings) == 1]
+        return "\n".join(unquoted[-MOST_WARNINGS:])
 
     @property
     def offered_commands(self) -> list[str]:
@@ -36,7 +37,7 @@ class Messages:
 
     def warn(self, text: str) -> None:
         """Add a lasting warning to the banner, in place of any brief one. A repeat keeps its button."""
-        self.offer(text, self._lasting.get(text, ""))
+        self.offer(text, "")
 
     def warn_briefly(self, text: str) -> None:
         """Show a warning below the lasting ones. It goes by itself, or when the next warning comes."""
@@ -53,8 +54,8 @@ class Messages:
         self.warning_changed.emit()
 
     def offer(self, text: str, command: str) -> None:
-        """Add a lasting warning with a button that runs the command."""
-        self._lasting[text] = command
+        """Add a lasting warning with a button that runs the command, unless it has a button already."""
+        self._lasting[text] = self._lasting.get(text) or command
         self._lasting = dict(list(self._lasting.items())[-MOST_WARNINGS:])
         self.tell("")
         self._drop_brief()

@@ -161,7 +161,10 @@ class Workbench(QWidget):
             self.video.show_cues([marks.marked(cue) for cue in cues])
 
     def _explain_empty_table(self) -> None:
-        if self._background.is_recognising:
+        status = self._background.status()
+        if self._background.is_recognising and status and status.download:
+            text = _("The first words will appear here once the download has finished.")
+        elif self._background.is_recognising:
             text = _(
                 "The first words will appear here in a moment.\n"
                 "You can edit them while the rest is recognised."

@@ -1,7 +1,7 @@
 import pytest
 
 from talkcue import pipeline
-from talkcue.models import status
+from talkcue.models import plan, status
 from talkcue.models.download import HubUnreachable
 from talkcue.translate.proofreader import Proofreader
 from talkcue_app.background import check_tasks
@@ -14,7 +14,7 @@ def project(editor, monkeypatch):
     def absent(entry):
         return status.InstallStatus(entry, status.InstallState.ABSENT, 0, False, entry.megabytes * 10**6)
 
-    monkeypatch.setattr(status, "status_of", absent)
+    monkeypatch.setattr(plan, "status_of", absent)
     proofreader = Proofreader("de", None)
     editor.process.answers[check_tasks.check_translations] = lambda job, document, _languages: (
         proofreader.flag(document, job),

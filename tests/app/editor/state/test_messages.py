@@ -55,3 +55,10 @@ def test_each_offer_keeps_its_button_and_withdrawing_one_spares_the_other_warnin
     assert messages.offered_commands == ["file.repair", "file.save_as"]
     messages.withdraw("file.repair")
     assert messages.warning == "Three cues could not be read.\nThe disk is full."
+
+
+def test_a_warning_that_a_notice_quotes_is_shown_once_and_keeps_its_button(editor):
+    editor.messages.offer("A model is missing.", "help.download")
+    editor.messages.notify("A model is missing. Passages are not checked.")
+    assert editor.messages.warning == "A model is missing. Passages are not checked."
+    assert editor.messages.offered_commands == ["help.download"]

@@ -28,7 +28,7 @@ def test_a_refused_model_gives_way_to_the_next_with_one_notice(add_entries, monk
     models, job = SpeechModels(), Job(on_notice=notices.append)
     chosen = models.load(ModelTask.RECOGNITION, "ga", job)
     assert chosen.name == weaker.id and models.load(ModelTask.RECOGNITION, "ga", job) is chosen
-    assert len(notices) == 1 and ENTRY.id in notices[0]
+    assert len(notices) == 1 and f"models download {ENTRY.short_name}" in notices[0]
     models.load(ModelTask.RECOGNITION, "ga", Job(on_notice=notices.append))
     assert notices == [notices[0]] * 2, "a job that finds the model loaded is told too"
     failure = TalkcueError("No network.")
