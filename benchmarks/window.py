@@ -98,25 +98,27 @@ def summarise(times: list[float]) -> dict[str, float]:
 
 
 def time_start(window: EditorWindow, args: argparse.Namespace) -> dict:
-    """Time the whole command until it has painted: as usual, and as a new user starts it, with no models."""
-    with tempfile.TemporaryDirectory() as empty:
-        new_user = {
-            name: str(Path(empty, name)) for name in ("TALKCUE_HOME", "TALKCUE_CACHE", "HF_HUB_CACHE")
-        }
-        return {"usual": time_first_paint({}), "first_run": time_first_paint(new_user)}
+    """Time the whole command until it has painted: as usual, and for a new user, who has no models."""
+    with tempfile.TemporaryDirectory() as scratch:
+        # An installed copy has its bytecode, which a checkout may be forbidden to keep.
+        compiled = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(Path(scratch, "bytecode"))}
+        empty = {name: str(Path(scratch, name)) for name in ("TALKCUE_HOME", "TALKCUE_CACHE", "HF_HUB_CACHE")}
+        start_once(compiled)
+        return {"usual": time_first_paint(compiled), "first_run": time_first_paint(compiled | empty)}
 
 
 def time_first_paint(variables: dict[str, str]) -> dict:
-    """Processor time is given too, since it holds on a busy machine."""
-    visible_ms, processor_ms = [], []
-    for _ in range(5):
-        before, started = os.times(), time.perf_counter()
-        subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True, env=os.environ | variables)
-        visible_ms.append(1000 * (time.perf_counter() - started))
-        after = os.times()
-        used_s = after.children_user + after.children_system - before.children_user - before.children_system
-        processor_ms.append(1000 * used_s)
-    return {"window_visible_ms": summarise(visible_ms), "processor_ms": summarise(processor_ms)}
+    visible_ms, processor_ms = zip(*(start_once(variables) for _ in range(5)), strict=True)
+    return {"window_visible_ms": summarise(list(visible_ms)), "processor_ms": summarise(list(processor_ms))}
+
+
+def start_once(variables: dict[str, str]) -> tuple[float, float]:
+    """Return the milliseconds by the clock, and those of processor time, which hold on a busy machine."""
+    before, started = os.times(), time.perf_counter()
+    subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True, env=os.environ | variables)
+    after = os.times()
+    used_s = after.children_user + after.children_system - before.children_user - before.children_system
+    return 1000 * (time.perf_counter() - started), 1000 * used_s
 
 
 def time_long_project(window: EditorWindow, args: argparse.Namespace) -> dict:

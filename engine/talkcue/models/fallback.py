@@ -81,7 +81,7 @@ def open_best(
 
 def how_to_get(entry: CatalogueEntry) -> str:
     """Return the sentence that tells a person how to replace a fallback model by this one."""
-    message = _("To get the better one, use View > Models or `talkcue models download {name}`.")
+    message = _("To get the better one, use the editor's View > Models, or `talkcue models download {name}`.")
     return message.format(name=entry.short_name)
 
 

@@ -39,8 +39,8 @@ def offer_for(source: str, target: str) -> str:
     for entry in language_models():
         if entry.knows(source, target) and entry not in translators_for(source, target):
             message = _(
-                "A language model can translate it: choose Translation > Language model, or give "
-                "`--translator {name}`. {costs}"
+                "A language model can translate it: choose the editor's Translation > Language model, or "
+                "give `--translator {name}`. {costs}"
             )
             return message.format(name=entry.short_name, costs=costs_of(entry))
     return ""

@@ -5,7 +5,7 @@ from collections import deque
 _WINDOW_S = 30.0  # over which a download's speed is averaged
 _LEAST_OBSERVED_S = 3.0
 
-# Fitted to conversions on one core; performance.md has the figures.
+# These allow for the slowest conversion that was measured, a language model's. The speech model takes less.
 _CONVERSION_START_S = 15.0
 _CONVERTED_BYTES_PER_S = 60e6
 

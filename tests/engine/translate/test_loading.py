@@ -139,7 +139,10 @@ def test_another_kind_of_model_needs_only_a_catalogue_entry(tmp_path, monkeypatc
 
 @pytest.mark.parametrize(
     ("failure", "said"),
-    [(MemoryError(), "not enough memory for a/first"), (RuntimeError("Bad shape."), "Cannot run a/first: Bad shape.")],
+    [
+        (MemoryError(), "not enough memory for a/first"),
+        (RuntimeError("Bad shape."), "Cannot run a/first: Bad shape."),
+    ],
 )
 def test_a_model_that_cannot_be_loaded_gives_way(tmp_path, monkeypatch, failure, said):
     def open_model(entry, folder, source, target, threads):
