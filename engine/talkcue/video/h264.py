@@ -29,7 +29,7 @@ class Encoder:
 X264 = Encoder("libx264", {"crf": "18", "preset": "veryfast"})
 # Its rate control is made for calls, so the quantiser is fixed. Unless told, it writes only one key frame.
 OPENH264 = Encoder(
-    "libopenh264", {"profile": "high", "qmin": "21", "qmax": "21", "g": "250"}, most_pixels=4096 * 2176
+    "libopenh264", {"profile": "high", "qmin": "20", "qmax": "20", "g": "250"}, most_pixels=4096 * 2176
 )
 
 

@@ -83,12 +83,23 @@ def compile_ffmpeg(target: Target, file_names: Mapping[str, str], work: Path) ->
     run("meson", "install", "--quiet", "-C", "build", cwd=dav1d)
 
     openh264 = SOURCES["OpenH264"].unpacked(work)
+    _enlarge_frame_buffer(openh264)
     run(*make, "install-static", f"PREFIX={prefix}", "V=No", "CFLAGS_OPT=-O2", *target.openh264, cwd=openh264)
 
     ffmpeg = SOURCES["FFmpeg"].unpacked(work)
     run("./configure", "--quiet", *_OPTIONS, *target.ffmpeg, cwd=ffmpeg)
     names = (f"FILE_{library}={name}" for library, name in file_names.items())
-    run(*make, "SLIBNAME_WITH_MAJOR=$(FILE_$(NAME))", *names, cwd=ffmpeg)
     libraries = [ffmpeg / f"lib{library}" / name for library, name in file_names.items()]
+    for library in libraries:  # make does not see that dav1d or OpenH264 has changed
+        library.unlink(missing_ok=True)
+    run(*make, "SLIBNAME_WITH_MAJOR=$(FILE_$(NAME))", *names, cwd=ffmpeg)
     run(*target.strip, *libraries)
     return libraries
+
+
+def _enlarge_frame_buffer(openh264: Path) -> None:
+    """Give an encoded frame twice a raw one's room. With less, one frame of coloured noise stops a video."""
+    header = openh264 / "codec" / "encoder" / "core" / "inc" / "wels_const.h"
+    text = header.read_bytes()
+    if b"COMPRESS_RATIO_THR (1.0f)" in text:
+        header.write_bytes(text.replace(b"COMPRESS_RATIO_THR (1.0f)", b"COMPRESS_RATIO_THR (2.0f)"))

@@ -64,6 +64,13 @@ def test_a_broadcast_keeps_its_sound_through_damage_and_a_change_of_channels(tmp
     assert last_second.max() > 500
 
 
+def test_a_picture_of_pure_noise_is_encoded(tmp_path):
+    noise = "geq=" + ":".join(f"255*gt(random({plane}),0.5)" for plane in range(3)).replace(",", r"\,")
+    video = make_video(tmp_path / "in.mkv", "-vf", f"format=yuv420p,{noise}", "-c:v", "ffv1", rate=2)
+    burn(video, tmp_path / "out.mp4")
+    assert pictures_of(tmp_path / "out.mp4")[0].std() > 50
+
+
 def test_a_long_video_has_key_frames_to_seek_to(tmp_path):
     burn(make_video(tmp_path / "in.mp4", "-s", "64x64", rate=100), tmp_path / "out.mp4")
     with av.open(tmp_path / "out.mp4") as burnt:
