@@ -6,7 +6,7 @@ Talkcue uses, and no network.
 
 import os
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,7 +87,7 @@ def compile_ffmpeg(target: Target, file_names: Mapping[str, str], work: Path) ->
     run(*make, "install-static", f"PREFIX={prefix}", "V=No", "CFLAGS_OPT=-O2", *target.openh264, cwd=openh264)
 
     ffmpeg = SOURCES["FFmpeg"].unpacked(work)
-    run("./configure", "--quiet", *_OPTIONS, *target.ffmpeg, cwd=ffmpeg)
+    _configure(ffmpeg, (*_OPTIONS, *target.ffmpeg))
     names = (f"FILE_{library}={name}" for library, name in file_names.items())
     libraries = [ffmpeg / f"lib{library}" / name for library, name in file_names.items()]
     for library in libraries:  # make does not see that dav1d or OpenH264 has changed
@@ -95,6 +95,14 @@ def compile_ffmpeg(target: Target, file_names: Mapping[str, str], work: Path) ->
     run(*make, "SLIBNAME_WITH_MAJOR=$(FILE_$(NAME))", *names, cwd=ffmpeg)
     run(*target.strip, *libraries)
     return libraries
+
+
+def _configure(ffmpeg: Path, options: Sequence[str]) -> None:
+    """Configure FFmpeg, unless it has these options already: everything would be compiled again."""
+    record = ffmpeg / "options.txt"
+    if not record.exists() or record.read_text("utf-8") != " ".join(options):
+        run("./configure", "--quiet", *options, cwd=ffmpeg)
+        record.write_text(" ".join(options), "utf-8")
 
 
 def _enlarge_frame_buffer(openh264: Path) -> None:
