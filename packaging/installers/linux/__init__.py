@@ -51,8 +51,9 @@ def deb(release: Release) -> Path:
         (root / link).symlink_to(f"/opt/talkcue/{target}")
     architecture = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
     control = (_HERE / "control").read_text("utf-8")
-    (root / "DEBIAN").mkdir()
-    (root / "DEBIAN" / "control").write_text(
+    parts = _clear(release.work / "deb-parts")
+    parts.mkdir()
+    (parts / "control").write_text(
         control.format(
             release=release,
             architecture=architecture,
@@ -63,8 +64,12 @@ def deb(release: Release) -> Path:
         "utf-8",
     )
     path = release.out / f"{release.name}_{release.version}_{architecture}.deb"
-    level = 1 if release.is_quick else _ZSTD_LEVEL
-    run("dpkg-deb", "--root-owner-group", "-Zzstd", f"-z{level}", "--build", root, path)
+    # dpkg-deb cannot give zstd a long window, which saves 3 %, so the parts are packed here: see deb(5).
+    (parts / "debian-binary").write_text("2.0\n", "utf-8")
+    _compress(release, parts, "./control", parts / "control.tar.zst")
+    _compress(release, root, ".", parts / "data.tar.zst")
+    path.unlink(missing_ok=True)
+    run("ar", "rcD", path, *(parts / name for name in ("debian-binary", "control.tar.zst", "data.tar.zst")))
     return path
 
 
@@ -76,10 +81,15 @@ def archive(release: Release) -> Path:
     for name in ("LICENSE.txt", NOTICES):
         (folder / name).symlink_to(f"_internal/{name}")
     path = release.download("linux", ".tar.zst")
-    owner = ("--owner=0", "--group=0", "--numeric-owner")
-    compression = ("-I", f"zstd -{_ZSTD_LEVEL} --long -T0")
-    run("tar", "-cf", path, *compression, "--sort=name", *owner, "-C", folder.parent, folder.name)
+    _compress(release, folder.parent, folder.name, path)
     return path
+
+
+def _compress(release: Release, folder: Path, name: str, path: Path) -> None:
+    """Write a .tar.zst of what has this name in the folder, owned by root."""
+    compression = ("-I", f"zstd -{1 if release.is_quick else _ZSTD_LEVEL} --long -T0")
+    owner = ("--owner=root:0", "--group=root:0")
+    run("tar", "-cf", path, *compression, "--sort=name", *owner, "-C", folder, name)
 
 
 def _clear(folder: Path) -> Path:
