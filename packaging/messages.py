@@ -133,6 +133,8 @@ def misuses(source: str) -> Iterator[tuple[int, str]]:
             yield call.node.lineno, f"{call.function}() needs literal text"
         if any(re.search(r"(?<!\{)\{\d*[:}]", text) for text in call.literals):
             yield call.node.lineno, "a placeholder needs a name"
+        if any(re.search(r"\{\w+:[^}]*[,.]", text) for text in call.literals):
+            yield call.node.lineno, "a number needs i18n.number, or it has English separators"
     if any(isinstance(node, ast.alias) and node.name == "_" for node in ast.walk(tree)):
         for node in _bindings_of_underscore(tree):
             yield node.lineno, "_ is the translating function here, so it cannot be a throwaway name"

@@ -20,6 +20,7 @@ def test_the_source_uses_the_functions_rightly():
         ("[b for _, b in pairs]", 0),
         ("_(f'Wrote {path}')", 1),
         ("_('Wrote {}')", 1),
+        ("_('Wrote {count:,} cues')", 1),
         ("say(f'Wrote {path}')", 1),
         ("commands.add('cue.delete', 'Delete')", 1),
         ("parser.add_argument('--to', metavar='LANG', help='too')", 2),

@@ -162,4 +162,4 @@ def _warm_up(stream: StreamingDecoder, settings: Settings) -> None:
     for samples in np.array_split(next(speech_channel(sample_talk())), 2):
         captioner.recognise(samples, then_stop=False)
     if window := stream.window_around(_SAMPLE_GREETING):
-        window.scores(_SAMPLE_GREETING, "", ["Good evening"])
+        window.scores(_SAMPLE_GREETING, "", ["Good evening"])  # untranslated

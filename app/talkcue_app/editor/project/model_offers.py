@@ -10,7 +10,7 @@ from talkcue_app.editor.views.workspace import Workspace
 
 DOWNLOAD_COMMAND = "help.download"
 FREE_COMMAND = "help.free"
-_OFFERED_TO_FREE = "offered to free"  # a preference, which lists the models
+_OFFERED_TO_FREE = "offered to free"  # untranslated: a preference, which lists the models
 
 
 class ModelOffers:
