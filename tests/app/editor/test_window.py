@@ -45,6 +45,7 @@ def cues_of(document, language):
 @pytest.mark.models
 def test_a_translators_whole_job_from_the_keyboard(person, tmp_path):
     person.press("Tab", "Tab", "Tab", "Space")
+    person.run("Recognise again at file quality")  # since the sample is ready-made
     person.wait_for_engine()
     draft = person.document
     english, french = cues_of(draft, "en"), cues_of(draft, "fr")

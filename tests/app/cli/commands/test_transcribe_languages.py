@@ -36,7 +36,7 @@ def no_text_models(monkeypatch):
 def test_chinese_is_detected_and_translated_by_ear(data, tmp_path, capsys, no_text_models):
     media = write_sound(tmp_path / "talk.wav", clip(data, "zh-000"))
     assert main(["transcribe", str(media), "--to", "en", "--format", "srt,json"]) == 0
-    assert "is in Chinese" in (said := capsys.readouterr().err) and "translates the speech" in said
+    assert "is in Chinese" in (said := capsys.readouterr().err) and "translated by ear" in said
     chinese, english = text_in(tmp_path / "talk.zh.srt"), text_in(tmp_path / "talk.en.srt")
     assert "2017年3月" in chinese and english and not has_han_or_kana(english)
     assert json.loads((tmp_path / "talk.json").read_text("utf-8"))["language"] == "zh"
