@@ -57,7 +57,6 @@ class Bench:
 
     def __init__(self, data: Path, folder: Path, scorer: Any) -> None:
         self._data, self._folder, self._scorer = data, folder, scorer
-        self._adaptations: list[Path] = []
 
     def split(self, row: str) -> Split:
         if row == "pitches":
@@ -72,7 +71,6 @@ class Bench:
         learnt, scored = self.split(row)
         adaptation = self._folder / f"{row}.safetensors"
         training = measure_command([*TALKCUE, "train", "speech", *learnt, "-o", adaptation, "--force"])
-        self._adaptations.append(adaptation)
         minutes = sum(probe(talk).duration_ms for talk in learnt) / 60_000
         print(f"\n{row}: {minutes:.1f} min learnt in {training.seconds / 60:.1f} min", end=" ")
         print(f"({training.processor_s:.0f} s of CPU), {training.peak_gb:.1f} GB;", end=" ")
@@ -86,11 +84,12 @@ class Bench:
         print(f"newly missed: {len(still_missed - missed)}")
 
     def report_harm(self) -> None:
-        for adaptation in self._adaptations:
+        adaptations = sorted(self._folder.glob("*.safetensors"))
+        for adaptation in adaptations:
             print(f"\nted-audio, with {adaptation.name}")
             self._compare(recordings_in(self._data / "ted-audio"), adaptation)
         clips = [clip for clip in recordings_in(self._data / "fleurs") if not clip.name.startswith("zh")]
-        for adaptation in self._adaptations[:1]:
+        for adaptation in adaptations[:1]:
             before, after = self.recognise(clips), self.recognise(clips, adaptation)
             same = sum(_texts(one) == _texts(other) for one, other in zip(before, after, strict=True))
             print(f"\nfleurs, with {adaptation.name}: {same} of {len(clips)} clips have the same words")

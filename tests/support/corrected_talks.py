@@ -17,7 +17,7 @@ MODEL = models_for(ModelTask.RECOGNITION, "en")[0].id
 WORD_MS = 400
 _SUBJECTS = ("Our team", "The board", "Every customer", "My colleague", "The new plant")
 _ENDS = ("last year", "in the spring", "before the merger", "after lunch", "this morning")
-_MISTAKES = {"Inge": "Inga", "health care": "healthcare", "margins": "martins/margins"}
+_MISTAKES = {"Inge": "Inga", "health care": "healthcare", "saw the": "saw a/the"}
 
 
 def recognised(text, start_ms=0):

@@ -1,7 +1,7 @@
 """Says in plain words what was learnt, and what it gained."""
 
 from talkcue.i18n import _, ngettext, number, percent
-from talkcue.learning.trial import Part, Trial
+from talkcue.learning.trial import FEWEST_WORDS_FOR_WORDING, Part, Trial
 from talkcue.recognition.adaptation.model import Adaptation
 
 _EXAMPLES = 3
@@ -40,8 +40,10 @@ def _part_line(part: Part, trial: Trial) -> str:
         Part.WORDING: _("The wording of your talks"),
         Part.RECORDS: _("Words that are often wrong"),
     }[part]
-    mended = trial.mended[part]
-    if part not in trial.kept:
+    mended = trial.mended.get(part)
+    if mended is None:
+        outcome = _("this takes at least {count} words").format(count=number(FEWEST_WORDS_FOR_WORDING))
+    elif part not in trial.kept:
         is_empty = mended == 0 and part in (Part.CORRECTIONS, Part.TERMS)
         outcome = _("none found") if is_empty else _("no help, so left out")
     elif part is Part.RECORDS:

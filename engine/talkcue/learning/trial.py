@@ -19,7 +19,10 @@ from talkcue.learning.wording import learn_wording
 from talkcue.recognition.adaptation.model import Adaptation
 from talkcue.recognition.corrector import Corrector
 
+FEWEST_WORDS_FOR_WORDING = 1000  # with 300 to 500, it made more errors as often as fewer
+
 _FOLDS = 5
+_LEAST_ENTROPY_GAIN = 0.02  # a smaller one comes of how a transcript is spelt, and not of what was said
 
 
 class Part(Enum):
@@ -44,7 +47,8 @@ class Trial:
     words: int  # that were tested
     errors_before: int
     errors_after: int
-    mended: dict[Part, int]  # errors, on top of the kept parts before it; negative if it made more
+    # For each part that was tried: the errors that it mended, less those it made, on top of the parts before.
+    mended: dict[Part, int]
     sources: Sequence[Path] = ()  # the files whose text was learnt
 
     @property
@@ -66,11 +70,13 @@ def run_trial(empty: Adaptation, excerpts: Sequence[Excerpt], other_texts: Seque
     def score(parts: Sequence[Part]) -> _Score:
         return _score([_only(parts, adaptation) for adaptation in learnt], folds, job)
 
+    words = sum(len(passage.said) for excerpt in excerpts for passage in excerpt.passages)
+    parts = [part for part in Part if part is not Part.WORDING or words >= FEWEST_WORDS_FOR_WORDING]
     before = best = score([])
     kept: list[Part] = []
     mended = {}
-    for number, part in enumerate(Part, 1):
-        job.progress(stage, number / (len(Part) + 1))
+    for number, part in enumerate(parts, 1):
+        job.progress(stage, number / (len(parts) + 1))
         tried = score([*kept, part])
         mended[part] = best.errors - tried.errors
         if _helps(part, best, tried):
@@ -78,7 +84,6 @@ def run_trial(empty: Adaptation, excerpts: Sequence[Excerpt], other_texts: Seque
             best = tried
 
     final = learn(empty, excerpts, other_texts)
-    words = sum(len(passage.said) for excerpt in excerpts for passage in excerpt.passages)
     return Trial(_only(kept, final), words, before.errors, best.errors, mended)
 
 
@@ -86,7 +91,7 @@ def _helps(part: Part, without: _Score, with_it: _Score) -> bool:
     if part is Part.WORDING:
         return with_it.errors < without.errors
     if part is Part.RECORDS:
-        return with_it.errors <= without.errors and with_it.cross_entropy < without.cross_entropy
+        return with_it.cross_entropy < (1 - _LEAST_ENTROPY_GAIN) * without.cross_entropy
     return with_it.errors <= without.errors  # a name can only help in a talk that has it
 
 

@@ -66,12 +66,13 @@ def test_a_word_that_is_often_wrong_gets_a_bad_record():
     assert records["inga"] < -2 and records["the"] > 0
 
 
-@pytest.mark.parametrize("talks", [1, 2, 6])
-def test_the_trial_keeps_what_mends_held_out_speech(talks):
+@pytest.mark.parametrize(("talks", "errors_left"), [(1, 6), (2, 12), (7, 0)])
+def test_the_trial_keeps_what_mends_held_out_speech(talks, errors_left):
     trial = run_trial(EMPTY, [excerpt_of(said_in_talk(seed)) for seed in range(talks)], (), Job())
-    assert (trial.errors_before, trial.errors_after) == (24 * talks, 0)
+    assert (trial.errors_before, trial.errors_after) == (24 * talks, errors_left)
     assert trial.mended[Part.CORRECTIONS] > 0 and trial.adaptation.corrections
-    assert f"fell from {24 * talks} to 0" in report.gain(trial)
+    assert f"fell from {24 * talks} to {errors_left}" in report.gain(trial)
+    assert ("at least 1,000 words" in report.details(trial)[2]) == (trial.adaptation.wording is None)
 
 
 def test_a_habit_of_one_talk_that_would_spoil_another_is_left_out():

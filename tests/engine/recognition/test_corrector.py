@@ -53,6 +53,11 @@ def test_wording_changes_no_figure_and_no_negation():
     assert text_of(corrected("We can/can't sell 15/50 today.", EAGER)) == "We can sell 15 today."
 
 
+def test_wording_makes_up_no_word():
+    adaptation = replace(EAGER, wording=replace(EAGER.wording, changes={("voltava", "vultava"): 50}))
+    assert text_of(corrected("See the Voltava/Vultava now.", adaptation)) == "See the Voltava now."
+
+
 def test_a_bad_record_lowers_a_words_confidence():
     adaptation = replace(ADAPTATION, wording=None, records={"grow": -2.0})
     assert [round(word.confidence, 2) for word in corrected("We grow.", adaptation)] == [0.97, 0.81]

@@ -40,7 +40,7 @@ class AlternativeFeatures(NamedTuple):
 
 # The probability that the alternative is the better, from `benchmarks/adaptation.py --fit`. Fitting it to
 # each person's talks made more errors, even with half an hour of them.
-PREFERENCE = Calibration(-0.38, AlternativeFeatures(0.43, -0.99, -0.08, 0.16, 0.74, -0.26))
+PREFERENCE = Calibration(-0.74, AlternativeFeatures(0.37, -1.5, -0.14, 0.17, 0.73, -0.1))
 
 
 class Rival(NamedTuple):
@@ -60,8 +60,14 @@ class Rival(NamedTuple):
 
 
 def rivals_in(sentence: Sequence[Word], wording: Wording, language: str) -> Iterator[Rival]:
-    """Yield the alternatives that wording can speak for. It says nothing of a figure or a negation."""
+    """Yield the alternatives that wording can speak for.
+
+    It says nothing of a figure or a negation, nor of a word that neither the person nor the language has.
+    """
     general = word_frequencies(language)
+
+    def is_known(word: str) -> bool:
+        return word in general.counts or (word,) in wording.ngrams.probabilities
 
     def general_score(words: Sequence[str]) -> float:
         return sum(math.log(general.share(word)) for word in words)
@@ -78,6 +84,8 @@ def rivals_in(sentence: Sequence[Word], wording: Wording, language: str) -> Iter
                 continue
             old, new = lower_case_words(text_of(sentence[start:end])), lower_case_words(alternative.text)
             if old == new or facts_in(old, language) != facts_in(new, language):
+                continue
+            if not all(is_known(word) for word in new if word not in old):
                 continue
             before = lower_case_words(text_of(sentence[:start]))[-ORDER:]
             after = lower_case_words(text_of(sentence[end:]))[: ORDER - 1]
