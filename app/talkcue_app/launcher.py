@@ -22,6 +22,7 @@ from talkcue_app.ui.application import Application, application
 
 if TYPE_CHECKING:
     from talkcue_app.batch.window import BatchWindow
+    from talkcue_app.learning.window import LearningWindow
     from talkcue_app.live.window import LiveWindow
     from talkcue_app.model_manager.window import ModelManager
 
@@ -37,6 +38,7 @@ class Windows:
     def __init__(self) -> None:
         self._process = EngineProcess(lambda request: call_on_interface_thread(partial(self._ask, request)))
         self.batch: BatchWindow | None = None
+        self.learning: LearningWindow | None = None
         self.live: LiveWindow | None = None
         self.models: ModelManager | None = None
         self.editor = EditorWindow(self._process, self)
@@ -69,6 +71,14 @@ class Windows:
         self.live.raise_()
         self.live.activateWindow()
 
+    def show_learning(self) -> None:
+        from talkcue_app.learning.window import LearningWindow
+
+        if self.learning is None:
+            self.learning = LearningWindow(self.editor, self._process)
+            self.learning.ended.connect(lambda outcome: self.editor.messages.offer(outcome, "file.learn"))
+        self.learning.present()
+
     def show_models(self) -> None:
         self._model_manager().present()
 
@@ -79,13 +89,12 @@ class Windows:
         self._model_manager().free(entries)
 
     def may_quit(self) -> bool:
-        return self.batch is None or self.batch.may_stop()
+        return all(window.may_stop() for window in (self.batch, self.learning) if window)
 
     def close(self) -> None:
-        if self.batch:
-            self.batch.shut_down()
-        if self.models:
-            self.models.shut_down()
+        for window in (self.batch, self.learning, self.models):
+            if window:
+                window.shut_down()
         self._process.close()
 
     def _ask(self, request: DownloadRequest) -> None:

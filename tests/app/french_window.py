@@ -28,7 +28,13 @@ COMMANDS = (
     *("translation.server", "help.keys", "help.models", "file.queue", "file.live"),
     *("file.burn_style", "edit.style", "cue.go_to", "cue.speaker", "timing.type", "timing.frame_rate"),
     *("whole.fix", "whole.recut", "whole.sync", "whole.convert_rate", "comments.edit", "feedback.export"),
-    *("translation.client", "translation.counts", "translation.language_model"),
+    *(
+        "translation.client",
+        "translation.counts",
+        "translation.language_model",
+        "file.learn",
+        "speech.adaptation",
+    ),
 )
 seen = {"texts": [], "clashes": [], "cut_off": []}
 

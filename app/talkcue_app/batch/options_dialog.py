@@ -21,6 +21,7 @@ from talkcue.models.language_models import chosen_language_model
 from talkcue.pipeline import targets_of
 from talkcue.subtitles.formats.registry import DEFAULT_FORMAT, PROJECT, offered_formats
 from talkcue_app import preferences
+from talkcue_app.fields.adaptation import AdaptationBox
 from talkcue_app.fields.client import ClientField
 from talkcue_app.fields.context import ContextField
 from talkcue_app.fields.downloads import DownloadNote, recording_plan
@@ -30,7 +31,7 @@ from talkcue_app.fields.project import MachineTranslationBox, profile_box, quali
 from talkcue_app.fields.speakers import speaker_count_box
 from talkcue_app.ui.choosers import PathField
 from talkcue_app.ui.form import FormDialog
-from talkcue_app.ui.widgets import choose, combo_box, configured, row, variant_options
+from talkcue_app.ui.widgets import choose, combo_box, configured, panel, row, variant_options
 
 _CODE = Qt.ItemDataRole.UserRole
 _TARGETS_SHOWN = 4
@@ -53,6 +54,8 @@ class BatchOptionsDialog(FormDialog):
         self.glossary = GlossaryField(self._basic_settings)
         self.client = ClientField(self, self._basic_settings)
         self.context = ContextField()
+        self.adaptation = AdaptationBox()
+        self.adaptation.follow_client(None)
         self.quality = quality_box()
         self.speakers = speaker_count_box()
         usual_formats = preferences.text("queue/formats", f"{PROJECT.name} {DEFAULT_FORMAT.name}").split()
@@ -77,7 +80,11 @@ class BatchOptionsDialog(FormDialog):
         self.add(_("&Spoken in"), self.language, _halves(self.language, _("&Rules"), self.profile))
         self.add(_("&Translate into"), self.targets, _halves(self.targets, "", self.machine_translation))
         self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
-        self.add(_("Conte&xt"), self.context, self.context.with_button)
+        self.add(
+            _("Conte&xt"),
+            self.context,
+            _halves(panel(self.context.with_button), _("A&daptation"), self.adaptation),
+        )
         self.add(_("&Quality"), self.quality, _halves(self.quality, _("Spea&kers"), self.speakers))
         self.add(_("&Formats"), self.formats[PROJECT.name], box_grid(self.formats.values(), columns=5))
         self.add(_("&Write to"), self.folder, self.folder.with_button)
@@ -87,6 +94,7 @@ class BatchOptionsDialog(FormDialog):
     def _follow_client(self, client: Client | None) -> None:
         """Show what the client usually asks for."""
         self.machine_translation.follow_client(client)
+        self.adaptation.follow_client(client)
         if client:
             choose(self.profile, client.profile)
             self._offer_targets(client.targets or self._checked_targets())
@@ -142,7 +150,7 @@ class BatchOptionsDialog(FormDialog):
             quality=self.quality.currentData(),
             speakers=self.speakers.currentData(),
         )
-        settings = self.glossary.applied_to(settings)
+        settings = self.adaptation.applied_to(self.glossary.applied_to(settings))
         self.recordings = recordings_in(self._paths, self.folder.path)
         self.options = BatchOptions(settings, formats, bom=preferences.is_on("export/bom"))
         preferences.remember("queue/language", settings.language)

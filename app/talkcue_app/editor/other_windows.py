@@ -9,7 +9,7 @@ from talkcue.models.plan import Ranking
 
 
 class OtherWindows(Protocol):
-    """Opens the batch, live and model windows, or brings them forward."""
+    """Opens the batch, live, learning and model windows, or brings them forward."""
 
     @property
     def is_live_open(self) -> bool:
@@ -23,6 +23,8 @@ class OtherWindows(Protocol):
     def show_live(self, *, captions: bool) -> None:
         """Show the live window. Without `captions`, a new one is set only to record."""
 
+    def show_learning(self) -> None: ...
+
     def show_models(self) -> None: ...
 
     def download_models(self, rankings: Iterable[Ranking]) -> None:
@@ -32,7 +34,7 @@ class OtherWindows(Protocol):
         """Have the model manager remove the originals of prepared models."""
 
     def may_quit(self) -> bool:
-        """Return whether the application may end. The person is asked if a batch is running."""
+        """Return whether the application may end. The person is asked if a batch or learning is going on."""
 
     def close(self) -> None:
-        """Stop the batch and the model manager's work, and end the engine's process."""
+        """Stop the batch, learning and the model manager's work, and end the engine's process."""

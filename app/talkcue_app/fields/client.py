@@ -73,8 +73,8 @@ class ClientField:
 
     def _make(self) -> None:
         settings = self._settings()
-        if settings.client:  # whose terms are not for another client
-            settings = Glossary().applied_to(settings)
+        if settings.client:  # whose terms and adaptation are not for another client
+            settings = replace(Glossary().applied_to(settings), adaptation=None)
         self._run_dialog(Client.of("", replace(settings, language=settings.language or "en")))
 
     def _edit(self) -> None:

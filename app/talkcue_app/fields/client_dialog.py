@@ -20,6 +20,7 @@ from talkcue.tables.reading import TABLE_SUFFIXES
 from talkcue_app import preferences
 from talkcue_app.background.qt_dispatch import call_on_interface_thread
 from talkcue_app.background.worker import Task, Worker
+from talkcue_app.fields.adaptation import AdaptationBox
 from talkcue_app.fields.glossary import GlossaryField
 from talkcue_app.fields.glossary_dialog import GlossaryDialog
 from talkcue_app.fields.house_style import HouseStyleFields
@@ -55,6 +56,8 @@ class ClientDialog(FormDialog):
         self.glossary.setPlaceholderText(_("A file of terms to add: a list, CSV, XLSX or TBX"))
         self.memory = PathField(_("Memory"), self._choose_memory_file)
         self.memory.setPlaceholderText(_("A file of translations to add: TMX, or a table"))
+        self.adaptation = AdaptationBox()
+        self.adaptation.offer(client.name, client.adaptation)
         self._lay_out()
         self.contents = self.note("")
         self._show_contents()
@@ -83,6 +86,7 @@ class ClientDialog(FormDialog):
         self.add(_("Form of &address"), self.address)
         self.add(_("&Glossary"), self.glossary, self.glossary.with_report)
         self.add(_("Memor&y"), self.memory, self.memory.with_button)
+        self.add(_("Ada&ptation"), self.adaptation)
         self.house_style.add_to(self)
         role = QDialogButtonBox.ButtonRole.ResetRole
         self.buttons.addButton(button(_("E&dit the terms…"), lambda: self.attempt(self._edit_terms)), role)
@@ -143,7 +147,9 @@ class ClientDialog(FormDialog):
         name, paths = self.name.text(), [self.memory.path] if self.memory.path else []
         if self._is_new and has_client(name):
             raise TalkcueError(_("There is a client “{name}” already.").format(name=name))
-        client = Client.of(name, self.glossary.applied_to(self._chosen_settings()))
+        client = Client.of(
+            name, self.adaptation.applied_to(self.glossary.applied_to(self._chosen_settings()))
+        )
 
         def save(job: Job) -> Iterator[Client]:
             yield save_with_memory_files(client, paths, job.notice)

@@ -9,6 +9,7 @@ from talkcue.i18n import _
 from talkcue.live.event_setup import UNNAMED, EventSetup, SavedEvent, event_names
 from talkcue.models.catalogue import ModelTask, languages_for
 from talkcue.models.translation_routes import live_targets_from
+from talkcue_app.fields.adaptation import AdaptationBox
 from talkcue_app.live.language_list import LanguageList
 from talkcue_app.ui.form import FormDialog, FormPage
 from talkcue_app.ui.widgets import (
@@ -17,15 +18,17 @@ from talkcue_app.ui.widgets import (
     choose,
     column,
     combo_box,
+    configured,
     confirm,
     label,
     row,
+    set_text_or_hide,
     variant_options,
 )
 
 
 class EventTab(FormPage):
-    """A change of language takes effect with the next talk."""
+    """A change of language or adaptation takes effect with the next talk."""
 
     event_chosen = Signal(str)  # by its name
     languages_changed = Signal()
@@ -48,6 +51,9 @@ class EventTab(FormPage):
         self._targets_note = label(tone="muted", wrap=True)
         self._glossary_summary = label(wrap=True)
         glossary = button(_("Edit…  (F3)"), self.glossary_wanted.emit)
+        self.adaptation = AdaptationBox()
+        self.adaptation.offer("", event.setup.adaptation)
+        self._adaptation_problem = configured(label(tone="problem", wrap=True), visible=False)
         self.check = button("", self.check_wanted.emit)
         self.check_report = label(wrap=True)
 
@@ -58,6 +64,7 @@ class EventTab(FormPage):
         self.form.add(_("Spo&ken in"), self.language)
         self.form.add(_("T&ranslate into"), self.targets, column(self.targets, self._targets_note))
         self.form.add(_("&Glossary"), glossary, terms)
+        self.form.add(_("Adaptat&ion"), self.adaptation, column(self.adaptation, self._adaptation_problem))
         self.form.add(_("Spee&d"), self.check, row(self.check, STRETCH))
         self.form.addRow(self.check_report)
 
@@ -65,6 +72,7 @@ class EventTab(FormPage):
         self.name.activated.connect(self._name_chosen)
         self.language.activated.connect(self._language_chosen)
         self.targets.changed.connect(self._languages_chosen)
+        self.adaptation.picked.connect(self._adaptation_chosen)
         self._summarised: object = None
 
     def refresh(self, *, is_idle: bool, can_check: bool, is_checking: bool) -> None:
@@ -95,6 +103,16 @@ class EventTab(FormPage):
     def _languages_chosen(self) -> None:
         self._event.change(language=self.language.currentData(), targets=self.targets.ticked)
         self.languages_changed.emit()
+
+    def _adaptation_chosen(self) -> None:
+        problem = ""
+        try:
+            self._event.change(adaptation=self.adaptation.applied_to(self._event.setup.settings).adaptation)
+            self.languages_changed.emit()  # for the next talk, like them
+        except TalkcueError as error:
+            problem = str(error)
+            self.adaptation.offer("", self._event.setup.adaptation)
+        set_text_or_hide(self._adaptation_problem, problem)
 
     def _name_chosen(self) -> None:
         name = self.name.currentData()

@@ -10,6 +10,7 @@ from talkcue.document.storage import SUFFIX
 from talkcue.files.media_suffixes import MEDIA_SUFFIXES, VIDEO_SUFFIXES
 from talkcue.glossary.reading import GLOSSARY_SUFFIXES
 from talkcue.i18n import _
+from talkcue.recognition.adaptation.model import SUFFIX as ADAPTATION_SUFFIX
 from talkcue.recognition.terms.context_files import DOCUMENT_SUFFIXES
 from talkcue.subtitles.formats.registry import subtitle_suffixes
 from talkcue.subtitles.formats.xlsx import XLSX
@@ -32,6 +33,8 @@ SUBTITLES = file_filter(
 )
 SCRIPTS = file_filter(_("Scripts"), *SCRIPT_SUFFIXES)
 GLOSSARIES = file_filter(_("Glossaries"), *GLOSSARY_SUFFIXES)
+ADAPTATIONS = file_filter(_("Adaptations"), ADAPTATION_SUFFIX)
+CORRECTED_TALKS = file_filter(_("Projects, and recordings with transcripts"), SUFFIX, *MEDIA_SUFFIXES)
 CONTEXT = file_filter(_("Slides, papers and transcripts"), *DOCUMENT_SUFFIXES, *subtitle_suffixes(), SUFFIX)
 
 

@@ -18,6 +18,7 @@ from talkcue.i18n import _
 from talkcue.limits import MAX_TEXT_BYTES
 from talkcue.live.audience.page import PORT, new_key
 from talkcue.live.audience.screen import ScreenStyle
+from talkcue.recognition.adaptation.links import with_latest_adaptation
 from talkcue.system.paths import live_event_file, live_events_dir
 from talkcue.system.privacy import make_private
 
@@ -105,6 +106,9 @@ class SavedEvent:
         if exists(self._path):
             self.is_new, self.setup = False, _read_setup(self._path)
             self.name = _read(self._path, _Heading).name
+            self.setup = replace(
+                self.setup, adaptation=with_latest_adaptation(self.setup.settings).adaptation
+            )
 
     def _write(self) -> None:
         try:

@@ -47,6 +47,11 @@ def client_dir(name: str) -> Path:
     return clients_dir() / _file_name_for(name, "client")
 
 
+def adaptations_dir(client: str) -> Path:
+    """Return the folder for what was learnt from a client's projects or, with no name, the person's own."""
+    return (client_dir(client) if client else data_dir()) / "adaptations"
+
+
 def live_events_dir() -> Path:
     """Return the folder that holds the setup of each event with live captions."""
     return config_dir() / "events"

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from corrected_talks import learnt_adaptation
 from heard_words import heard
 from talkcue.acoustic.device import CPU, Device
 from talkcue.document.model import Settings
@@ -155,3 +156,19 @@ def test_a_word_offers_its_alternatives_before_its_sentence_has_settled():
     shown = [*step.committed, *step.tentative]
     assert not step.cues
     assert [each.text for word in shown for each in word.alternatives] == ["There", "Kala,"]
+
+
+def test_an_adaptation_corrects_words_before_they_are_shown():
+    words = heard("Inga saw a operating margins grow and we")
+    words[2] = replace(words[2], alternatives=(AlternativeHypothesis(("a",), ("the",), 0.3),), confidence=0.5)
+    decoder = SimpleNamespace(
+        accept=lambda samples: [],
+        voice=no_voice,
+        window_around=lambda span: None,
+        tentative=words,
+        speech=[1.0] * 120,
+        decoded_ms=3800,
+        settled_ms=0,
+    )
+    step = Captioner(decoder, Settings(), 0, adaptation=learnt_adaptation()).recognise(AUDIO, then_stop=False)
+    assert [word.text for word in step.committed[:4]] == ["Inge", "saw", "the", "operating"]

@@ -12,7 +12,7 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.models.plan import plan_to_recognise, worth_freeing
 from talkcue.pipeline import Engine
-from talkcue.recognition.adaptation.links import with_adaptation
+from talkcue.recognition.adaptation.links import with_adaptation, with_latest_adaptation
 from talkcue.recognition.terms.context_files import read_context, with_embedding
 from talkcue_app.cli.batch_report import run_batch
 from talkcue_app.cli.console import console_job
@@ -59,7 +59,8 @@ def _settings(args: Namespace, job: Job) -> Settings:
         quality=args.quality,
         speakers=parse_speaker_count(args.speakers),
     )
-    return with_adaptation(with_translation_options(args, settings, job), args.adaptation)
+    settings = with_translation_options(args, settings, job)
+    return with_adaptation(settings, args.adaptation) if args.adaptation else with_latest_adaptation(settings)
 
 
 def _translation_inputs(args: Namespace) -> tuple[str, ...]:

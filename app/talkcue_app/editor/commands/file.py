@@ -81,6 +81,11 @@ class FileMenu:
         self.messages.withdraw("file.queue")
         self.other_windows.show_batch()
 
+    @commands.add("file.learn", _("Learn from finished projects…"))
+    def show_learning(self) -> None:
+        self.messages.withdraw("file.learn")
+        self.other_windows.show_learning()
+
     @commands.add("file.live", _("Live captions…"))
     def show_live_captions(self) -> None:
         self.other_windows.show_live(captions=True)

@@ -13,7 +13,7 @@ from talkcue.i18n import _
 from talkcue_app.editor.dialogs.hidden_words import HiddenWordsDialog
 from talkcue_app.editor.dialogs.speakers import SpeakersDialog, ask_speaker_count
 from talkcue_app.editor.dialogs.spoken_language import ask_spoken_language
-from talkcue_app.editor.project.terms import edit_context
+from talkcue_app.editor.project.terms import choose_adaptation, edit_context
 from talkcue_app.editor.state.background_work import BackgroundWork
 from talkcue_app.editor.state.engine_edits import EngineEdits
 from talkcue_app.editor.state.messages import Messages
@@ -147,6 +147,10 @@ class SpeechMenu:
     @commands.add("speech.context", _("Context files…"))
     def edit_context(self) -> None:
         edit_context(self.parent, self.session, self.selection, self.terms)
+
+    @commands.add("speech.adaptation", _("Adaptation…"))
+    def choose_adaptation(self) -> None:
+        choose_adaptation(self.parent, self.session, self.selection, self.terms)
 
     @commands.add("speech.best", _("Best quality"), checked=_is_best_quality)
     def toggle_best_quality(self) -> None:

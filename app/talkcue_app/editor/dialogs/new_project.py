@@ -16,6 +16,7 @@ from talkcue.i18n import _, ngettext
 from talkcue.subtitles.time_notation import clock_time
 from talkcue_app import preferences
 from talkcue_app.background.editor_tasks import Source, Track
+from talkcue_app.fields.adaptation import AdaptationBox
 from talkcue_app.fields.client import ClientField
 from talkcue_app.fields.context import ContextField
 from talkcue_app.fields.downloads import DownloadNote, recording_plan, translation_plan
@@ -109,6 +110,9 @@ class RecordingDialog(_NewProjectDialog):
         self._path = path
         self._tracks = source.tracks
         self.context = ContextField()
+        self.adaptation = AdaptationBox()
+        self.adaptation.follow_client(None)
+        self.client.chosen.connect(self.adaptation.follow_client)
         self.quality = quality_box()
         self.speakers = speaker_count_box()
         tracks = [(_track_title(track), track.number) for track in self._tracks]
@@ -127,6 +131,7 @@ class RecordingDialog(_NewProjectDialog):
 
     def _lay_out(self) -> None:
         self.add(_("Conte&xt"), self.context, self.context.with_button)
+        self.add(_("A&daptation"), self.adaptation)
         self.add(_("&Quality"), self.quality)
         self.add(_("Spea&kers"), self.speakers)
         self.add(_("&Audio track"), self.track)
@@ -150,7 +155,7 @@ class RecordingDialog(_NewProjectDialog):
     def _commit(self) -> None:
         self._remember_basic_settings()
         self.settings = replace(
-            self._settings_with_terms(),
+            self.adaptation.applied_to(self._settings_with_terms()),
             media=str(self._path),
             track=self.track.currentData() or None,
             channel=self.channel.currentData() or None,
@@ -158,6 +163,7 @@ class RecordingDialog(_NewProjectDialog):
             quality=self.quality.currentData(),
             speakers=self.speakers.currentData(),
         )
+        self.adaptation.remember()
         preferences.remember("quality", self.settings.quality)
 
 

@@ -1,4 +1,4 @@
-"""Changes the glossary and the context files, from which a project knows the talk's terms."""
+"""Changes the glossary, the context files and the adaptation, from which a project knows the talk's terms."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,8 +14,10 @@ from talkcue.translate.constraints.glossary_change import change_glossary
 from talkcue_app.editor.state.selection import Selection
 from talkcue_app.editor.state.session import ProjectSession
 from talkcue_app.editor.state.term_suggestions import TermSuggestions
+from talkcue_app.fields.adaptation import AdaptationBox
 from talkcue_app.fields.context import ContextDialog
 from talkcue_app.fields.glossary_dialog import GlossaryDialog
+from talkcue_app.ui.form import FormDialog
 
 _TABLE_SUFFIXES = set(GLOSSARY_SUFFIXES) - {".txt"}  # plain text that is dropped is taken as context
 
@@ -63,4 +65,24 @@ def edit_context(
     )
     has_new_text = any(each.text not in known_texts for each in dialog.context)
     if has_new_text and terms.can_reconsider:
+        terms.reconsider()
+
+
+def choose_adaptation(
+    parent: QWidget, session: ProjectSession, selection: Selection, terms: TermSuggestions
+) -> None:
+    """Show the project's adaptation. If the person chooses another, listen again."""
+    before = session.document.settings
+    dialog, box = FormDialog(parent, _("Adaptation"), _("Use")), AdaptationBox()
+    box.offer(before.client, before.adaptation)
+    dialog.add(_("&Adaptation"), box)
+    dialog.note(_("File > Learn from finished projects makes one. What it would change is only suggested."))
+    dialog.commit = lambda: selection.edit(
+        _("Change adaptation"), lambda document: change_settings(document, box.applied_to(document.settings))
+    )
+    if (
+        dialog.run()
+        and session.document.settings.adaptation not in (None, before.adaptation)
+        and terms.can_reconsider
+    ):
         terms.reconsider()

@@ -1,4 +1,4 @@
-"""Leads from a project's settings to the adaptation that they name."""
+"""Leads from a project's settings to the adaptation that they name, and lists those that are saved."""
 
 import hashlib
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from talkcue import languages, limits
 from talkcue.document.media_link import reachable_path, remember_share
-from talkcue.document.model import Settings
+from talkcue.document.model import UNDETECTED, Settings
 from talkcue.document.terms import AdaptationLink
 from talkcue.errors import TalkcueError
 from talkcue.files.io import is_reachable_file, read_bytes
@@ -15,18 +15,18 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.language_tags import same_language
 from talkcue.models.catalogue import ModelTask, models_for, with_override
-from talkcue.recognition.adaptation.model import Adaptation
+from talkcue.recognition.adaptation.model import SUFFIX, Adaptation
+from talkcue.system.paths import adaptations_dir
+
+_MAX_NAME_LENGTH = 60  # characters
+_NOT_IN_NAMES = '\\/:*?"<>|'  # of files, on one system or another
 
 
-def with_adaptation(settings: Settings, path: Path | None = None) -> Settings:
-    """Return the settings for new work with the adaptation at `path`, or else with their own as it is now.
+def with_adaptation(settings: Settings, path: Path) -> Settings:
+    """Return the settings with the adaptation in that file.
 
-    A client's or an event's file may have been trained again since it was chosen. Raise TalkcueError if the
-    file cannot be read, or was made for another language or speech model.
+    Raise TalkcueError if it cannot be read, or was made for another language or speech model.
     """
-    path = path or (Path(settings.adaptation.path) if settings.adaptation else None)
-    if path is None:
-        return settings
     data = read_bytes(path, limits.MAX_ADAPTATION_BYTES)
     adaptation = _parse(data, path)
     ranking = models_for(ModelTask.RECOGNITION, adaptation.language)
@@ -35,6 +35,18 @@ def with_adaptation(settings: Settings, path: Path | None = None) -> Settings:
         raise TalkcueError(problem)
     remember_share(path.absolute())
     return replace(settings, adaptation=AdaptationLink(str(path.absolute()), _digest(data)))
+
+
+def with_latest_adaptation(settings: Settings) -> Settings:
+    """Return a client's or an event's settings with their adaptation as it is now, after any retraining.
+
+    One that is lost or does not fit stops no work. Recognition tells of it.
+    """
+    if settings.adaptation:
+        with suppress(TalkcueError):
+            link = with_adaptation(Settings(UNDETECTED), Path(settings.adaptation.path)).adaptation
+            return replace(settings, adaptation=link)
+    return settings
 
 
 def adaptation_of(settings: Settings, model: str, job: Job) -> Adaptation | None:
@@ -51,6 +63,22 @@ def adaptation_of(settings: Settings, model: str, job: Job) -> Adaptation | None
         job.notice_once(_("{problem} Recognition goes on without it.").format(problem=problem))
         return None
     return adaptation
+
+
+def saved_adaptations(client: str) -> list[Path]:
+    """Return the files that the window has made for a client, or for nobody, in alphabetical order."""
+    return sorted(adaptations_dir(client).glob(f"*{SUFFIX}"), key=lambda path: path.name.casefold())
+
+
+def path_for_adaptation(name: str, client: str) -> Path:
+    """Return where the window keeps one of that name. Raise TalkcueError if no file can be named so."""
+    name = " ".join(name.split())
+    if not name:
+        raise TalkcueError(_("Give the adaptation a name."))
+    if len(name) > _MAX_NAME_LENGTH or not name.isprintable() or set(name) & set(_NOT_IN_NAMES):
+        message = _("An adaptation's name has at most {limit} characters, and none of these: {characters}")
+        raise TalkcueError(message.format(limit=_MAX_NAME_LENGTH, characters=" ".join(_NOT_IN_NAMES)))
+    return adaptations_dir(client) / f"{name}{SUFFIX}"
 
 
 def _find(link: AdaptationLink, recordings_folder: Path) -> Adaptation | None:

@@ -12,7 +12,7 @@ from corrected_talks import MODEL, learnt_adaptation, recognised, write_adaptati
 from talkcue.document.model import Settings
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
-from talkcue.recognition.adaptation.links import adaptation_of, with_adaptation
+from talkcue.recognition.adaptation.links import adaptation_of, with_adaptation, with_latest_adaptation
 from talkcue.recognition.adaptation.storage import from_bytes, to_bytes
 from talkcue.recognition.corrector import Corrector
 
@@ -95,7 +95,7 @@ def test_a_project_finds_only_the_very_file_that_it_names(tmp_path):
     (tmp_path / path.name).unlink()
     assert adaptation_of(own, MODEL, Job(on_notice=notices.append)) is None
     assert "a.safetensors is missing or has changed" in notices[0]
-    assert adaptation_of(with_adaptation(own), MODEL, Job()).terms == ()
+    assert adaptation_of(with_latest_adaptation(own), MODEL, Job()).terms == ()
 
 
 def test_another_language_or_model_is_named(tmp_path):

@@ -1,0 +1,1 @@
+"""The window in which Talkcue learns from finished projects."""
