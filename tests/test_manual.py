@@ -10,6 +10,7 @@ from urllib.parse import urldefrag
 import pytest
 from markdown_it import MarkdownIt
 
+from corrected_talks import MishearingEngine, said_in_talk, write_project
 from talkcue_app.cli.parser import COMMANDS, parse_arguments
 from talkcue_app.ui.manual import heading_anchor
 from talkcue_resources import sample_talk
@@ -101,7 +102,7 @@ def test_the_developers_pages_name_only_modules_and_folders_that_exist():
 def test_the_python_examples_run(qapp, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     shutil.copy(sample_talk(), "talk.mp4")
-    subtitling, burning, translating = code_blocks(MANUAL / "reference" / "python.md", "python")
+    subtitling, _learning, burning, translating = code_blocks(MANUAL / "reference" / "python.md", "python")
 
     exec(subtitling, {})
     assert "vaccins" in capsys.readouterr().out
@@ -114,3 +115,14 @@ def test_the_python_examples_run(qapp, tmp_path, monkeypatch, capsys):
     exec(translating, names)
     assert "demeure" in names["result"].text
     assert [candidate.text.startswith("La maison") for candidate in names["best"]] == [True] * 3
+
+
+def test_the_python_example_of_learning_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    said = said_in_talk(1, count=36)
+    monkeypatch.setattr("talkcue.pipeline.Engine", lambda: MishearingEngine({"talk": said}))
+    media = shutil.copy(sample_talk(), tmp_path / "talk.mp4")
+    write_project(tmp_path / "done" / "talk.talkcue", said, media)
+    names = {}
+    exec(code_blocks(MANUAL / "reference" / "python.md", "python")[1], names)
+    assert capsys.readouterr().out.startswith("48 12") and names["settings"].adaptation
