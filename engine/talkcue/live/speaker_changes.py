@@ -26,8 +26,11 @@ _BETWEEN_SENTENCES = 0.07
 _AT_A_PAUSE = 0.3
 _IN_A_MONOLOGUE = 0.2  # more, at most, since a lone speaker's odd sentence is likelier than another speaker
 
-_CONVERSATION_SHARE = 0.4  # of sentences that start a line, from which a talk is nothing like a monologue
-_SHARE_SENTENCES = 20  # over which that share is averaged
+# A monologue is told by its low share of sentences that are unlike the turn before them. Those count too
+# that start no line, so that a missed change does not make the next harder to find.
+_CONVERSATION_SHARE = 0.6
+_FIRST_SHARE = 0.4
+_SHARE_SENTENCES = 8  # over which it is averaged
 
 
 class _Stretch(NamedTuple):
@@ -47,7 +50,7 @@ class SpeakerChanges:
         self._last_word: Word | None = None
         self._variances: Floats | float = 0.0  # of a frame, within one speaker's speech
         self._heard_count = 0
-        self._line_share = _CONVERSATION_SHARE / 2  # of the recent sentences, those that started a line
+        self._unlike_share = _FIRST_SHARE
 
     def marked(self, committed: Sequence[Word]) -> list[Word]:
         """Return the next words, with a line break as the spacing of any that begins another's turn."""
@@ -64,20 +67,21 @@ class SpeakerChanges:
         return words
 
     def _judge_change(self, start_ms: int, end_ms: int) -> bool:
-        """Return whether the word at these times begins a turn, and keep count of how often one does."""
+        """Return whether this word begins a turn, and bring the share of unlike sentences up to date."""
         if self._last_word is None or not self._turn or self._heard_count < _FEWEST_WORDS:
             return False
         mark, pause_ms = mark_of(self._last_word.text), start_ms - (self._last_word.end_ms or 0)
         if mark is Mark.NONE and pause_ms < _PAUSE_MS:
             return False
         frames = self._voice(start_ms, end_ms + _AHEAD_MS)
-        starts_sentence = mark.ends_sentence or pause_ms >= _LONG_PAUSE_MS
-        least = _BETWEEN_SENTENCES if starts_sentence else _AT_A_PAUSE
-        least += _IN_A_MONOLOGUE * max(1 - self._line_share / _CONVERSATION_SHARE, 0)
-        is_change = bool(frames.size) and self._distance_from_turn(frames) > least
-        if starts_sentence:
-            self._line_share += (is_change - self._line_share) / _SHARE_SENTENCES
-        return is_change
+        if not frames.size:
+            return False
+        distance = self._distance_from_turn(frames)
+        caution = _IN_A_MONOLOGUE * max(1 - self._unlike_share / _CONVERSATION_SHARE, 0)
+        if not mark.ends_sentence and pause_ms < _LONG_PAUSE_MS:
+            return distance > _AT_A_PAUSE + caution
+        self._unlike_share += ((distance > _BETWEEN_SENTENCES) - self._unlike_share) / _SHARE_SENTENCES
+        return distance > _BETWEEN_SENTENCES + caution
 
     def _distance_from_turn(self, frames: Floats) -> float:
         """Return how far the frames' voice is from the present speaker's, beyond what chance explains."""

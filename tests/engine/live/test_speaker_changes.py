@@ -44,6 +44,11 @@ def test_a_slightly_different_voice_starts_a_line_in_a_conversation_but_not_in_a
     assert len(lines(*monologue, (SIMILAR, aside))) == 1
 
 
+def test_similar_voices_that_take_turns_are_told_apart():
+    dialogue = [(0, OPENING), (SIMILAR, "Who buys them then, and for whom?")] * 10
+    assert lines(*dialogue) == [text for _speaker, text in dialogue]
+
+
 def test_a_question_after_a_long_monologue_starts_a_line():
     assert lines(*[(0, OPENING)] * 100, (1, "Who buys them then?"))[1:] == ["Who buys them then?"]
 
