@@ -36,6 +36,10 @@ def test_the_talks_own_glossary_goes_first():
 def test_a_correction_holds_only_for_the_words_that_were_corrected():
     adaptation = replace(ADAPTATION, corrections=(ExpectedTerm("U.S.", 0.7, ("US",), 0.8),))
     assert text_of(corrected("Tell us of the US.", adaptation)) == "Tell us of the U.S."
+    adaptation = replace(ADAPTATION, corrections=(ExpectedTerm("Health Care", 0.7, ("healthcare",), 0.8),))
+    assert (
+        text_of(corrected("Our healthcare is health care.", adaptation)) == "Our Health Care is health care."
+    )
 
 
 @pytest.mark.parametrize(

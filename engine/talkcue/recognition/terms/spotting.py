@@ -126,13 +126,13 @@ class TermSpotter:
         """Return whether a phrase that sounds like a term's spelling may be a mistake for the term."""
         text, term = text_of(phrase.words), _bare(spelling.term.text)
         words = [_bare(word.text) for word in phrase.words]
+        if spelling.term.reliability and spelling.term.sounds_like:
+            # The person corrected these very words, and says nothing of others that sound like them.
+            return is_habitually_corrected(phrase.words, spelling.term) and _bare(text) not in self._right
         if _bare(text) == term:  # then only its capitals are in question, and "will" is not always Will
             is_rare = len(words) > 1 or self._commonness(term) < _EVERYDAY_COMMONNESS
             is_written_so = strip_punctuation(spelling.term.text) in text
             return is_rare and not spelling.term.text.islower() and not is_written_so
-        if spelling.term.reliability and spelling.text in spelling.term.sounds_like:
-            # The person corrected these very words, and says nothing of others that sound like them.
-            return is_habitually_corrected(phrase.words, spelling.term) and _bare(text) not in self._right
         holds_the_term = f" {term} " in f" {' '.join(words)} "
         if holds_the_term or _bare(text) in self._right:
             return False
