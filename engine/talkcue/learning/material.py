@@ -54,7 +54,7 @@ def read_project(path: Path, job: Job) -> CorrectedTalk | None:
         for sentence in document.source_sentences.values()
         if visible_words(sentence.words) and not is_label(sentence.text)
     ]
-    if not any(sentence.is_checked for sentence in sentences):
+    if not (document.settings.language and any(sentence.is_checked for sentence in sentences)):
         job.notice(_("{path} has no checked or edited sentence, so it is left out.").format(path=path))
         return None
     own = document.settings

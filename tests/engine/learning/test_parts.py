@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from corrected_talks import MODEL, excerpt_of, misheard, recognised_talk, said_in_talk
@@ -10,6 +12,7 @@ from talkcue.learning.records import learn_records
 from talkcue.learning.terms import learn_corrections, learn_terms
 from talkcue.learning.trial import Part, run_trial
 from talkcue.recognition.adaptation.model import Adaptation
+from talkcue.recognition.adaptation.storage import from_bytes, to_bytes
 
 EMPTY = Adaptation(MODEL, "en")
 
@@ -82,3 +85,23 @@ def test_a_habit_of_one_talk_that_would_spoil_another_is_left_out():
     assert trial.mended[Part.CORRECTIONS] < 0 and not trial.adaptation.corrections
     assert trial.errors_after <= trial.errors_before
     assert "no help, so left out" in report.details(trial)[0]
+
+
+def test_a_recording_without_speech_has_no_passages():
+    assert not align([WrittenSentence("Good morning.", True)], [], "en").passages
+
+
+@pytest.mark.parametrize(
+    ("language", "said", "heard", "expected"),
+    [
+        ("de", "Wir danken heute Frau Meier sehr.", "Wir danken heute Frau Mayer sehr.", "Meier"),
+        ("pl", "Dziś bardzo dziękujemy panu Szmidt.", "Dziś bardzo dziękujemy panu Szmit.", "Szmidt"),
+        ("zh", "我们今天感谢张先生。", "我 们 今 天 感 谢 章 先 生。", None),  # whose spelling tells no sound
+    ],
+)
+def test_other_languages_are_learnt_and_stored(language, said, heard, expected):
+    excerpt = align([WrittenSentence(said, True)] * 10, recognised_talk([heard] * 10), language)
+    trial = run_trial(Adaptation(MODEL, language), [excerpt], (), Job())
+    assert (trial.errors_before, trial.errors_after) == (10, 0 if expected else 10)
+    stored = from_bytes(to_bytes(trial.adaptation), Path())
+    assert [term.text for term in stored.corrections] == ([expected] if expected else [])

@@ -29,7 +29,7 @@ _VERSION = 1
 _DESCRIPTION = "adaptation"  # names the array that holds the JSON
 _NO_WORD = -1  # pads an n-gram that is shorter than the longest
 
-_Name = Annotated[str, Meta(pattern=r"\A[\w./-]{1,200}\Z")]
+_Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]{1,500}\Z")]
 _LogOdds = Annotated[float, Meta(ge=-10, le=10)]
 _Text = Annotated[str, Meta(pattern=r"\A[^\s\x00-\x1f]+( [^\s\x00-\x1f]+)*\Z", max_length=MAX_TERM_LENGTH)]
 
