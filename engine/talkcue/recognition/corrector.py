@@ -24,7 +24,9 @@ class Corrector:
         self.has_terms = bool(all_terms)
         self._respeller = Respeller(all_terms, language)
         self._adaptation = adaptation
-        self._own_words = {word for term in terms for word in lower_case_words(term.text)}
+        # Wording must undo no term of the talk's own, and forestall no correction.
+        settled = [*(term.text for term in terms), *(text for term in learnt for text in term.sounds_like)]
+        self._kept_words = {word for text in settled for word in lower_case_words(text)}
         self._language = language
 
     @classmethod
@@ -45,7 +47,7 @@ class Corrector:
         adaptation, language = self._adaptation, self._language
         wording = adaptation.wording if adaptation else None
         chosen = (
-            [rescore(words, wording, language, self._own_words) for words in sentences]
+            [rescore(words, wording, language, self._kept_words) for words in sentences]
             if wording
             else sentences
         )

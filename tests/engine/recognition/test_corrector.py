@@ -58,8 +58,9 @@ def test_wording_changes_no_figure_and_no_negation():
 
 
 def test_wording_makes_up_no_word():
-    adaptation = replace(EAGER, wording=replace(EAGER.wording, changes={("voltava", "vultava"): 50}))
-    assert text_of(corrected("See the Voltava/Vultava now.", adaptation)) == "See the Voltava now."
+    changes = {("voltava", "vultava"): 50, ("now", "s"): 50}
+    adaptation = replace(EAGER, wording=replace(EAGER.wording, changes=changes))
+    assert text_of(corrected("See the Voltava/Vultava now/s", adaptation)) == "See the Voltava now"
 
 
 def test_a_bad_record_lowers_a_words_confidence():

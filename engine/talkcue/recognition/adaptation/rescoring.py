@@ -24,6 +24,7 @@ from talkcue.text.word_frequencies import WordFrequencies, word_frequencies
 ORDER = 3
 
 _MIN_PROBABILITY = 0.005  # of an alternative that is considered
+_LETTER_WORD_SHARE = 1e-3  # of general text, which "a" and "I" have, and a mere letter has not
 _OWN_TEXT_WEIGHT = 0.6  # in the mixture with general word frequencies
 
 
@@ -67,6 +68,8 @@ def rivals_in(sentence: Sequence[Word], wording: Wording, language: str) -> Iter
     general = word_frequencies(language)
 
     def is_known(word: str) -> bool:
+        if len(word) == 1 and general.counts:  # the text has any letter, from initials and the like
+            return general.share(word) >= _LETTER_WORD_SHARE
         return word in general.counts or (word,) in wording.ngrams.probabilities
 
     def general_score(words: Sequence[str]) -> float:
