@@ -1,109 +1,152 @@
-"""`--quality best` beside `fast`: words, confidence, German translation and time, and each system's part."""
+"""`--quality best` beside `fast`: errors and confidence, with each further system alone and with all.
+
+Confidence is fitted to `talks`. The other sets were not tuned on, and a paired bootstrap compares them as in
+compare.py. Each system decodes each recording once, and the words are scored as they would be written.
+"""
 
 import json
 import tempfile
-import time
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
-from calibrate import fit_confidence, label_words, plain_plan, subtitle_chunks
-from sacrebleu.metrics import BLEU, TER
-from yardstick import disable_speech_cache, parser_for, print_machine, reference_of, scorer_of, talks_of
+import numpy as np
+from calibrate import fit_confidence, label_words
+from compare import count_passages, report
+from yardstick import (
+    TALKCUE,
+    measure_command,
+    parser_for,
+    print_machine,
+    recordings_in,
+    reference_of,
+    scorer_of,
+)
 
-from talkcue.document.model import Document, Settings
-from talkcue.evaluation.scoring import segment_like_reference
+from talkcue.document.model import TimeSpan, visible_words
 from talkcue.job import Job
+from talkcue.media.audio import STEP_MS, AudioSource
+from talkcue.media.reader import read_audio
+from talkcue.media.windows import Window
 from talkcue.models.catalogue import ModelTask
 from talkcue.pipeline import Engine
-from talkcue.recognition import stages
-from talkcue.recognition.backends.protocol import EnsembleSystem
+from talkcue.recognition.backends.protocol import DecodingRequest, EnsembleSystem
 from talkcue.recognition.confidence import Calibration
-from talkcue.recognition.ensemble.run import decode_with_ensemble
-from talkcue.recognition.ensemble.vote import CALIBRATION, ConsensusFeatures
-from talkcue.recognition.hypothesis import RecognisedChunk, WordHypothesis
-from talkcue.subtitles.export import render
+from talkcue.recognition.decoding.windowed import decode_audio
+from talkcue.recognition.ensemble.run import is_unsure
+from talkcue.recognition.ensemble.vote import ConsensusFeatures, SystemOutput, consensus
+from talkcue.recognition.formatting.sentences import SentenceFormatter
+from talkcue.recognition.hypothesis import WordHypothesis
 
-ChunksByTalk = dict[Path, list[RecognisedChunk]]
-STEPS = {"fast": (), "+ shifted windows": (1,), "+ CTC": (2,), "best": (1, 2)}  # the systems after the first
+ByRecording = dict[Path, Sequence[WordHypothesis]]
+Exports = dict[Path, list[dict[str, Any]]]  # each recording's words, as NAME.json has them
+
+TUNING_SET = "talks"
+SETS = (TUNING_SET, "more-pitches", "ted-audio")
+STEPS = {"shifted windows": (0, 1), "CTC": (0, 2), "best": (0, 1, 2)}  # the systems that vote, by number
+WHOLE_RECORDING = (0, 10**9)  # in ms
 
 
-def decode_talks(engine: Engine, talks: Sequence[Path], further: Sequence[int]) -> ChunksByTalk:
-    """Decode with the first system of the ensemble, and the `further` ones by their numbers."""
+def decode(system: EnsembleSystem, recording: Path, first: SystemOutput | None = None) -> SystemOutput:
+    """Return a system's words. If the `first` system's are given, only where that was unsure."""
+    spans: list[TimeSpan] = []
 
-    def with_some(systems: Sequence[EnsembleSystem], *rest: Any) -> Any:
-        return decode_with_ensemble([systems[at] for at in (0, *further)], *rest)
+    def is_wanted(window: Window) -> bool:
+        start_ms, end_ms = window.start * STEP_MS, window.end * STEP_MS
+        if first and not is_unsure([word for word in first.words if start_ms <= word.start_ms < end_ms]):
+            return False
+        spans.append((start_ms, end_ms))
+        return True
 
-    backend = engine.speech_models.load(ModelTask.RECOGNITION, "en", Job())
-    ensemble = backend.ensemble if further else None
-    plans = {talk: replace(plain_plan(talk), ensemble=ensemble) for talk in talks}
-    with patch.object(stages, "decode_with_ensemble", with_some):
-        return {
-            talk: list(stages.decode_recording(backend, plan, 0, None, Job())) for talk, plan in plans.items()
+    audio = read_audio(AudioSource(recording), 0, None, Job())
+    words = [word for chunk in decode_audio(system.decoder, audio, 0, Job(), is_wanted) for word in chunk.words]
+    return SystemOutput(words, spans if first else None, system.weight, system.is_plain)
+
+
+def decode_with_each_system(recordings: Sequence[Path]) -> dict[Path, list[SystemOutput]]:
+    backend = Engine("cpu").speech_models.load(ModelTask.RECOGNITION, "en", Job())
+    lead, *others = backend.ensemble.systems(DecodingRequest("en"), Job())
+    outputs = {}
+    for recording in recordings:
+        first = decode(lead, recording)
+        outputs[recording] = [first, *(decode(system, recording, first) for system in others)]
+    return outputs
+
+
+def is_voted(word: WordHypothesis) -> bool:
+    """Fillers are not, and keep the first system's confidence."""
+    return isinstance(word.features, ConsensusFeatures)
+
+
+def fit_to_tuning_set(scorer: Any, voted: ByRecording) -> Calibration:
+    talks = [recording for recording in voted if recording.parent.name == TUNING_SET]
+    labels = [pair for talk in talks for pair in label_words(scorer, reference_of(talk), voted[talk])]
+    return fit_confidence([(word, is_right) for word, is_right in labels if is_voted(word)])
+
+
+def exported(words: Sequence[WordHypothesis], calibration: Calibration | None = None) -> list[dict[str, Any]]:
+    """Return the words as they would be written, with the confidence that the calibration gives a vote."""
+    if calibration:
+        words = [
+            replace(word, confidence=calibration.confidence(word.features)) if is_voted(word) else word
+            for word in words
+        ]
+    formatter = SentenceFormatter("en")
+    written = (word for sentence in formatter.sentences(words, None) for word in visible_words(sentence))
+    return [asdict(word) for word in written]
+
+
+def compare(scorer: Any, title: str, recordings: Sequence[Path], fast: Exports, other: Exports) -> None:
+    counts, found = [], []
+    for exports in (fast, other):
+        talks = [(reference_of(recording), exports[recording], None) for recording in recordings]
+        passages = [count_passages(scorer, reference, words, scorer.tokens) for reference, words, _ in talks]
+        counts.append(np.concatenate(passages))
+        found.append(scorer.review_quality(talks)["errors_in_lowest_tenth"])
+    report(title, *counts)
+    print(f"  errors in the least confident tenth: {found[0]:.1f} % → {found[1]:.1f} %", flush=True)
+
+
+def compare_steps(scorer: Any, outputs: dict[Path, list[SystemOutput]]) -> None:
+    groups = {name: [recording for recording in outputs if recording.parent.name == name] for name in SETS}
+    groups["not tuned on"] = [recording for recording in outputs if recording.parent.name != TUNING_SET]
+    fast = {recording: exported(systems[0].words) for recording, systems in outputs.items()}
+    for step, numbers in STEPS.items():
+        voted: ByRecording = {
+            recording: consensus([systems[number] for number in numbers], WHOLE_RECORDING, "en")
+            for recording, systems in outputs.items()
         }
+        calibration = fit_to_tuning_set(scorer, voted)
+        print(f"\nFast → {step}, with {calibration}")
+        exports = {recording: exported(words, calibration) for recording, words in voted.items()}
+        for title, recordings in groups.items():
+            if recordings:
+                compare(scorer, title, recordings, fast, exports)
 
 
-def fit_without(scorer: Any, results: ChunksByTalk, left_out: Path | None) -> Calibration:
-    """Return the confidence of voted words, fitted to all the talks but one."""
-    examples = []
-    for talk, chunks in results.items():
-        if talk != left_out:
-            words = [word for chunk in chunks for word in chunk.words]
-            labels = label_words(scorer, reference_of(talk), words)
-            examples += [
-                (word, right) for word, right in labels if isinstance(word.features, ConsensusFeatures)
-            ]
-    return fit_confidence(examples) if examples else CALIBRATION
-
-
-def confidence(calibration: Calibration, word: WordHypothesis) -> float:
-    """Return a voted word's confidence by the calibration. Fillers, which are not voted on, keep theirs."""
-    is_voted = isinstance(word.features, ConsensusFeatures)
-    return calibration.confidence(word.features) if is_voted else word.confidence
-
-
-def score_german(documents: dict[Path, Document]) -> dict[str, float]:
-    texts, references = [], []
-    for talk, document in documents.items():
-        if document.settings.targets:
-            reference = talk.with_suffix(".de.txt").read_text("utf-8").splitlines()
-            sentences = [sentence.text for sentence in document.sentences("de").values()]
-            texts += segment_like_reference(sentences, reference)
-            references += reference
-    metrics = {"bleu": BLEU(lowercase=True), "ter": TER()}
-    return {name: round(each.corpus_score(texts, [references]).score, 2) for name, each in metrics.items()}
-
-
-def report(engine: Engine, scorer: Any, results: ChunksByTalk, translate: bool) -> dict[str, Any]:
-    """Return the scores, for which the combined confidence is fitted with the scored talk left out."""
-    documents = {}
-    with tempfile.TemporaryDirectory() as out:
-        for talk, chunks in results.items():
-            targets = ("de",) if translate and talk.with_suffix(".de.txt").exists() else ()
-            refitted = partial(confidence, fit_without(scorer, results, talk))
-            documents[talk] = subtitle_chunks(engine, Settings("en", targets, str(talk)), chunks, refitted)
-            Path(out, f"{talk.stem}.json").write_text(render(documents[talk], "en", "json"), "utf-8")
-        return scorer.score_words(talk.parent, out) | (score_german(documents) if translate else {})
+def time_commands(recordings: Sequence[Path]) -> None:
+    print_machine()
+    for quality in ("fast", "best"):
+        with tempfile.TemporaryDirectory() as out:
+            options = ["--language", "en", "--quality", quality, "--format", "json", "-o", out]
+            cost = measure_command([*TALKCUE, "transcribe", *recordings, *options])
+        figures = {"seconds": cost.seconds, "processor_s": cost.processor_s, "peak_gb": cost.peak_gb}
+        print(quality, json.dumps({name: round(value, 2) for name, value in figures.items()}), flush=True)
 
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--steps", action="store_true", help="also each further system without the other")
-    parser.add_argument("--german", action="store_true", help="translate, and give BLEU and TER")
-    parser.add_argument("--fit", action="store_true", help="print the weights for vote.py")
-    args, engine = parser.parse_args(), Engine("cpu")
-    disable_speech_cache()
-    print_machine()
-    for name in STEPS if args.steps else ("fast", "best"):
-        started = time.perf_counter()
-        results = decode_talks(engine, talks_of(args), STEPS[name])
-        print(f"{name}, {time.perf_counter() - started:.0f} s:", end=" ")
-        print(json.dumps(report(engine, scorer_of(args), results, args.german)), flush=True)
-    if args.fit:
-        print(fit_without(scorer_of(args), results, None))
+    parser.add_argument("--time", action="store_true", help="instead, time `transcribe` at both qualities")
+    args = parser.parse_args()
+    recordings = [path for name in SETS for path in recordings_in(args.data / name)]
+    recordings = [path for path in recordings if not args.talks or path.stem in args.talks]
+    if args.time:
+        time_commands(recordings)
+    elif any(recording.parent.name == TUNING_SET for recording in recordings):
+        compare_steps(scorer_of(args), decode_with_each_system(recordings))
+    else:
+        parser.error(f"confidence is fitted to `{TUNING_SET}`, so choose at least one of those")
 
 
 if __name__ == "__main__":

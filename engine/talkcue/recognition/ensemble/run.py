@@ -37,6 +37,11 @@ def decode_with_ensemble(
         yield from _combine(lead, others, start_ms, language)
 
 
+def is_unsure(words: Sequence[WordHypothesis]) -> bool:
+    """Return whether a window in which the first system found these words is worth decoding again."""
+    return sum(1 - word.confidence for word in words) >= _UNSURE_ERRORS
+
+
 @dataclass(slots=True)
 class _SystemReader:
     """Reads one system's chunks only as far as is asked."""
@@ -76,11 +81,10 @@ class _SystemReader:
 def _note_if_unsure(lead: _SystemReader, spans: list[TimeSpan], window: Window) -> bool:
     """Return whether the first system is unsure of the window's words, and if so add it to `spans`."""
     span = (window.start * STEP_MS, window.end * STEP_MS)
-    expected_errors = sum(1 - word.confidence for word in lead.words_between(*span))
-    is_unsure = expected_errors >= _UNSURE_ERRORS
-    if is_unsure:
-        spans.append(span)
-    return is_unsure
+    if not is_unsure(lead.words_between(*span)):
+        return False
+    spans.append(span)
+    return True
 
 
 def _combine(

@@ -58,7 +58,6 @@ class WhisperBackend:
 
     frame_ms = FRAME_MS
     calibration = CALIBRATION
-    follows_topic = False
     tags_languages = True
     streaming = None
     forced_scoring = None
