@@ -60,7 +60,9 @@ def decode(system: EnsembleSystem, recording: Path, first: SystemOutput | None =
         return True
 
     audio = read_audio(AudioSource(recording), 0, None, Job())
-    words = [word for chunk in decode_audio(system.decoder, audio, 0, Job(), is_wanted) for word in chunk.words]
+    words = [
+        word for chunk in decode_audio(system.decoder, audio, 0, Job(), is_wanted) for word in chunk.words
+    ]
     return SystemOutput(words, spans if first else None, system.weight, system.is_plain)
 
 
