@@ -1,4 +1,4 @@
-"""`--quality best` beside `fast`: errors and confidence, with each further system alone and with all.
+"""`--quality best` beside `fast`: errors, confidence and alternatives, or time and memory.
 
 Confidence is fitted to `talks`. The other sets were not tuned on, and a paired bootstrap compares them as in
 compare.py. Each system decodes each recording once, and the words are scored as they would be written.
@@ -31,7 +31,7 @@ from talkcue.media.reader import read_audio
 from talkcue.media.windows import Window
 from talkcue.models.catalogue import ModelTask
 from talkcue.pipeline import Engine
-from talkcue.recognition.backends.protocol import DecodingRequest, EnsembleSystem
+from talkcue.recognition.backends.protocol import DecodingRequest, WindowDecoder
 from talkcue.recognition.confidence import Calibration
 from talkcue.recognition.decoding.windowed import decode_audio
 from talkcue.recognition.ensemble.run import is_unsure
@@ -44,11 +44,10 @@ Exports = dict[Path, list[dict[str, Any]]]  # each recording's words, as NAME.js
 
 TUNING_SET = "talks"
 SETS = (TUNING_SET, "more-pitches", "ted-audio")
-STEPS = {"shifted windows": (0, 1), "CTC": (0, 2), "best": (0, 1, 2)}  # the systems that vote, by number
 WHOLE_RECORDING = (0, 10**9)  # in ms
 
 
-def decode(system: EnsembleSystem, recording: Path, first: SystemOutput | None = None) -> SystemOutput:
+def decode(system: WindowDecoder, recording: Path, first: SystemOutput | None = None) -> SystemOutput:
     """Return a system's words. If the `first` system's are given, only where that was unsure."""
     spans: list[TimeSpan] = []
 
@@ -60,10 +59,8 @@ def decode(system: EnsembleSystem, recording: Path, first: SystemOutput | None =
         return True
 
     audio = read_audio(AudioSource(recording), 0, None, Job())
-    words = [
-        word for chunk in decode_audio(system.decoder, audio, 0, Job(), is_wanted) for word in chunk.words
-    ]
-    return SystemOutput(words, spans if first else None, system.weight, system.is_plain)
+    words = [word for chunk in decode_audio(system, audio, 0, Job(), is_wanted) for word in chunk.words]
+    return SystemOutput(words, spans if first else None)
 
 
 def decode_with_each_system(recordings: Sequence[Path]) -> dict[Path, list[SystemOutput]]:
@@ -99,9 +96,9 @@ def exported(words: Sequence[WordHypothesis], calibration: Calibration | None = 
     return [asdict(word) for word in written]
 
 
-def compare(scorer: Any, title: str, recordings: Sequence[Path], fast: Exports, other: Exports) -> None:
+def compare(scorer: Any, title: str, recordings: Sequence[Path], fast: Exports, best: Exports) -> None:
     counts, found = [], []
-    for exports in (fast, other):
+    for exports in (fast, best):
         talks = [(reference_of(recording), exports[recording], None) for recording in recordings]
         passages = [count_passages(scorer, reference, words, scorer.tokens) for reference, words, _ in talks]
         counts.append(np.concatenate(passages))
@@ -110,21 +107,19 @@ def compare(scorer: Any, title: str, recordings: Sequence[Path], fast: Exports, 
     print(f"  errors in the least confident tenth: {found[0]:.1f} % → {found[1]:.1f} %", flush=True)
 
 
-def compare_steps(scorer: Any, outputs: dict[Path, list[SystemOutput]]) -> None:
+def compare_qualities(scorer: Any, outputs: dict[Path, list[SystemOutput]]) -> None:
     groups = {name: [recording for recording in outputs if recording.parent.name == name] for name in SETS}
     groups["not tuned on"] = [recording for recording in outputs if recording.parent.name != TUNING_SET]
     fast = {recording: exported(systems[0].words) for recording, systems in outputs.items()}
-    for step, numbers in STEPS.items():
-        voted: ByRecording = {
-            recording: consensus([systems[number] for number in numbers], WHOLE_RECORDING, "en")
-            for recording, systems in outputs.items()
-        }
-        calibration = fit_to_tuning_set(scorer, voted)
-        print(f"\nFast → {step}, with {calibration}")
-        exports = {recording: exported(words, calibration) for recording, words in voted.items()}
-        for title, recordings in groups.items():
-            if recordings:
-                compare(scorer, title, recordings, fast, exports)
+    voted: ByRecording = {
+        recording: consensus(systems, WHOLE_RECORDING, "en") for recording, systems in outputs.items()
+    }
+    calibration = fit_to_tuning_set(scorer, voted)
+    print("For vote.py:", calibration)
+    best = {recording: exported(words, calibration) for recording, words in voted.items()}
+    for title, recordings in groups.items():
+        if recordings:
+            compare(scorer, title, recordings, fast, best)
 
 
 def time_commands(recordings: Sequence[Path]) -> None:
@@ -146,7 +141,7 @@ def main() -> None:
     if args.time:
         time_commands(recordings)
     elif any(recording.parent.name == TUNING_SET for recording in recordings):
-        compare_steps(scorer_of(args), decode_with_each_system(recordings))
+        compare_qualities(scorer_of(args), decode_with_each_system(recordings))
     else:
         parser.error(f"confidence is fitted to `{TUNING_SET}`, so choose at least one of those")
 

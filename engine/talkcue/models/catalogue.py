@@ -28,7 +28,6 @@ class ModelTask(StrEnum):
 
     RECOGNITION = "recognition"
     LIVE_CAPTIONS = "live-captions"
-    SECOND_OPINION = "second-opinion"  # one more system of the ensemble, at best quality
     LANGUAGE_ID = "language-id"
     SPEECH_TRANSLATION = "speech-translation"
     PUNCTUATION = "punctuation"

@@ -37,7 +37,6 @@ class SearchOptions:
     max_active: int = 8  # hypotheses expanded at one frame; each costs a row in the joint network
     grace_frames: int = 8  # after a token of a word, in which it is usual to have no token
     grace_share: float = 0.05  # of the skip cost, that is charged for those frames
-    collapse_repeats: bool = False  # the scores are CTC's, in which a token may be held over several frames
 
 
 def decode_lattices(
@@ -90,7 +89,6 @@ def _expansion_rules(
         options.beam,
         options.grace_frames,
         options.grace_share,
-        options.collapse_repeats,
     )
 
 

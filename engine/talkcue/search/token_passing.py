@@ -70,7 +70,6 @@ class ExpansionRules(NamedTuple):
     beam: float
     grace_frames: int
     grace_share: float
-    collapse_repeats: bool
 
 
 @compiled()
@@ -197,8 +196,7 @@ def expand(
             token_score = token_scores[i, k]
             if not rules.graphs_have_weights and node.score + token_score < best - rules.beam:
                 continue  # no graph can bring it back into the beam, so none is asked
-            is_repeat = rules.collapse_repeats and token == node.last and node.speech_end == node.frame
-            label = NO_TOKEN if token == rules.blank or is_repeat else token
+            label = NO_TOKEN if token == rules.blank else token
             graph_weight = 0.0
             for g in range(len(next_states)):  # on-the-fly composition
                 next_states[g] = tables.graph_states[source, g]
@@ -217,9 +215,7 @@ def expand(
                 if score < best - rules.beam or score == -np.inf:
                     continue
                 best = max(best, score)
-                target = _find_or_add_node(
-                    tables, node, label, duration, next_states, speech_end, rules.collapse_repeats
-                )
+                target = _find_or_add_node(tables, node, label, duration, next_states)
                 _merge_hypothesis(tables.nodes[target], node, label, score, speech_end)
                 arc = tables.arcs[tables.used[ARCS]]
                 tables.used[ARCS] += 1
@@ -258,18 +254,11 @@ def _skip_cost(rules: ExpansionRules, node: Any, duration: int) -> float:
 
 @compiled_helper(forceinline=True)
 def _find_or_add_node(
-    tables: SearchTables,
-    source: Any,
-    label: int,
-    duration: int,
-    graph_states: Indices,
-    speech_end: int,
-    collapse_repeats: bool,
+    tables: SearchTables, source: Any, label: int, duration: int, graph_states: Indices
 ) -> int:
     """Return the active node that an arc from `source` leads to, which is added if it is new.
 
-    Hypotheses recombine if they agree on the time, the last two tokens and every graph's state. With
-    `collapse_repeats` they must also agree on whether the last token is still being held.
+    Hypotheses recombine if they agree on the time, the last two tokens and every graph's state.
     """
     window, frame = source.window, source.frame + duration
     depth = 0 if duration else source.depth + 1
@@ -283,7 +272,7 @@ def _find_or_add_node(
         node = tables.nodes[number]
         if node.frame != frame or node.last != last or node.before_last != before_last or node.depth != depth:
             continue
-        agrees = not collapse_repeats or (node.speech_end == frame) == (speech_end == frame)
+        agrees = True
         for g in range(len(graph_states)):
             if tables.graph_states[number, g] != graph_states[g]:
                 agrees = False

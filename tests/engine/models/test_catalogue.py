@@ -35,8 +35,7 @@ def test_each_task_has_its_best_model_and_fallbacks_of_the_same_family():
     assert ids(models_for(ModelTask.RECOGNITION, "ar")) == [TURBO, SMALL, BASE]
     assert ids(models_for(ModelTask.LANGUAGE_ID)) == [SMALL, BASE]
     assert ids(models_for(ModelTask.SPEECH_TRANSLATION, "de")) == [SMALL, BASE]
-    assert ids(models_for(ModelTask.SECOND_OPINION, "en")) == ["nvidia/parakeet-ctc-0.6b"]
-    assert not models_for(ModelTask.SECOND_OPINION, "fr") and not models_for(ModelTask.RECOGNITION, "zu")
+    assert not models_for(ModelTask.RECOGNITION, "zu")
 
 
 def test_the_languages_of_a_task_are_those_of_its_models():
@@ -74,9 +73,9 @@ def test_a_variable_puts_the_users_model_in_place_of_a_whole_ranking(monkeypatch
 
 
 def test_a_model_that_is_named_for_another_task_than_its_own_gets_that_tasks_back_end(monkeypatch):
-    monkeypatch.setenv("TALKCUE_RECOGNISER", "nvidia/parakeet-ctc-0.6b")
+    monkeypatch.setenv("TALKCUE_RECOGNISER", SMALL)
     (named,) = with_override(models_for(ModelTask.RECOGNITION))
-    assert (named.id, named.backend) == ("nvidia/parakeet-ctc-0.6b", entries()[PARAKEET].backend)
+    assert (named.id, named.backend) == (SMALL, entries()[PARAKEET].backend)
 
 
 def test_the_larger_t5_is_for_files_and_the_smaller_for_what_cannot_wait(monkeypatch):

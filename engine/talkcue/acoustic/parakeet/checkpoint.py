@@ -1,4 +1,4 @@
-"""Reads a Parakeet checkpoint of transformers, TDT or CTC, into the tensors that `network` runs on.
+"""Reads a Parakeet checkpoint of transformers into the tensors that `network` runs on.
 
 Whatever is constant is folded in here: batch norm, layer norms' biases, the feed-forward halves,
 attention's scale, and the projections of the relative positions. The tensors' names are also those of the
@@ -51,14 +51,10 @@ class ModelCheckpoint:
         for index in range(encoder["num_hidden_layers"]):
             for name, tensor in _ConformerBlock(self, index).tensors(sinusoids):
                 yield f"{index}.{name}", tensor
-        if self.config["model_type"] == "parakeet_ctc":
-            yield "encoded.weight", self.tensor("ctc_head.weight").flatten(1)
-            yield "encoded.bias", self.tensor("ctc_head.bias")
-        else:
-            yield "encoded.weight", self.tensor("encoder_projector.weight")
-            yield "encoded.bias", self.tensor("encoder_projector.bias")
-            yield from self._predictor()
-            yield from self._joint()
+        yield "encoded.weight", self.tensor("encoder_projector.weight")
+        yield "encoded.bias", self.tensor("encoder_projector.bias")
+        yield from self._predictor()
+        yield from self._joint()
 
     def _subsampling(self) -> NamedTensors:
         """Yield three strided convolutions, the pointwise ones after the last two, and a linear layer."""

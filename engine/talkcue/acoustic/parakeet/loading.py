@@ -33,7 +33,7 @@ _CPU_BATCH = 3  # windows that are searched together, and so share each reading 
 
 
 class Parakeet(NamedTuple):
-    """A loaded model, TDT or CTC, and its tokens."""
+    """A loaded model and its tokens."""
 
     model: Transducer
     vocabulary: Vocabulary

@@ -1,4 +1,4 @@
-"""Parakeet for inference: a FastConformer encoder and, for TDT, an LSTM predictor and their joint network.
+"""Parakeet for inference: a FastConformer encoder, an LSTM predictor and their joint network.
 
 This is the only definition. It is written over a few operations, which `torch_network` provides for a GPU
 and `int8_network` for the CPU. The latter needs no torch, whose import would take longer than a short clip.
@@ -58,11 +58,6 @@ class Network(ABC):
         return len(self.tensors["encoded.bias"])
 
     @property
-    def is_ctc(self) -> bool:
-        """Whether the encoder gives the tokens' logits itself, with no predictor or joint network."""
-        return "embedding" not in self.tensors
-
-    @property
     def embedding(self) -> Array:
         """The predictor's input for each token. The last token is the blank."""
         return self.tensors["embedding"]
@@ -73,7 +68,7 @@ class Network(ABC):
         return 1 + 2 * self._lstm_layers
 
     def encode(self, samples: Array, lengths: Array, cache: StreamCache | None = None) -> Array:
-        """Return [window, frame, joint input or CTC logit] for [window, sample]. `lengths` count samples.
+        """Return [window, frame, joint input] for [window, sample]. `lengths` count samples.
 
         Raise ValueError if there are more than `MAX_FRAMES`, for which the network has no positions.
         """

@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 
-from talkcue.acoustic.parakeet.ctc import CtcScorer
 from talkcue.acoustic.parakeet.encoder_cache import EncoderCache
 from talkcue.acoustic.parakeet.features import Array
 from talkcue.acoustic.parakeet.frames import FRAME_SAMPLES
@@ -52,7 +51,7 @@ class TransducerStream:
 
 @dataclass(frozen=True, slots=True)
 class Transducer:
-    """An `AcousticModel`. A CTC network counts as a transducer with no predictor."""
+    """An `AcousticModel`."""
 
     network: Network
     batch_size: int = 1
@@ -103,8 +102,6 @@ class Transducer:
     def scorer(self, encoded: Sequence[Array]) -> Scorer:
         """Return a scorer for the encoder's output for some windows."""
         encoded = [window[:, : self.network.scored_width] for window in encoded]
-        if self.network.is_ctc:
-            return CtcScorer(self.network, encoded)
         return self.open_scorer(self.network, encoded)
 
     def encoder_output(self, windows: Sequence[Floats]) -> list[Array]:

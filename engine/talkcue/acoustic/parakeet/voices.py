@@ -19,7 +19,7 @@ def voice_weights_for(network: Network) -> dict[int, Floats]:
     """Return the weights for `Network.with_voices`, or none if they were made for another kind of network."""
     weights = _voice_weights()
     widths = ((network.tensors.get(f"{block}.out.bias", ()), matrix) for block, matrix in weights.items())
-    return weights if not network.is_ctc and all(len(own) == len(made) for own, made in widths) else {}
+    return weights if all(len(own) == len(made) for own, made in widths) else {}
 
 
 @cache

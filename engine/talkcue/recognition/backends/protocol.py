@@ -141,19 +141,10 @@ class ForcedScoring(Protocol):
         """Return a scorer for the recording. Without `keeps_windows`, it only leaves its note."""
 
 
-@dataclass(frozen=True, slots=True)
-class EnsembleSystem:
-    """One of the decoders that vote in best quality."""
-
-    decoder: WindowDecoder
-    weight: float = 1.0
-    is_plain: bool = False  # it writes only small letters: no capitals, punctuation or digits
-
-
 class Ensemble(Protocol):
     """The capability that best quality needs."""
 
-    def systems(self, request: DecodingRequest, job: Job) -> list[EnsembleSystem]:
+    def systems(self, request: DecodingRequest, job: Job) -> Sequence[WindowDecoder]:
         """Return decoders that err in different places. The first is the one that fast quality uses."""
 
 

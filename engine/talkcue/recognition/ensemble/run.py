@@ -9,7 +9,7 @@ from functools import partial
 from talkcue.document.model import TimeSpan
 from talkcue.media.audio import STEP_MS
 from talkcue.media.windows import Window
-from talkcue.recognition.backends.protocol import EnsembleSystem, WindowDecoder
+from talkcue.recognition.backends.protocol import WindowDecoder
 from talkcue.recognition.decoding.stitch import without_overlaps
 from talkcue.recognition.ensemble.vote import SystemOutput, consensus
 from talkcue.recognition.hypothesis import RecognisedChunk, WordHypothesis
@@ -22,18 +22,18 @@ DecodeFunction = Callable[[WindowDecoder, Callable[[Window], bool]], Generator[R
 
 
 def decode_with_ensemble(
-    systems: Sequence[EnsembleSystem], decode: DecodeFunction, start_ms: int, language: str
+    systems: Sequence[WindowDecoder], decode: DecodeFunction, start_ms: int, language: str
 ) -> Generator[RecognisedChunk]:
     """Yield the first system's chunks, with the words on which the systems agree."""
     with ExitStack() as stack:
-        chunks = stack.enter_context(closing(decode(systems[0].decoder, lambda window: True)))
-        lead = _SystemReader(systems[0], chunks)
+        chunks = stack.enter_context(closing(decode(systems[0], lambda window: True)))
+        lead = _SystemReader(chunks)
         others = []
         for system in systems[1:]:
             spans: list[TimeSpan] = []
             is_wanted = partial(_note_if_unsure, lead, spans)
-            chunks = stack.enter_context(closing(decode(system.decoder, is_wanted)))
-            others.append(_SystemReader(system, chunks, spans))
+            chunks = stack.enter_context(closing(decode(system, is_wanted)))
+            others.append(_SystemReader(chunks, spans))
         yield from _combine(lead, others, start_ms, language)
 
 
@@ -46,7 +46,6 @@ def is_unsure(words: Sequence[WordHypothesis]) -> bool:
 class _SystemReader:
     """Reads one system's chunks only as far as is asked."""
 
-    system: EnsembleSystem
     chunks: Iterator[RecognisedChunk]
     spans: list[TimeSpan] | None = None  # that it has decoded, unless it decodes everything
     words: list[WordHypothesis] = field(default_factory=list)
@@ -70,7 +69,7 @@ class _SystemReader:
 
     def output_between(self, start_ms: int, end_ms: int) -> SystemOutput:
         words = self.words_between(start_ms, end_ms)
-        return SystemOutput(words, self.spans, self.system.weight, self.system.is_plain)
+        return SystemOutput(words, self.spans)
 
     def forget(self, until_ms: int) -> None:
         self.words = [word for word in self.words if word.start_ms >= until_ms]

@@ -38,27 +38,21 @@ class ConsensusFeatures(NamedTuple):
 
     support: float  # the mean over the systems of the probability that it was said
     log_odds: float  # the mean log odds of the confidence of those that chose it, counting the others as 0
-    plain_log_odds: float  # the same of the plain system alone, whose model differs; `log_odds` without one
 
 
-CALIBRATION = Calibration(-0.515, ConsensusFeatures(1.16, 0.686, 0.26))  # from `benchmarks/best.py --fit`
+CALIBRATION = Calibration(-0.569, ConsensusFeatures(0.907, 0.904))  # from `benchmarks/best.py`
 
 
 @dataclass(frozen=True, slots=True)
 class SystemOutput:
-    """One system's words for a stretch of the recording, and its standing in the vote."""
+    """One system's words for a stretch of the recording."""
 
     words: Sequence[WordHypothesis]
     spans: Sequence[TimeSpan] | None = None  # that it decoded, in order, unless it decoded everything
-    weight: float = 1.0
-    is_plain: bool = False  # it writes only small letters: no capitals, punctuation or digits
 
-    def weight_on(self, word: WordHypothesis) -> float:
-        """Return its weight, or 0 for a word that it cannot write or whose audio it did not decode."""
-        is_plain_word = word.spelling.isascii() and word.spelling.replace("'", "").isalpha()
-        can_write = is_plain_word or not self.is_plain
-        has_decoded = self.spans is None or any(start <= word.start_ms < end for start, end in self.spans)
-        return self.weight if can_write and has_decoded else 0.0
+    def has_decoded(self, word: WordHypothesis) -> bool:
+        """Return whether it heard the word's audio, and so has a vote on it."""
+        return self.spans is None or any(start <= word.start_ms < end for start, end in self.spans)
 
 
 def consensus(outputs: Sequence[SystemOutput], span: TimeSpan, language: str) -> list[WordHypothesis]:
@@ -86,8 +80,8 @@ class _Tally:
         self.pivot = pivot
         self.alignments = [align_to_pivot(pivot, output.words) for output in outputs]
         # Both tables are [system, word of the pivot].
-        self.weights = np.array([[output.weight_on(word) for word in pivot] for output in outputs])
-        probabilities = np.ones_like(self.weights)
+        self.votes = np.array([[output.has_decoded(word) for word in pivot] for output in outputs], float)
+        probabilities = np.ones_like(self.votes)
         self.texts: dict[PivotEdit, tuple[str, ...]] = {}  # as the first system that has the edit writes it
         for row, alignment in zip(probabilities, self.alignments, strict=True):
             for edit, probability in alignment.probabilities.items():
@@ -96,7 +90,7 @@ class _Tally:
         self.pivot_probabilities = probabilities.clip(0, 1)
 
     def probability(self, edit: PivotEdit) -> float:
-        """Return the weighted mean of the systems' probabilities for the edit."""
+        """Return the mean of the systems' probabilities for the edit."""
         probabilities = [alignment.probabilities.get(edit, 0.0) for alignment in self.alignments]
         return float(self._vote_shares(edit) @ probabilities)
 
@@ -111,8 +105,8 @@ class _Tally:
             concerned = slice(max(edit.start - 1, 0), edit.end + 1)
         else:
             concerned = slice(edit.start, edit.end)
-        weights: NDArray[np.float64] = self.weights[:, concerned].min(axis=1)
-        return weights / float(weights.sum())
+        votes: NDArray[np.float64] = self.votes[:, concerned].min(axis=1)
+        return votes / float(votes.sum())
 
 
 def _overlap(a: WordHypothesis, b: WordHypothesis) -> bool:
@@ -222,19 +216,18 @@ def _rescore(
 ) -> Iterator[WordHypothesis]:
     """Yield the chosen words at `indices` with all the systems' confidence, forms and alternatives."""
     tally = _Tally(words, outputs)
-    vote_shares = tally.weights / tally.weights.sum(axis=0)
+    vote_shares = tally.votes / tally.votes.sum(axis=0)
     support = (vote_shares * tally.pivot_probabilities).sum(axis=0)
     alternatives = _alternatives(tally)
     for at in indices:
-        votes = [
-            _Vote(share, output.is_plain, alignment.agreeing.get(at))
-            for share, output, alignment in zip(
-                vote_shares[:, at].tolist(), outputs, tally.alignments, strict=True
-            )
-            if share
+        agreeing = [
+            alignment.agreeing[at]
+            for share, alignment in zip(vote_shares[:, at], tally.alignments, strict=True)
+            if share and at in alignment.agreeing
         ]
-        features = _features(float(support[at]), votes)
-        written = [vote.word for vote in votes if vote.word and not vote.is_plain] or [words[at]]
+        log_odds = sum(map(_log_odds, agreeing)) / float(tally.votes[:, at].sum())
+        features = ConsensusFeatures(float(support[at]), log_odds)
+        written = agreeing or [words[at]]
         yield replace(
             words[at],
             cases=distribution_of([case for word in written for case in word.cases]),
@@ -243,21 +236,6 @@ def _rescore(
             confidence=CALIBRATION.confidence(features),
             features=features,
         )
-
-
-class _Vote(NamedTuple):
-    """One system's part in the vote on a chosen word."""
-
-    share: float
-    is_plain: bool
-    word: WordHypothesis | None  # its own hypothesis, if it agrees
-
-
-def _features(support: float, votes: Sequence[_Vote]) -> ConsensusFeatures:
-    log_odds = sum(vote.share * _log_odds(vote.word) for vote in votes if vote.word)
-    plain_votes = [vote for vote in votes if vote.is_plain]
-    plain_log_odds = sum(_log_odds(vote.word) for vote in plain_votes if vote.word)
-    return ConsensusFeatures(support, log_odds, plain_log_odds if plain_votes else log_odds)
 
 
 def _log_odds(word: WordHypothesis) -> float:

@@ -7,7 +7,6 @@ import pytest
 
 from heard_words import heard
 from talkcue.media.audio import STEP_MS
-from talkcue.recognition.backends.protocol import EnsembleSystem
 from talkcue.recognition.ensemble.run import decode_with_ensemble
 from talkcue.recognition.hypothesis import RecognisedChunk
 
@@ -31,7 +30,7 @@ class ScriptedDecoder:
 
 
 def combined(*decoders):
-    return list(decode_with_ensemble(list(map(EnsembleSystem, decoders)), ScriptedDecoder.chunks, 0, "en"))
+    return list(decode_with_ensemble(decoders, ScriptedDecoder.chunks, 0, "en"))
 
 
 @pytest.mark.parametrize("seed", range(10))

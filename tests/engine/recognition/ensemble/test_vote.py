@@ -7,7 +7,7 @@ from talkcue.recognition.ensemble.vote import SystemOutput, consensus
 from talkcue.recognition.hypothesis import AlternativeHypothesis
 
 
-def system(text, alternatives=(), **standing):
+def system(text, alternatives=()):
     """Return a system's output. "_" is silence, and `alternatives` are (place, text, probability)."""
     words = heard(text.replace("_", "none"))
     for at, other, probability in alternatives:
@@ -15,7 +15,7 @@ def system(text, alternatives=(), **standing):
             words[at],
             alternatives=(AlternativeHypothesis((words[at].spelling,), tuple(other.split()), probability),),
         )
-    return SystemOutput([word for word in words if word.spelling != "none"], **standing)
+    return SystemOutput([word for word in words if word.spelling != "none"])
 
 
 def agreed(*systems):
@@ -26,21 +26,17 @@ def text_of(words):
     return " ".join(word.text + word.mark for word in words)
 
 
-def plain(text):
-    return system(text, weight=0.5, is_plain=True)
-
-
 def test_two_systems_outvote_the_first_which_stays_as_an_alternative():
     words = agreed(
-        system("We sell a bottle, too."), system("We sell a boat too."), plain("we sell a boat too")
+        system("We sell a bottle, too."), system("We sell a boat too."), system("we sell a boat too.")
     )
     assert text_of(words) == "We sell a boat too."
-    assert words[3].alternatives == (AlternativeHypothesis(("boat",), ("bottle",), pytest.approx(0.4)),)
-    assert 1 - words[3].confidence > 5 * (1 - words[1].confidence)
+    assert words[3].alternatives == (AlternativeHypothesis(("boat",), ("bottle",), pytest.approx(1 / 3)),)
+    assert 1 - words[3].confidence > 3 * (1 - words[1].confidence)
 
 
 def test_words_are_inserted_and_deleted_at_their_times():
-    words = agreed(system("So _ _ it is so"), system("So we think it is _"), plain("so we think it is _"))
+    words = agreed(system("So _ _ it is so"), system("So we think it is _"), system("so we think it is _"))
     assert [(w.spelling, w.start_ms) for w in words] == [
         (w.spelling, w.start_ms) for w in heard("so we think it is")
     ]
@@ -51,30 +47,28 @@ def test_an_alternative_that_all_rank_second_can_win():
     assert text_of(agreed(first, second)) == "a cap sat"
 
 
-def test_a_plain_system_tips_only_a_close_choice_and_has_no_say_on_digits():
+def test_of_two_systems_the_surer_wins_and_the_first_keeps_a_tie():
     first = system("Buy 20 Skoda cars", [(3, "carts", 0.4)])
-    words = agreed(first, plain("by twenty skoda carts"))
-    assert text_of(words) == "Buy 20 Skoda carts"
-    assert not words[1].alternatives
+    assert text_of(agreed(first, system("By 20 Skoda carts"))) == "Buy 20 Skoda carts"
 
 
 def test_one_doubtful_word_does_not_let_a_dropped_phrase_win():
     first = system("So we all went home early then", [(3, "want", 0.3), (4, "hum", 0.45)])
-    for others in ([plain("so _ _ _ _ _ then")], [system("So _ _ _ _ _ then", weight=0.8)]):
-        assert text_of(agreed(first, *others)) == "So we all went home early then"
+    dropped = system("So _ _ _ _ _ then")
+    assert text_of(agreed(first, first, dropped)) == "So we all went home early then"
 
 
 def test_a_system_has_no_say_where_it_did_not_decode():
-    silent = SystemOutput([], spans=[(5000, 9000)], weight=3)
-    assert text_of(agreed(system("All of this stays."), silent)) == "All of this stays."
+    silent = SystemOutput([], spans=[(5000, 9000)])
+    assert text_of(agreed(system("All of this stays."), silent, silent)) == "All of this stays."
 
 
 def test_a_glossarys_choice_is_not_voted_away_and_keeps_its_doubt():
     biased = system("a botel", [(1, "bottle", 0.9)])
-    words = agreed(biased, biased, plain("a bottle"))
+    words = agreed(biased, biased)
     assert text_of(words) == "a botel"
-    assert words[1].alternatives[0].probability == pytest.approx(0.92)
+    assert words[1].alternatives[0].probability == pytest.approx(0.9)
 
 
 def test_fillers_stay_for_a_verbatim_transcript():
-    assert text_of(agreed(system("Well um yes"), system("Well _ yes"), plain("well _ yes"))) == "Well um yes"
+    assert text_of(agreed(system("Well um yes"), system("Well _ yes"), system("well _ yes"))) == "Well um yes"

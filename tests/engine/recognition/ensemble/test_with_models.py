@@ -10,11 +10,9 @@ from talkcue.document.model import Settings
 from talkcue.job import Job
 from talkcue.media.audio import RATE
 from talkcue.media.windows import WindowOptions
-from talkcue.models.catalogue import ModelTask
-from talkcue.models.download import ModelRefused
 from talkcue.pipeline import Engine
-from talkcue.recognition.backends.parakeet import backend as parakeet
 from talkcue.recognition.backends.parakeet.lattice_decoder import LatticeDecoder
+from talkcue.recognition.hypothesis import AlternativeHypothesis
 
 pytestmark = pytest.mark.models
 
@@ -35,18 +33,18 @@ def first_system_errs(monkeypatch):
         if word.spelling not in MISTAKES:
             return word
         wrong = MISTAKES[word.spelling]
-        return replace(word, spelling=wrong, cases=((wrong, 1.0),), alternatives=(), confidence=0.3)
+        right = AlternativeHypothesis((wrong,), (word.text,), 0.4)
+        return replace(word, spelling=wrong, cases=((wrong, 1.0),), alternatives=(right,), confidence=0.3)
 
     def decode_with_mistakes(decoder, windows):
         decoded = decode(decoder, windows)
-        is_first = decoder.windows == WindowOptions() and not decoder.model.network.is_ctc
+        is_first = decoder.windows == WindowOptions()
         return [list(map(mistake, words)) for words in decoded] if is_first else decoded
 
     monkeypatch.setattr(LatticeDecoder, "decode", decode_with_mistakes)
 
 
 def test_best_quality_corrects_what_fast_quality_gets_wrong(tmp_path, first_system_errs):
-    """It takes both of the further systems to outvote the first."""
     engine, path = Engine("cpu"), write_sound(tmp_path / "talk.wav", sample_speech()[: 5500 * RATE // 1000])
 
     def words_at(quality):
@@ -59,18 +57,3 @@ def test_best_quality_corrects_what_fast_quality_gets_wrong(tmp_path, first_syst
         assert right in best and wrong not in best
         assert wrong in [bare(alternative.text) for alternative in best[right].alternatives]
         assert best[right].confidence < best["animal"].confidence
-
-
-def test_a_refused_second_model_is_done_without(tmp_path, monkeypatch):
-    def open_model(entry, device, job, real=parakeet.open_model):
-        if ModelTask.SECOND_OPINION in entry.tasks:
-            raise ModelRefused("It was refused.")
-        return real(entry, device, job)
-
-    monkeypatch.setattr(parakeet, "open_model", open_model)
-    notices, path = [], write_sound(tmp_path / "talk.wav", sample_speech()[: 4 * RATE])
-    document = Engine("cpu").subtitle(
-        Settings(media=str(path), quality="best"), Job(on_notice=notices.append)
-    )
-    assert document.cues("en")
-    assert notices == ["It was refused. Best quality goes on with one model."]

@@ -13,21 +13,17 @@ from talkcue.i18n import _
 from talkcue.job import Job
 from talkcue.media.audio import AudioSource
 from talkcue.media.windows import Window, WindowOptions
-from talkcue.models.catalogue import CatalogueEntry, ModelTask, models_for, with_override
-from talkcue.models.download import ModelRefused
+from talkcue.models.catalogue import CatalogueEntry, ModelTask, models_for
 from talkcue.models.loaded import LoadedModels
 from talkcue.recognition.backends.parakeet.forced_scoring import ParakeetForcedScorer, StreamWindows
 from talkcue.recognition.backends.parakeet.lattice_decoder import LatticeDecoder
 from talkcue.recognition.backends.parakeet.streaming import ParakeetStream
 from talkcue.recognition.backends.parakeet.words import CALIBRATION
-from talkcue.recognition.backends.protocol import DecodingRequest, EnsembleSystem
-from talkcue.recognition.decoding.second_pass import NEVER, GapOptions
+from talkcue.recognition.backends.protocol import DecodingRequest
 from talkcue.recognition.terms.biasing import graphs_for
-from talkcue.search.decoder import SearchOptions
 
 # The ensemble's second system cuts its windows elsewhere, and keeps more of their pauses.
 _SHIFTED_WINDOWS = WindowOptions(before=25, after=25, first=620, lead=90, tail=60)
-_CTC_WEIGHT = 0.5  # too small to win alone: it errs more than the transducer, but in other places
 
 
 class ParakeetBackend:
@@ -46,55 +42,14 @@ class ParakeetBackend:
         self.device = Device(choose_device(device), self._leave_gpu)
         self.streaming = self.forced_scoring = self.ensemble = self.voice_encoding = self
         self._entry = entry
-        self._models: LoadedModels[tuple[str, str], Parakeet] = LoadedModels()  # by id and device
+        self._models: LoadedModels[str, Parakeet] = LoadedModels()  # by device
         self._cache = SpeechCache()
 
     def load(self, job: Job) -> None:
-        self.device.run(lambda: self._model(self._entry, job), job)
+        self.device.run(lambda: self._model(job), job)
 
     def decoder(self, request: DecodingRequest, job: Job) -> LatticeDecoder:
-        return self._decoder(self._entry, request, job)
-
-    def stream_opener(self, request: DecodingRequest, job: Job) -> Callable[[int], ParakeetStream]:
-        decoder, vocabulary = self.decoder(request, job), self._model(self._entry, job).vocabulary
-        return lambda start_ms: ParakeetStream(decoder, start_ms, encoded=StreamWindows(vocabulary))
-
-    def forced_scorer(
-        self, source: AudioSource, job: Job, *, keeps_windows: bool = True
-    ) -> ParakeetForcedScorer:
-        current_model = partial(self._model, self._entry, job)
-        return ParakeetForcedScorer(current_model, self.device, source, job, keeps_windows=keeps_windows)
-
-    def systems(self, request: DecodingRequest, job: Job) -> list[EnsembleSystem]:
-        """Return the usual decoder, the same on shifted windows, and a CTC model if the language has one."""
-        first = self.decoder(request, job)
-        shifted = replace(first, windows=_SHIFTED_WINDOWS, on_encoded=None, on_voices=None)
-        systems = [EnsembleSystem(first), EnsembleSystem(shifted)]
-        if ranking := with_override(models_for(ModelTask.SECOND_OPINION, request.language)):
-            try:
-                systems.append(self._ctc_system(ranking[0], request.language, job))
-            except ModelRefused as error:
-                job.notice(_("{error} Best quality goes on with one model.").format(error=error))
-        return systems
-
-    def voices(self, window: Window, job: Job) -> Floats:
-        def encode() -> Floats:
-            early_blocks = self._model(self._entry, job).model.with_voices(only=True)
-            return early_blocks.voices([window.samples(FRAME_SAMPLES)])[0]
-
-        return self.device.run(encode, job)
-
-    def _ctc_system(self, entry: CatalogueEntry, language: str, job: Job) -> EnsembleSystem:
-        decoder = replace(
-            self._decoder(entry, DecodingRequest(language), job),
-            search=SearchOptions(collapse_repeats=True),
-            gaps=GapOptions(speech_steps=NEVER, audible_steps=NEVER),
-            skip_cost=0.0,
-        )
-        return EnsembleSystem(decoder, _CTC_WEIGHT, is_plain=True)
-
-    def _decoder(self, entry: CatalogueEntry, request: DecodingRequest, job: Job) -> LatticeDecoder:
-        model, vocabulary = self._model(entry, job)
+        model, vocabulary = self._model(job)
         graphs = graphs_for(
             vocabulary,
             request.language,
@@ -113,20 +68,42 @@ class ParakeetBackend:
             on_voices=request.on_voices,
         )
 
-    def _model(self, entry: CatalogueEntry, job: Job) -> Parakeet:
-        """Return the entry's model on the device that is in use now."""
+    def stream_opener(self, request: DecodingRequest, job: Job) -> Callable[[int], ParakeetStream]:
+        decoder, vocabulary = self.decoder(request, job), self._model(job).vocabulary
+        return lambda start_ms: ParakeetStream(decoder, start_ms, encoded=StreamWindows(vocabulary))
+
+    def forced_scorer(
+        self, source: AudioSource, job: Job, *, keeps_windows: bool = True
+    ) -> ParakeetForcedScorer:
+        current_model = partial(self._model, job)
+        return ParakeetForcedScorer(current_model, self.device, source, job, keeps_windows=keeps_windows)
+
+    def systems(self, request: DecodingRequest, job: Job) -> list[LatticeDecoder]:
+        """Return the usual decoder, and the same on shifted windows."""
+        first = self.decoder(request, job)
+        return [first, replace(first, windows=_SHIFTED_WINDOWS, on_encoded=None, on_voices=None)]
+
+    def voices(self, window: Window, job: Job) -> Floats:
+        def encode() -> Floats:
+            early_blocks = self._model(job).model.with_voices(only=True)
+            return early_blocks.voices([window.samples(FRAME_SAMPLES)])[0]
+
+        return self.device.run(encode, job)
+
+    def _model(self, job: Job) -> Parakeet:
+        """Return the model on the device that is in use now."""
         device = self.device.name
 
         def load() -> Parakeet:
             job.progress(_("Loading the speech model"))
-            model, vocabulary = open_model(entry, device, job)
+            model, vocabulary = open_model(self._entry, device, job)
             # A GPU encodes a window sooner than the disk would take it.
             return Parakeet(model.with_cache(self._cache) if device == CPU else model, vocabulary)
 
-        return self._models.get((entry.id, device), load, job)
+        return self._models.get(device, load, job)
 
     def _leave_gpu(self, error: RuntimeError, job: Job) -> None:
-        self._models.release(lambda key: key[1] != CPU)
+        self._models.release(lambda device: device != CPU)
         if is_out_of_memory(error):
             job.notice(_("The GPU ran out of memory, so recognition goes on with the CPU."))
         else:

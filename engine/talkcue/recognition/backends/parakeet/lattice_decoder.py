@@ -23,7 +23,7 @@ from talkcue.search.graph import Graphs
 class LatticeDecoder:
     """A `WindowDecoder`: encoder, beam search through the graphs, lattice, confusion network, words.
 
-    It serves any transducer or CTC model, whose back end gives it `frame_ms` and `calibration`.
+    It serves any transducer, whose back end gives it `frame_ms` and `calibration`.
     """
 
     model: AcousticModel
