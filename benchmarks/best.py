@@ -74,7 +74,7 @@ def decode_with_each_system(recordings: Sequence[Path]) -> dict[Path, list[Syste
 
 
 def is_voted(word: WordHypothesis) -> bool:
-    """Fillers are not, and keep the first system's confidence."""
+    """Fillers, and words that only the first system heard, keep that one's confidence."""
     return isinstance(word.features, ConsensusFeatures)
 
 

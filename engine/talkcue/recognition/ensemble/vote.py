@@ -40,7 +40,7 @@ class ConsensusFeatures(NamedTuple):
     log_odds: float  # the mean log odds of the confidence of those that chose it, counting the others as 0
 
 
-CALIBRATION = Calibration(-0.569, ConsensusFeatures(0.907, 0.904))  # from `benchmarks/best.py`
+CALIBRATION = Calibration(-0.505, ConsensusFeatures(0.926, 0.865))  # from `benchmarks/best.py`
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,12 +220,16 @@ def _rescore(
     support = (vote_shares * tally.pivot_probabilities).sum(axis=0)
     alternatives = _alternatives(tally)
     for at in indices:
+        voters = float(tally.votes[:, at].sum())
+        if voters == 1 and at in tally.alignments[0].agreeing:  # no other system has heard it
+            yield replace(words[at], alternatives=alternatives[at])
+            continue
         agreeing = [
             alignment.agreeing[at]
             for share, alignment in zip(vote_shares[:, at], tally.alignments, strict=True)
             if share and at in alignment.agreeing
         ]
-        log_odds = sum(map(_log_odds, agreeing)) / float(tally.votes[:, at].sum())
+        log_odds = sum(map(_log_odds, agreeing)) / voters
         features = ConsensusFeatures(float(support[at]), log_odds)
         written = agreeing or [words[at]]
         yield replace(

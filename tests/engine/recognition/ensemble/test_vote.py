@@ -60,7 +60,8 @@ def test_one_doubtful_word_does_not_let_a_dropped_phrase_win():
 
 def test_a_system_has_no_say_where_it_did_not_decode():
     silent = SystemOutput([], spans=[(5000, 9000)])
-    assert text_of(agreed(system("All of this stays."), silent, silent)) == "All of this stays."
+    first = system("All of this stays.")
+    assert agreed(first, silent, silent) == first.words
 
 
 def test_a_glossarys_choice_is_not_voted_away_and_keeps_its_doubt():
