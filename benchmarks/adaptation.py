@@ -99,7 +99,8 @@ class Bench:
         out = self._folder / (f"{adaptation.stem}-{adaptation.stat().st_mtime_ns}" if adaptation else "plain")
         options: list[str | Path] = ["--format", "json,talkcue", "--speakers", "off", "-o", out]
         options += ["--adaptation", adaptation] if adaptation else []
-        measure_command([*TALKCUE, "transcribe", *talks, *options])
+        if lacking := [talk for talk in talks if not (out / f"{talk.stem}.json").exists()]:
+            measure_command([*TALKCUE, "transcribe", *lacking, *options])
         return [out / f"{talk.stem}.json" for talk in talks]
 
     def _compare(self, talks: Sequence[Path], adaptation: Path) -> tuple[list[Path], list[Path]]:

@@ -25,6 +25,7 @@ ORDER = 3
 
 _MIN_PROBABILITY = 0.005  # of an alternative that is considered
 _LETTER_WORD_SHARE = 1e-3  # of general text, which "a" and "I" have, and a mere letter has not
+_MIN_PREFERENCE = 0.65  # on talks of another kind, even odds changed twice as many words and mended no more
 _OWN_TEXT_WEIGHT = 0.6  # in the mixture with general word frequencies
 
 
@@ -41,7 +42,7 @@ class AlternativeFeatures(NamedTuple):
 
 # The probability that the alternative is the better, from `benchmarks/adaptation.py --fit`. Fitting it to
 # each person's talks made more errors, even with half an hour of them.
-PREFERENCE = Calibration(-0.74, AlternativeFeatures(0.37, -1.5, -0.14, 0.17, 0.73, -0.1))
+PREFERENCE = Calibration(-0.81, AlternativeFeatures(0.36, -1.58, -0.15, 0.19, 0.76, -0.08))
 
 
 class Rival(NamedTuple):
@@ -58,6 +59,12 @@ class Rival(NamedTuple):
     @property
     def preference(self) -> float:
         return PREFERENCE.confidence(self.features)
+
+    @property
+    def wins(self) -> bool:
+        """Whether it is clearly the likelier, and the person's own talks speak for it."""
+        has_support = self.features.own > self.features.general or self.features.habit > 0
+        return has_support and self.preference > _MIN_PREFERENCE
 
 
 def rivals_in(sentence: Sequence[Word], wording: Wording, language: str) -> Iterator[Rival]:
@@ -104,17 +111,15 @@ def rivals_in(sentence: Sequence[Word], wording: Wording, language: str) -> Iter
 
 
 def rescore(sentence: Sequence[Word], wording: Wording, language: str, kept: Collection[str]) -> list[Word]:
-    """Return the sentence with the alternatives that are likelier than its words, flagged for review.
+    """Return the sentence with the alternatives that win against its words, flagged for review.
 
     The `kept` words, which are in lower case, never give way.
     """
     rivals = rivals_in(sentence, wording, language)
-    ranked = sorted(rivals, key=lambda rival: -rival.preference)
+    ranked = sorted((rival for rival in rivals if rival.wins), key=lambda rival: -rival.preference)
     changes: dict[int, tuple[int, list[Word]]] = {}  # by their start: their end, and the new words
     taken: set[int] = set()
     for rival in ranked:
-        if rival.preference <= 0.5:
-            break
         if any(word in kept for word in lower_case_words(text_of(sentence[rival.start : rival.end]))):
             continue
         change = _substitution if rival.alternative.text else _deletion
