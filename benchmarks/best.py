@@ -31,7 +31,7 @@ from talkcue.media.reader import read_audio
 from talkcue.media.windows import Window
 from talkcue.models.catalogue import ModelTask
 from talkcue.pipeline import Engine
-from talkcue.recognition.backends.protocol import DecodingRequest, WindowDecoder
+from talkcue.recognition.backends.protocol import DecodingRequest, Ensemble, TextScorer, WindowDecoder
 from talkcue.recognition.confidence import Calibration
 from talkcue.recognition.decoding.windowed import decode_audio
 from talkcue.recognition.ensemble.run import is_unsure
@@ -63,9 +63,8 @@ def decode(system: WindowDecoder, recording: Path, first: SystemOutput | None = 
     return SystemOutput(words, spans if first else None)
 
 
-def decode_with_each_system(recordings: Sequence[Path]) -> dict[Path, list[SystemOutput]]:
-    backend = Engine("cpu").speech_models.load(ModelTask.RECOGNITION, "en", Job())
-    lead, *others = backend.ensemble.systems(DecodingRequest("en"), Job())
+def decode_with_each_system(ensemble: Ensemble, recordings: Sequence[Path]) -> dict[Path, list[SystemOutput]]:
+    lead, *others = ensemble.systems(DecodingRequest("en"), Job())
     outputs = {}
     for recording in recordings:
         first = decode(lead, recording)
@@ -107,12 +106,15 @@ def compare(scorer: Any, title: str, recordings: Sequence[Path], fast: Exports, 
     print(f"  errors in the least confident tenth: {found[0]:.1f} % → {found[1]:.1f} %", flush=True)
 
 
-def compare_qualities(scorer: Any, outputs: dict[Path, list[SystemOutput]]) -> None:
+def compare_qualities(
+    scorer: Any, outputs: dict[Path, list[SystemOutput]], language_model: TextScorer | None
+) -> None:
     groups = {name: [recording for recording in outputs if recording.parent.name == name] for name in SETS}
     groups["not tuned on"] = [recording for recording in outputs if recording.parent.name != TUNING_SET]
     fast = {recording: exported(systems[0].words) for recording, systems in outputs.items()}
     voted: ByRecording = {
-        recording: consensus(systems, WHOLE_RECORDING, "en") for recording, systems in outputs.items()
+        recording: consensus(systems, WHOLE_RECORDING, "en", language_model)
+        for recording, systems in outputs.items()
     }
     calibration = fit_to_tuning_set(scorer, voted)
     print("For vote.py:", calibration)
@@ -141,7 +143,9 @@ def main() -> None:
     if args.time:
         time_commands(recordings)
     elif any(recording.parent.name == TUNING_SET for recording in recordings):
-        compare_qualities(scorer_of(args), decode_with_each_system(recordings))
+        ensemble = Engine("cpu").speech_models.load(ModelTask.RECOGNITION, "en", Job()).ensemble
+        outputs = decode_with_each_system(ensemble, recordings)
+        compare_qualities(scorer_of(args), outputs, ensemble.language_model("en", Job()))
     else:
         parser.error(f"confidence is fitted to `{TUNING_SET}`, so choose at least one of those")
 

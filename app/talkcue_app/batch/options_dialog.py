@@ -69,6 +69,7 @@ class BatchOptionsDialog(FormDialog):
         self.targets.itemChanged.connect(self._show_downloads)
         self.targets.itemChanged.connect(self.glossary.refresh_soon)
         self.language.currentIndexChanged.connect(self.glossary.refresh_soon)
+        self.quality.currentIndexChanged.connect(self._show_downloads)
         self.machine_translation.toggled.connect(lambda: self._offer_targets(self._checked_targets()))
         self.client.chosen.connect(self._follow_client)
         self.commit = self._commit
@@ -133,7 +134,7 @@ class BatchOptionsDialog(FormDialog):
 
     def _show_downloads(self) -> None:
         language, targets = self.language.currentData(), self._basic_settings().machine_targets
-        self.downloads.show(recording_plan(language, targets))
+        self.downloads.show(recording_plan(language, targets, self.quality.currentData()))
 
     def _commit(self) -> None:
         """Gather the answers, and remember them. Raises TalkcueError for one that will not do."""

@@ -30,9 +30,9 @@ class DownloadNote:
         consent.agree(self._plan.models)
 
 
-def recording_plan(language: str, targets: Iterable[str]) -> DownloadPlan:
+def recording_plan(language: str, targets: Iterable[str], quality: str) -> DownloadPlan:
     """Return what the window needs to subtitle a recording."""
-    return plan_to_recognise(language) | translation_plan(language, targets)
+    return plan_to_recognise(language, quality) | translation_plan(language, targets)
 
 
 def translation_plan(language: str, targets: Iterable[str]) -> DownloadPlan:

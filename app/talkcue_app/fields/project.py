@@ -60,7 +60,7 @@ def profile_box(name: str, chosen: str) -> QComboBox:
 
 def quality_box() -> QComboBox:
     """Return a list of the recognition qualities, set to the one that was last used."""
-    options = ((_("Fast"), "fast"), (_("Best: slightly fewer errors, about twice as long"), "best"))
+    options = ((_("Fast"), "fast"), (_("Best: fewer errors, up to three times as long"), "best"))
     return combo_box(_("Quality"), options, preferences.text("quality"))
 
 

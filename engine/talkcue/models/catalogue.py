@@ -28,6 +28,7 @@ class ModelTask(StrEnum):
 
     RECOGNITION = "recognition"
     LIVE_CAPTIONS = "live-captions"
+    RESCORING = "rescoring"  # weighing the recognised words as text, at best quality
     LANGUAGE_ID = "language-id"
     SPEECH_TRANSLATION = "speech-translation"
     PUNCTUATION = "punctuation"

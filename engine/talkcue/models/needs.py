@@ -16,11 +16,14 @@ from talkcue.models.fallback import in_order_of_use
 from talkcue.models.translation_routes import route
 
 
-def needed_to_recognise(language: str) -> list[CatalogueEntry]:
+def needed_to_recognise(language: str, quality: str = "fast") -> list[CatalogueEntry]:
     """Return the best models for recognising and punctuating speech in the language."""
     recognisers = models_for(ModelTask.RECOGNITION, language)
     identifiers = models_for(ModelTask.LANGUAGE_ID)
-    rankings = [recognisers, models_for(ModelTask.PUNCTUATION, language)]
+    rankings = [recognisers]
+    if quality == "best":
+        rankings.append(models_for(ModelTask.RESCORING, language))
+    rankings.append(models_for(ModelTask.PUNCTUATION, language))
     # Whisper needs its small model to notice foreign passages. Parakeet asks for it only when in doubt.
     if recognisers and recognisers[0].family == identifiers[0].family:
         rankings.append(identifiers)

@@ -73,11 +73,11 @@ class DownloadPlan:
         return " ".join(sentences)
 
 
-def plan_to_recognise(language: str) -> DownloadPlan:
+def plan_to_recognise(language: str, quality: str = "fast") -> DownloadPlan:
     """Return the plan for speech in the language. One that is yet to be detected is taken for English."""
     rankings = [
         with_override([entry])
-        for entry in needs.needed_to_recognise(language or "en")
+        for entry in needs.needed_to_recognise(language or "en", quality)
         if ModelTask.PUNCTUATION not in entry.tasks  # recognition keeps the speech model's own
     ]
     return DownloadPlan(tuple(rankings), (with_override(models_for(ModelTask.LANGUAGE_ID)),))

@@ -156,7 +156,10 @@ def _decode_passes(
     request = replace(plan.request, on_encoded=on_encoded, on_voices=plan.on_voices)
     if plan.ensemble:
         systems = plan.ensemble.systems(request, job)
-        yield from decode_with_ensemble(systems, decode, first_step * STEP_MS, request.language)
+        language_model = plan.ensemble.language_model(request.language, job)
+        yield from decode_with_ensemble(
+            systems, decode, first_step * STEP_MS, request.language, language_model
+        )
     else:
         yield from decode(backend.decoder(request, job))
 

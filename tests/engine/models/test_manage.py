@@ -17,7 +17,7 @@ def test_a_job_lists_its_models_with_size_and_licence_and_asks_no_server(models,
     (line,) = (line for line in listed.splitlines() if "parakeet" in line)
     assert all(fact in line for fact in ("CC-BY-4.0", "2.5 GB", "needs 3.3 GB", "Not downloaded"))
     assert SMALL in listed and FIRST in listed and SECOND not in listed and "whisper-large" not in listed
-    assert models("--quality", "best") == models("--language", "en")
+    assert "SmolLM2-135M" in models("--quality", "best")
     arabic = models("--language", "ar", "--to", "fr")
     assert (
         "whisper-large" in arabic
@@ -73,7 +73,7 @@ def test_a_folder_converted_from_elsewhere_can_be_found_and_removed(models):
 
 @pytest.mark.slow
 def test_the_better_translator_is_named_and_can_be_had_later(models, hub, monkeypatch):
-    monkeypatch.setattr(needs, "needed_to_recognise", lambda language: [])
+    monkeypatch.setattr(needs, "needed_to_recognise", lambda language, quality: [])
     hub.status = 403
     models("download", "--to", "fr", status=1)
     hub.status, hub.refuses = 200, [FIRST]
@@ -95,7 +95,7 @@ def test_a_refusal_with_no_fallback_model_is_an_error(models, hub):
 
 @pytest.mark.slow
 def test_each_refused_translator_is_named_once(models, hub, monkeypatch):
-    monkeypatch.setattr(needs, "needed_to_recognise", lambda language: [])
+    monkeypatch.setattr(needs, "needed_to_recognise", lambda language, quality: [])
     hub.status = 403
     printed = models("download", "--to", "fr", status=1)
     assert printed.count("does not offer the English to French translator,") == 2
@@ -104,7 +104,7 @@ def test_each_refused_translator_is_named_once(models, hub, monkeypatch):
 
 @pytest.mark.slow
 def test_a_download_that_the_network_stops_fails_even_with_a_fallback_at_hand(models, hub, monkeypatch):
-    monkeypatch.setattr(needs, "needed_to_recognise", lambda language: [])
+    monkeypatch.setattr(needs, "needed_to_recognise", lambda language, quality: [])
     models("download", FIRST, SECOND)
     weights(FIRST).unlink()
     hub.status = 503

@@ -35,9 +35,10 @@ def test_a_translation_by_way_of_english_names_both_translators():
     assert "That is 780 MB" in text
 
 
-def test_the_plan_names_what_the_engine_needs():
-    plan = plan_to_recognise("en")
-    for entry in needs.needed_to_recognise("en"):
+@pytest.mark.parametrize("quality", ["fast", "best"])
+def test_the_plan_names_what_the_engine_needs_for_the_quality(quality):
+    plan = plan_to_recognise("en", quality)
+    for entry in needs.needed_to_recognise("en", quality):
         is_used = ModelTask.PUNCTUATION not in entry.tasks
         assert (entry.title in plan.text, entry.id in plan.models) == (is_used, is_used)
 

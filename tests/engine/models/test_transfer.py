@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_the_translator_that_took_over_works_offline(models, hub, tmp_path, go_offline, monkeypatch):
-    monkeypatch.setattr(needs, "needed_to_recognise", lambda language: [])
+    monkeypatch.setattr(needs, "needed_to_recognise", lambda language, quality: [])
     hub.refuses.append(FIRST)
     assert f"{SECOND} is ready" in models("download", "--to", "fr")
     models("download", SMALL)

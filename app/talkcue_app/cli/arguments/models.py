@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--quality",
         choices=["fast", "best"],
-        help=_("also choose those that recognise speech, which are the same at either quality"),
+        help=_("also choose those that recognise speech at this quality"),
     )
     parser.add_argument(
         "--all", action="store_true", help=_("also list the translators that are not on this computer")

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--quality",
         choices=["fast", "best"],
         default="fast",
-        help=_("best makes slightly fewer mistakes, and takes about twice as long (default: fast)"),
+        help=_("best makes fewer mistakes, and takes up to three times as long (default: fast)"),
     )
     shared.add_speakers_option(parser, "auto", "auto")
     shared.add_glossary_option(parser)

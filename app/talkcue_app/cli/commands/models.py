@@ -56,7 +56,7 @@ def _rankings(args: Namespace) -> list[tuple[CatalogueEntry, ...]]:
     """Return each model that the arguments ask for, followed by those that may take its place."""
     entries = [find_model(name) for name in args.names]
     if _describes_work(args):
-        entries += needs.needed_to_recognise(languages.parse(args.language or "en"))
+        entries += needs.needed_to_recognise(languages.parse(args.language or "en"), args.quality or "fast")
     rankings = [(entry,) for entry in entries] + [translators_for(*pair) for pair in _pairs(args)]
     return list(dict.fromkeys(rankings))
 

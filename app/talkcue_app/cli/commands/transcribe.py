@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
     engine = Engine(args.device, args.translator, lambda: server, memory_adapter)
     engine.check(settings)
     options = BatchOptions(settings, formats_in(args.format), args.bom, args.force, _translation_inputs(args))
-    plan = plan_to_recognise(settings.language)
+    plan = plan_to_recognise(settings.language, settings.quality)
     plan |= translation_plan(args, settings.language, settings.machine_targets)
     freeable_before = worth_freeing()
     status = run_batch(BatchRunner(engine, options), args.media, args.output, console_job(lambda: plan.text))

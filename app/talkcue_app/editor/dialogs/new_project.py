@@ -122,7 +122,7 @@ class RecordingDialog(_NewProjectDialog):
         self.downloads = DownloadNote(self)
 
         self.track.currentIndexChanged.connect(self._offer_channels)
-        for box in (self.language, self.target):
+        for box in (self.language, self.target, self.quality):
             box.currentIndexChanged.connect(self._show_downloads)
         self.machine_translation.toggled.connect(self._show_downloads)
         self.commit = self._commit
@@ -140,7 +140,7 @@ class RecordingDialog(_NewProjectDialog):
 
     def _show_downloads(self) -> None:
         language, targets = self.language.currentData(), self._basic_settings().machine_targets
-        self.downloads.show(recording_plan(language, targets))
+        self.downloads.show(recording_plan(language, targets, self.quality.currentData()))
 
     def _offer_channels(self) -> None:
         """List the channels of the chosen track or, with no choice, those that every track has."""

@@ -76,7 +76,7 @@ class SampleOpener:
         """Note how to open the project again, and return what it needs."""
         session, settings = project.session, project.document.settings
         self._put_aside = session.name, partial(self._reopen, session.path, Document.of(settings))
-        return recording_plan(settings.language, settings.machine_targets)
+        return recording_plan(settings.language, settings.machine_targets, settings.quality)
 
     def _reopen(self, path: Path | None, unsaved: Document) -> None:
         if path:

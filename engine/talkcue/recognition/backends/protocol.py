@@ -141,11 +141,21 @@ class ForcedScoring(Protocol):
         """Return a scorer for the recording. Without `keeps_windows`, it only leaves its note."""
 
 
+class TextScorer(Protocol):
+    """A language model."""
+
+    def __call__(self, texts: Sequence[str], /) -> Sequence[float]:
+        """Return the log probability of each text, in nats."""
+
+
 class Ensemble(Protocol):
     """The capability that best quality needs."""
 
     def systems(self, request: DecodingRequest, job: Job) -> Sequence[WindowDecoder]:
         """Return decoders that err in different places. The first is the one that fast quality uses."""
+
+    def language_model(self, language: str, job: Job) -> TextScorer | None:
+        """Return the model that weighs the systems' words, if the language has one that can be had."""
 
 
 class VoiceEncoding(Protocol):

@@ -9,7 +9,7 @@ from functools import partial
 from talkcue.document.model import TimeSpan
 from talkcue.media.audio import STEP_MS
 from talkcue.media.windows import Window
-from talkcue.recognition.backends.protocol import WindowDecoder
+from talkcue.recognition.backends.protocol import TextScorer, WindowDecoder
 from talkcue.recognition.decoding.stitch import without_overlaps
 from talkcue.recognition.ensemble.vote import SystemOutput, consensus
 from talkcue.recognition.hypothesis import RecognisedChunk, WordHypothesis
@@ -22,7 +22,11 @@ DecodeFunction = Callable[[WindowDecoder, Callable[[Window], bool]], Generator[R
 
 
 def decode_with_ensemble(
-    systems: Sequence[WindowDecoder], decode: DecodeFunction, start_ms: int, language: str
+    systems: Sequence[WindowDecoder],
+    decode: DecodeFunction,
+    start_ms: int,
+    language: str,
+    language_model: TextScorer | None = None,
 ) -> Generator[RecognisedChunk]:
     """Yield the first system's chunks, with the words on which the systems agree."""
     with ExitStack() as stack:
@@ -34,7 +38,7 @@ def decode_with_ensemble(
             is_wanted = partial(_note_if_unsure, lead, spans)
             chunks = stack.enter_context(closing(decode(system, is_wanted)))
             others.append(_SystemReader(chunks, spans))
-        yield from _combine(lead, others, start_ms, language)
+        yield from _combine(lead, others, start_ms, language, language_model)
 
 
 def is_unsure(words: Sequence[WordHypothesis]) -> bool:
@@ -87,7 +91,11 @@ def _note_if_unsure(lead: _SystemReader, spans: list[TimeSpan], window: Window) 
 
 
 def _combine(
-    lead: _SystemReader, others: Sequence[_SystemReader], start_ms: int, language: str
+    lead: _SystemReader,
+    others: Sequence[_SystemReader],
+    start_ms: int,
+    language: str,
+    language_model: TextScorer | None,
 ) -> Iterator[RecognisedChunk]:
     readers = [lead, *others]
     previous: list[WordHypothesis] = []  # the last word given out, once there is one
@@ -96,7 +104,7 @@ def _combine(
         # A word of a later chunk may start a little before this one's end, and must not be given twice.
         end_ms = max([chunk.until_ms, start_ms, *(word.start_ms + 1 for word in chunk.words)])
         outputs = [reader.output_between(start_ms - _MARGIN_MS, end_ms + _MARGIN_MS) for reader in readers]
-        agreed = consensus(outputs, (start_ms, end_ms), language)
+        agreed = consensus(outputs, (start_ms, end_ms), language, language_model)
         words = without_overlaps([*previous, *agreed])[len(previous) :]
         gaps = [gap for gap in chunk.gaps if not any(gap[0] <= word.start_ms < gap[1] for word in words)]
         yield RecognisedChunk(words, gaps, chunk.until_ms)

@@ -7,7 +7,7 @@ ones, which gives those their alternatives, case, punctuation and confidence.
 import bisect
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -15,9 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talkcue.document.model import TimeSpan
+from talkcue.recognition.backends.protocol import TextScorer
 from talkcue.recognition.confidence import Calibration
 from talkcue.recognition.decoding.stitch import without_overlaps
 from talkcue.recognition.ensemble.align import PivotEdit, align_to_pivot
+from talkcue.recognition.ensemble.rescoring import (
+    GREATEST_FACTOR,
+    is_for_language_model,
+    language_model_factors,
+)
 from talkcue.recognition.hypothesis import (
     LONGEST_ALTERNATIVE,
     AlternativeHypothesis,
@@ -55,7 +61,9 @@ class SystemOutput:
         return self.spans is None or any(start <= word.start_ms < end for start, end in self.spans)
 
 
-def consensus(outputs: Sequence[SystemOutput], span: TimeSpan, language: str) -> list[WordHypothesis]:
+def consensus(
+    outputs: Sequence[SystemOutput], span: TimeSpan, language: str, language_model: TextScorer | None = None
+) -> list[WordHypothesis]:
     """Return the words that start in `span`, as the systems together would have them.
 
     The first system must have decoded everything, and all should reach beyond the span on both sides.
@@ -63,7 +71,7 @@ def consensus(outputs: Sequence[SystemOutput], span: TimeSpan, language: str) ->
     """
     fillers = [word for word in outputs[0].words if is_filler(word.spelling, language)]
     outputs = [replace(output, words=list(_without_fillers(output.words, language))) for output in outputs]
-    words, indices = _choose_words(outputs, span)
+    words, indices = _choose_words(outputs, span, language_model)
     agreed = without_overlaps(list(_rescore(words, outputs, indices))) if indices else []
     kept_fillers = [
         filler
@@ -122,7 +130,9 @@ def _without_fillers(words: Sequence[WordHypothesis], language: str) -> Iterator
             yield replace(word, alternatives=tuple(map(fluent, word.alternatives)))
 
 
-def _choose_words(outputs: Sequence[SystemOutput], span: TimeSpan) -> tuple[list[WordHypothesis], range]:
+def _choose_words(
+    outputs: Sequence[SystemOutput], span: TimeSpan, language_model: TextScorer | None
+) -> tuple[list[WordHypothesis], range]:
     """Return the first system's words with the winning edits made, and the indices of those in the span."""
     pivot = outputs[0].words
     if not pivot:
@@ -130,8 +140,11 @@ def _choose_words(outputs: Sequence[SystemOutput], span: TimeSpan) -> tuple[list
     first, end = (bisect.bisect_left(pivot, ms, key=lambda word: word.start_ms) for ms in span)
     biased = [replace(output, words=list(map(_with_bias_upheld, output.words))) for output in outputs]
     tally = _Tally(pivot, biased)
+    factors = (
+        language_model_factors(pivot, _close_calls(tally, span), language_model) if language_model else {}
+    )
     words = list(pivot)
-    for edit in sorted(_winning_edits(tally, span, end), reverse=True):
+    for edit in sorted(_winning_edits(tally, span, end, factors), reverse=True):
         words[edit.start : edit.end] = _words_for(edit, tally)
         end += len(edit.spellings) - (edit.end - edit.start)
     return words, range(first, end)
@@ -148,9 +161,27 @@ def _with_bias_upheld(word: WordHypothesis) -> WordHypothesis:
     return replace(word, alternatives=(replace(likeliest, probability=own_probability), *others))
 
 
-def _winning_edits(tally: _Tally, span: TimeSpan, end_index: int) -> list[PivotEdit]:
+def _close_calls(tally: _Tally, span: TimeSpan) -> dict[PivotEdit, tuple[str, ...]]:
+    """Return the edits in the span that a language model could decide. A glossary's choice is not one."""
+
+    def is_close(edit: PivotEdit) -> bool:
+        replaced = tally.pivot[edit.start : edit.end]
+        is_biased = any(_with_bias_upheld(word) is not word for word in replaced)
+        can_win = tally.probability(edit) * GREATEST_FACTOR > tally.probability_of_replaced(edit)
+        return span[0] <= replaced[0].start_ms < span[1] and can_win and not is_biased
+
+    return {
+        edit: texts
+        for edit, texts in tally.texts.items()
+        if is_for_language_model(tally.pivot, edit) and is_close(edit)
+    }
+
+
+def _winning_edits(
+    tally: _Tally, span: TimeSpan, end_index: int, factors: Mapping[PivotEdit, float]
+) -> list[PivotEdit]:
     """Return the edits in the span that beat the pivot. Of two that clash, the wider margin wins."""
-    probabilities = {edit: tally.probability(edit) for edit in tally.texts}
+    probabilities = {edit: tally.probability(edit) * factors.get(edit, 1.0) for edit in tally.texts}
     any_insertion: defaultdict[int, float] = defaultdict(float)  # its probability, by place
     for edit, probability in probabilities.items():
         if edit.is_insertion:

@@ -71,5 +71,28 @@ def test_a_glossarys_choice_is_not_voted_away_and_keeps_its_doubt():
     assert words[1].alternatives[0].probability == pytest.approx(0.9)
 
 
+def preferring(word):
+    """Return a language model that finds a text far likelier if it has the word."""
+    return lambda texts: [50.0 * (word in text.split()) - 50.0 * len(text.split()) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("other", "probability", "expected"),
+    [
+        ("saved", 0.3, "saved"),
+        ("saved", 0.05, "state"),  # clearly heard
+        ("saved", 0.9, "state"),  # chosen by a glossary
+        ("", 0.3, "state"),
+        ("8", 0.3, "state"),
+    ],
+)
+def test_a_language_model_decides_only_close_choices_between_words(other, probability, expected):
+    first = system("We have state a lot.", [(2, other, probability)])
+    words = consensus([first], (0, 10**6), "en", preferring(other))
+    assert text_of(words) == f"We have {expected} a lot."
+    if expected == other:
+        assert words[2].confidence < 0.5 and words[2].alternatives[0].words == ("state",)
+
+
 def test_fillers_stay_for_a_verbatim_transcript():
     assert text_of(agreed(system("Well um yes"), system("Well _ yes"), system("well _ yes"))) == "Well um yes"

@@ -10,8 +10,10 @@ from talkcue.document.model import Settings
 from talkcue.job import Job
 from talkcue.media.audio import RATE
 from talkcue.media.windows import WindowOptions
+from talkcue.models.download import ModelRefused
 from talkcue.pipeline import Engine
 from talkcue.recognition.backends.parakeet.lattice_decoder import LatticeDecoder
+from talkcue.recognition.ensemble import language_model
 from talkcue.recognition.hypothesis import AlternativeHypothesis
 
 pytestmark = pytest.mark.models
@@ -57,3 +59,16 @@ def test_best_quality_corrects_what_fast_quality_gets_wrong(tmp_path, first_syst
         assert right in best and wrong not in best
         assert wrong in [bare(alternative.text) for alternative in best[right].alternatives]
         assert best[right].confidence < best["animal"].confidence
+
+
+def test_a_refused_language_model_is_done_without(tmp_path, monkeypatch):
+    def refuse(entry, job):
+        raise ModelRefused("It was refused.")
+
+    monkeypatch.setattr(language_model, "prepare", refuse)
+    notices, path = [], write_sound(tmp_path / "talk.wav", sample_speech()[: 4 * RATE])
+    document = Engine("cpu").subtitle(
+        Settings(media=str(path), quality="best"), Job(on_notice=notices.append)
+    )
+    assert document.cues("en")
+    assert notices == ["It was refused. Best quality goes on with one model."]

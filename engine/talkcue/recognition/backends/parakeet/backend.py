@@ -14,12 +14,13 @@ from talkcue.job import Job
 from talkcue.media.audio import AudioSource
 from talkcue.media.windows import Window, WindowOptions
 from talkcue.models.catalogue import CatalogueEntry, ModelTask, models_for
+from talkcue.models.download import HubUnreachable, ModelRefused
 from talkcue.models.loaded import LoadedModels
 from talkcue.recognition.backends.parakeet.forced_scoring import ParakeetForcedScorer, StreamWindows
 from talkcue.recognition.backends.parakeet.lattice_decoder import LatticeDecoder
 from talkcue.recognition.backends.parakeet.streaming import ParakeetStream
 from talkcue.recognition.backends.parakeet.words import CALIBRATION
-from talkcue.recognition.backends.protocol import DecodingRequest
+from talkcue.recognition.backends.protocol import DecodingRequest, TextScorer
 from talkcue.recognition.terms.biasing import graphs_for
 
 # The ensemble's second system cuts its windows elsewhere, and keeps more of their pauses.
@@ -43,6 +44,7 @@ class ParakeetBackend:
         self.streaming = self.forced_scoring = self.ensemble = self.voice_encoding = self
         self._entry = entry
         self._models: LoadedModels[str, Parakeet] = LoadedModels()  # by device
+        self._language_models: LoadedModels[str, TextScorer] = LoadedModels()  # by id
         self._cache = SpeechCache()
 
     def load(self, job: Job) -> None:
@@ -82,6 +84,19 @@ class ParakeetBackend:
         """Return the usual decoder, and the same on shifted windows."""
         first = self.decoder(request, job)
         return [first, replace(first, windows=_SHIFTED_WINDOWS, on_encoded=None, on_voices=None)]
+
+    def language_model(self, language: str, job: Job) -> TextScorer | None:
+        from talkcue.recognition.ensemble.language_model import NeuralLanguageModel, prepare  # loads slowly
+
+        ranking = models_for(ModelTask.RESCORING, language)
+        if not ranking:
+            return None
+        entry = ranking[0]
+        try:
+            return self._language_models.get(entry.id, lambda: NeuralLanguageModel(prepare(entry, job)), job)
+        except (ModelRefused, HubUnreachable) as error:
+            job.notice(_("{error} Best quality goes on with one model.").format(error=error))
+            return None
 
     def voices(self, window: Window, job: Job) -> Floats:
         def encode() -> Floats:

@@ -5,6 +5,7 @@ This imports torch and transformers, so it runs in the child process that `model
 
 import gc
 import json
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,18 @@ def convert_chat_model(checkpoint: Path, folder: Path, quantization: str) -> Non
     """Write the converted model into `folder`. `quantization` is as CTranslate2 names it."""
     tokeniser = AutoTokenizer.from_pretrained(checkpoint)
     chat_format = _chat_format(checkpoint, tokeniser)
+    _convert_weights(checkpoint, folder, quantization)
+    tokeniser.backend_tokenizer.save(str(folder / TOKENISER_FILE))
+    (folder / CHAT_FORMAT_FILE).write_text(json.dumps(asdict(chat_format)), "utf-8")
+
+
+def convert_plain_model(checkpoint: Path, folder: Path) -> None:
+    """Write a model that only continues a text into `folder`, in int8."""
+    _convert_weights(checkpoint, folder, "int8_float32")
+    shutil.copyfile(checkpoint / TOKENISER_FILE, folder / TOKENISER_FILE)
+
+
+def _convert_weights(checkpoint: Path, folder: Path, quantization: str) -> None:
     gc.freeze()  # the converter collects garbage after each layer, and would search all of torch each time
     try:
         if quantization == "int8_float32":
@@ -38,8 +51,6 @@ def convert_chat_model(checkpoint: Path, folder: Path, quantization: str) -> Non
             TransformersConverter(str(checkpoint)).convert(str(folder), quantization=quantization, force=True)
     finally:
         gc.unfreeze()
-    tokeniser.backend_tokenizer.save(str(folder / TOKENISER_FILE))
-    (folder / CHAT_FORMAT_FILE).write_text(json.dumps(asdict(chat_format)), "utf-8")
 
 
 class _Int8Converter(TransformersConverter):  # type: ignore[misc]
