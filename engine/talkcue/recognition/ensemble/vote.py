@@ -46,7 +46,7 @@ class ConsensusFeatures(NamedTuple):
     log_odds: float  # the mean log odds of the confidence of those that chose it, counting the others as 0
 
 
-CALIBRATION = Calibration(-0.505, ConsensusFeatures(0.926, 0.865))  # from `benchmarks/best.py`
+CALIBRATION = Calibration(-0.635, ConsensusFeatures(1.067, 0.866))  # from `benchmarks/best.py`
 
 
 @dataclass(frozen=True, slots=True)
