@@ -11,6 +11,7 @@ from talkcue.editing.cues import break_overlong_lines
 from talkcue.editing.words import choose_alternative, mark_reviewed, with_typed_text, words_touching
 from talkcue.language_tags import base_language
 from talkcue.subtitles.rules import project_rules
+from talkcue.text.grammar import grammar_of
 from talkcue.text.normalise import capitalise, strip_punctuation, word_key
 from talkcue.text.words import word_texts
 
@@ -79,7 +80,9 @@ def carry_into_translations(document: Document, mentions: Sequence[Mention], spe
     spoken = document.settings.language
     old_spellings: dict[int, set[str]] = {}
     for mention in mentions:
-        if mention.spelling != spelling and is_name(mention.spelling, spoken) and is_name(spelling, spoken):
+        both = (mention.spelling, spelling)
+        are_names = all(is_name(each, spoken) for each in both)
+        if mention.spelling != spelling and are_names and not are_small_words(" ".join(both), spoken):
             old_spellings.setdefault(mention.words[0].sentence, set()).add(mention.spelling)
     patch = Patch()
     for language in document.settings.targets:
@@ -124,6 +127,13 @@ def _with_lines_that_fit(document: Document, language: str, patch: Patch) -> Pat
 def is_name(text: str, language: str) -> bool:
     """Return whether translations would copy the text, and not translate it."""
     return text != text.lower() or is_rare(word_key(text), language)
+
+
+def are_small_words(text: str, language: str) -> bool:
+    """Return whether the text has only words such as "The", whose capital is a sentence's. "US" is none."""
+    grammar = grammar_of(language)
+    small = grammar.small_words | grammar.particles | grammar.objects | grammar.openers
+    return all(word[1:] == word[1:].lower() and word_key(word) in small for word in text.split())
 
 
 def _places_of(text: str, old_spellings: Iterable[str], spelling: str) -> list[re.Match[str]]:

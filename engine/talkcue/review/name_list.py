@@ -11,7 +11,7 @@ from talkcue.doubts.mentions import Mention
 from talkcue.doubts.names import Name
 from talkcue.doubts.spoken import expected_errors, is_open
 from talkcue.editing.find_replace import Correction, TextMatch
-from talkcue.editing.names import note_settled, respell
+from talkcue.editing.names import are_small_words, is_name, note_settled, respell
 from talkcue.editing.recognition.suggestions import locate_suggestion
 from talkcue.editing.settings import change_settings
 from talkcue.editing.words import word_offsets, words_touching
@@ -51,6 +51,15 @@ class NameEntry:
     @property
     def suggestions(self) -> list[WordSuggestion]:
         return [place.suggestion for place in self.places if place.suggestion]
+
+    @property
+    def is_notable(self) -> bool:
+        """Whether an offer is worth a mention unasked. That "A" became "The" says nothing of another "a"."""
+        if self.suggestions:
+            return True
+        sides = (self.spelling, " ".join(place.mention.spelling for place in self.places))
+        is_grammar = any(are_small_words(side, self.language) for side in sides)
+        return is_name(self.spelling, self.language) and not is_grammar
 
 
 def name_entries(document: Document, names: Iterable[Name]) -> list[NameEntry]:

@@ -3,10 +3,11 @@ import pytest
 from editor_talk import rules_of, texts
 from named_talk import SCRIPT, named_talk
 from talkcue.document.authorship import belongs_to_person
+from talkcue.editing.find_replace import Correction
 from talkcue.editing.translation.status import is_stale
 from talkcue.editing.words import retype
 from talkcue.review.export_checks import ExportCheck, export_checklist
-from talkcue.review.name_list import name_entries, settle_entry
+from talkcue.review.name_list import name_entries, offers, settle_entry
 from talkcue.review.queue import ReviewQueue
 from talkcue.review.remedies import accept_correction, apply_remedy, remedies_for, settle_name
 from talkcue.text.spelling import open_speller
@@ -135,3 +136,30 @@ def test_a_settled_name_is_not_misspelt_but_a_slip_elsewhere_is(way, script):
         patch = accept_correction(document, stop, cue)
     document = typed(patch.applied_to(document), "en", -1, "It ran to Frnace.")
     assert misspelt(document) == ["Frnace"]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "is_notable"),
+    [
+        ("A", "The", False),
+        ("Then", "When", False),
+        ("It’s", "Its", False),
+        ("in the", "In a", False),
+        ("a", "Al", False),
+        ("Eye", "I", False),
+        ("Mark", "Marc", True),
+        ("the Taki", "the Takhi", True),
+        ("you ess", "US", True),
+    ],
+)
+def test_a_correction_from_or_into_small_words_is_not_offered_unasked(wrong, right, is_notable):
+    document = named_talk([(f"We heard {wrong} twice.", "Ja.")], {}, target="lo")
+    [offer] = offers(document, Correction("en", wrong, right), ())
+    assert offer.is_notable == is_notable
+
+
+def test_a_small_word_is_not_carried_into_a_translation_as_a_name_is():
+    document = named_talk([("A horse ran.", "A égua correu.")], {}, target="pt")
+    [offer] = offers(document, Correction("en", "A", "The"), ())
+    document = settle_entry(document, offer, offer.places, "The", as_term=False).applied_to(document)
+    assert (texts(document), texts(document, "pt")) == (["The horse ran."], ["A égua correu."])

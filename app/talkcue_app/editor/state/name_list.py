@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from talkcue.editing.find_replace import Correction, last_correction
 from talkcue.editing.history import UndoStep
-from talkcue.editing.names import is_name
 from talkcue.i18n import _, ngettext, number
 from talkcue.review.name_list import NameEntry, NamePlace, name_entries, offers, settle_entry
 from talkcue_app.editor.state.messages import Messages
@@ -30,8 +29,7 @@ class NameList:
 
     @property
     def notable_offers(self) -> list[NameEntry]:
-        """The offers worth a mention unasked. That "a" became "the" says nothing of any other "a"."""
-        return [each for each in self.offers if each.suggestions or is_name(each.spelling, each.language)]
+        return [each for each in self.offers if each.is_notable]
 
     def entries(self) -> list[NameEntry]:
         """Return the offers, and then the names."""
