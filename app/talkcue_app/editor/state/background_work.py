@@ -64,8 +64,9 @@ class BackgroundWork:
         new_checker = partial(new_worker, on_change=self._follow_checks)
         self.checks = ContentChecks(session, process, messages, new_checker)
         self._is_recognition_halted = False
-        self._was_cancelled = False  # by the person, as opposed to halted by a failure
+        self._has_recognition_failed = False  # as opposed to being halted by the person
         self._halted_languages: set[str] = set()
+        self._failed_languages: set[str] = set()  # likewise
         self._pending = PendingTranslations()
         self._timer = loop.timer(self._start_what_is_needed)
         session.settled.connect(self.look_for_work)
@@ -133,25 +134,28 @@ class BackgroundWork:
         if self.is_writing:
             self._workers[Lane.FILES].cancel()
             return
-        self._was_cancelled = True
         if _running_tasks(self._translators.values()):
             self._halted_languages.update(self._session.document.settings.targets)
+            self._failed_languages.clear()
         self.halt_recognition()
         self._cancel_translation()
         self.checks.halt()
 
     def halt_recognition(self) -> None:
-        self._is_recognition_halted = True
+        self._is_recognition_halted, self._has_recognition_failed = True, False
         self._workers[Lane.RECOGNITION].cancel()
 
     def resume_after_download(self) -> None:
-        """Try again what failed, perhaps for lack of a model. What the person has cancelled stays halted."""
+        """Try again what failed, perhaps for lack of a model. What the person has halted stays so."""
+        if self._has_recognition_failed:
+            self._is_recognition_halted = False
+        self._halted_languages -= self._failed_languages
         self.checks.reconsider()
-        if not self._was_cancelled:
-            self.resume()
+        self.look_for_work()
+        self.changed.emit()
 
     def resume(self) -> None:
-        self._is_recognition_halted = self._was_cancelled = False
+        self._is_recognition_halted = False
         self._halted_languages.clear()
         self._start_what_is_needed()
         self.changed.emit()
@@ -238,7 +242,7 @@ class BackgroundWork:
         self._messages.withdraw("speech.language")
 
     def _ask_for_language(self, problem: str) -> None:
-        self._is_recognition_halted = True
+        self._is_recognition_halted = self._has_recognition_failed = True
         self._messages.offer(problem, "speech.language")
 
     def _recognise(self, document: Document) -> None:
@@ -266,7 +270,7 @@ class BackgroundWork:
             self._messages.offer(message, "file.main_language")
 
     def _recognition_failed(self, problem: str) -> None:
-        self._is_recognition_halted = True
+        self._is_recognition_halted = self._has_recognition_failed = True
         self._messages.warn(problem)
 
     def _translate_some(self, document: Document) -> None:
@@ -294,6 +298,7 @@ class BackgroundWork:
 
     def _translation_failed(self, language: str, problem: str) -> None:
         self._halted_languages.add(language)
+        self._failed_languages.add(language)
         self.look_for_work()
         self._messages.warn(problem)
 

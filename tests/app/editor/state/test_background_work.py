@@ -112,3 +112,29 @@ def test_the_person_is_asked_for_a_language_that_cannot_be_detected(editor):
     project.background.use_language("fr")
     assert project.document.settings.language == "fr" and not editor.messages.warning
     assert project.background.is_recognising
+
+
+def test_a_download_resumes_what_failed_but_not_what_the_person_halted(editor):
+    editor.process.answers[transcribe] = refuse
+    project = editor.open(Document.of(Settings("en", media=str(sample_talk()))))
+    editor.wait_for_work()
+    project.background.resume_after_download()
+    editor.wait_for_work()
+    assert len(editor.process.calls[transcribe]) == 2
+
+    project.background.halt_recognition()  # as importing the source's subtitles does
+    project.background.resume_after_download()
+    editor.wait_for_work()
+    assert len(editor.process.calls[transcribe]) == 2 and project.background.can_resume
+
+
+def test_a_download_resumes_a_translation_although_other_work_was_once_cancelled(editor):
+    editor.process.answers[translate] = refuse
+    project = editor.open(subtitles(LINES))
+    project.background.halt()
+    editor.wait_for_work()
+    assert editor.messages.warning == "It cannot be done."
+    editor.process.answers[translate] = shout
+    project.background.resume_after_download()
+    editor.wait_for_work()
+    assert texts(project.document, "fr") == ["GOOD EVENING.", "THANK YOU."]
