@@ -21,6 +21,9 @@ from talkcue.models.language_models import costs_of
 
 _HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
+# By the model's folder. Live captions try again at every step, and each try would otherwise wait for the hub.
+_forbidden: dict[Path, Download] = {}
+
 
 class ModelRefused(TalkcueError):
     """The hub answered, and will not give this model. Another model may be tried in its place."""
@@ -92,6 +95,9 @@ def _download(repository: CachedRepository, patterns: Sequence[str], job: Job, s
     from talkcue.models.hub import client  # its HTTP library is slow to import
 
     model, revision, title = repository.model, repository.revision, repository.title
+    job = replace(job, before_download=partial(_ask_leave, repository.folder, job))
+    if forbidden := _forbidden.get(repository.folder):
+        job.before_download(forbidden)
     try:
         with repository.locked(job):
             downloaded_meanwhile = repository.snapshot_with(patterns, job)
@@ -106,6 +112,16 @@ def _download(repository: CachedRepository, patterns: Sequence[str], job: Job, s
         message = _("Cannot store {model} in {folder}: {cause}.")
         cache = repository.folder.parent
         raise TalkcueError(message.format(model=title, folder=cache, cause=cause(error))) from error
+
+
+def _ask_leave(folder: Path, job: Job, download: Download) -> None:
+    """Let the job forbid the download, and remember whether it did."""
+    try:
+        job.before_download(download)
+    except TalkcueError:
+        _forbidden[folder] = download
+        raise
+    _forbidden.pop(folder, None)
 
 
 def _refusal_text(model: str, plain_status: int | None) -> str:

@@ -286,3 +286,15 @@ def test_a_cache_that_was_copied_is_not_taken_for_damaged(hub):
     os.utime(folder / "model.bin", (0, 0))
     hub.requests.clear()
     assert fetch(MODEL, WANTED, Job()) == folder and not hub.requests
+
+
+def test_a_download_that_stays_forbidden_asks_the_hub_only_once(hub):
+    def forbid(download):
+        raise TalkcueError(f"Not {download.size_bytes} bytes.")
+
+    for _ in range(2):
+        hub.requests.clear()
+        with pytest.raises(TalkcueError, match=f"Not {len(WEIGHTS) + 2} bytes"):
+            fetch(MODEL, WANTED, Job(before_download=forbid))
+    assert not hub.requests
+    assert (fetch(MODEL, WANTED, Job()) / "model.bin").read_bytes() == WEIGHTS
