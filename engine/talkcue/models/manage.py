@@ -24,18 +24,24 @@ from talkcue.models.prepare import ConversionFailed, prepared_files
 from talkcue.models.status import InstallState, downloaded_files, freeable_bytes, repository_of, status_of
 
 
-def install(entry: CatalogueEntry, job: Job) -> str:
-    """Download and convert whatever the model lacks or has damaged."""
+def install(entry: CatalogueEntry, job: Job, *, restores_original: bool = True) -> str:
+    """Download and convert whatever the model lacks or has damaged.
+
+    Without `restores_original`, one that has been freed stays so, for as long as its converted copy will do.
+    """
     if not entry.files:
         raise TalkcueError(_("{model} cannot be downloaded, only removed.").format(model=entry.id))
     with _explaining_disk_errors(entry):
-        fetch_model(entry, job)
+        if restores_original or not status_of(entry).is_freed:
+            fetch_model(entry, job)
         if entry.prepare:
             _convert(entry, job)
     return _("{model} is ready.").format(model=entry.id)
 
 
-def install_best(ranking: Sequence[CatalogueEntry], job: Job) -> CatalogueEntry:
+def install_best(
+    ranking: Sequence[CatalogueEntry], job: Job, *, restores_original: bool = True
+) -> CatalogueEntry:
     """Install the first of the models that the hub gives and that can be converted, and return it.
 
     Unlike work that needs any model, a download fails with the network even if a fallback is at hand.
@@ -43,13 +49,13 @@ def install_best(ranking: Sequence[CatalogueEntry], job: Job) -> CatalogueEntry:
     order = in_order_of_use(ranking)
     for entry, fallback in pairwise(order):
         try:
-            install(entry, job)
+            install(entry, job, restores_original=restores_original)
             return entry
         except (ModelRefused, InvalidModel, ConversionFailed) as error:
             message = _("{cause} Another is tried in its place: {size}, under the licence {licence}.")
             size = size_text(fallback.megabytes * 10**6)
             job.notice(message.format(cause=error, size=size, licence=fallback.licence))
-    install(order[-1], job)
+    install(order[-1], job, restores_original=restores_original)
     return order[-1]
 
 

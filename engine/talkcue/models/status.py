@@ -81,6 +81,11 @@ class InstallStatus:
         """Whether any part of the model is on this computer."""
         return self.state not in (InstallState.ABSENT, InstallState.REFUSED)
 
+    @property
+    def is_freed(self) -> bool:
+        """Whether the model runs from a converted copy whose original has gone."""
+        return self.state is InstallState.READY and bool(self.entry.files) and not self.whole_download
+
 
 def status_of(entry: CatalogueEntry) -> InstallStatus:
     """Return what this computer has of the model."""

@@ -47,6 +47,16 @@ def test_work_that_needs_the_original_fetches_it_again_with_a_notice(prepared, m
     assert "needs the original of the speech model again" in notices[0]
 
 
+def test_a_job_leaves_a_freed_model_so_and_export_says_how_to_get_it_back(prepared, models, tmp_path):
+    models("free")
+    models("download", "--to", "fr")
+    assert not weights(SPEECH.id).exists() and state(FIRST) is InstallState.READY
+    assert f"`talkcue models download {SPEECH.short_name}`" in models("export", tmp_path / "stick")
+    models("download", SPEECH.short_name)
+    assert "left out" not in models("export", tmp_path / "stick")
+    assert list((tmp_path / "stick").glob("*parakeet*/model.safetensors"))
+
+
 def test_offline_a_gpu_gives_way_to_the_prepared_copy(prepared, models, hub):
     models("free")
     hub.status = 503

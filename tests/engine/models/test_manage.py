@@ -6,7 +6,7 @@ import pytest
 from huggingface_hub import constants, hf_hub_download
 
 from installed_models import FIRST, SECOND, SMALL, state, weights
-from mock_hub import WEIGHTS, altered
+from mock_hub import WEIGHTS, altered, cut_short
 from talkcue.models import needs
 from talkcue.models.folders import prepared_dir
 from talkcue.models.status import InstallState
@@ -106,6 +106,6 @@ def test_each_refused_translator_is_named_once(models, hub, monkeypatch):
 def test_a_download_that_the_network_stops_fails_even_with_a_fallback_at_hand(models, hub, monkeypatch):
     monkeypatch.setattr(needs, "needed_to_recognise", lambda language, quality: [])
     models("download", FIRST, SECOND)
-    weights(FIRST).unlink()
+    cut_short(weights(FIRST))
     hub.status = 503
     assert "Cannot download the English to French translator" in models("download", "--to", "fr", status=1)

@@ -98,7 +98,8 @@ def _download(args: Namespace) -> int:
     installed: list[CatalogueEntry] = []
     for ranking in _rankings(args):
         if in_order_of_use(ranking)[0] not in installed:
-            installed.append(manage.install_best(ranking, job))
+            is_named = ranking[0] in map(find_model, args.names)
+            installed.append(manage.install_best(ranking, job, restores_original=is_named))
             say(_("{model} is ready.").format(model=installed[-1].id))
     _name_better(installed, args)
     offer_to_free()
@@ -149,11 +150,20 @@ def _export(args: Namespace) -> int:
     if not args.names:
         raise _folder_needed(args)
     folder = Path(args.names.pop(0))  # the other names are models
-    entries = _chosen(args) or [status.entry for status in listed_statuses() if status.whole_download]
+    entries = _chosen(args) or _exportable()
     if not entries:
         raise TalkcueError(_("No model has been downloaded yet."))
     say(transfer.export_models(entries, folder, console_job()))
     return 0
+
+
+def _exportable() -> list[CatalogueEntry]:
+    """Return the whole downloads, and name the freed models, which the other computer would lack."""
+    statuses = listed_statuses()
+    if freed := " ".join(status.entry.short_name for status in statuses if status.is_freed):
+        message = _("Freed models are left out. To export them, first run `talkcue models download {names}`.")
+        say(message.format(names=freed))
+    return [status.entry for status in statuses if status.whole_download]
 
 
 def _import(args: Namespace) -> int:
