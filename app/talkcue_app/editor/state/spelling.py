@@ -47,9 +47,8 @@ class SpellChecker:
             self._spellers[language] = None
             self._loading.add(language)
             load, receive = partial(_load_speller, language), partial(self._receive_speller, language)
-            self._loader.start(
-                Task(_("Loading a dictionary"), load, receive, on_error=lambda problem: receive(None))
-            )
+            give_up = partial(self._do_without_speller, language)
+            self._loader.start(Task(_("Loading a dictionary"), load, receive, on_error=give_up))
         return self._spellers[language]
 
     def all_spellers(self) -> dict[str, Speller] | None:
@@ -119,6 +118,10 @@ class SpellChecker:
         if speller and speller.notice:
             self._messages.warn(speller.notice)
         self.changed.emit()
+
+    def _do_without_speller(self, language: str, problem: str) -> None:
+        self._messages.warn(problem)
+        self._receive_speller(language, None)
 
     def _follow_settings(self) -> None:
         before, self._settings = self._settings, self._session.document.settings
