@@ -18,9 +18,8 @@ from talkcue_resources import sample_project, sample_talk
 
 def main() -> None:
     document = Engine("cpu").subtitle(Settings("en", ("fr",), media=str(sample_talk())), console_job())
-    settings = replace(
-        document.settings, media=sample_talk().name
-    )  # found beside it, wherever it is installed
+    # A bare name is found beside the project, wherever that is installed.
+    settings = replace(document.settings, media=sample_talk().name)
     with contextlib.chdir(sample_project().parent):
         storage.save(document.updated({settings.id: settings}), sample_project())
 

@@ -147,9 +147,8 @@ class Registry:
 
     def has_keys(self, keys: QKeySequence) -> bool:
         """Return whether a command has these keys, which a text field should then leave alone."""
-        return (
-            keys.toString().replace("Num+", "") in self._keys_in_use
-        )  # a Mac's arrows count as the keypad's
+        without_keypad = keys.toString().replace("Num+", "")  # a Mac's arrows count as the keypad's
+        return without_keypad in self._keys_in_use
 
     def remap(self, keys: Mapping[str, str]) -> None:
         """Set and remember commands' keys. An empty string leaves a command without any."""
