@@ -1,10 +1,13 @@
 """A new user's first minutes in the real windows, with empty caches and a mock hub."""
 
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
 from editor_talk import talk
+from fake_live_backend import FakeLiveBackend
+from installed_models import FIRST
 from media_files import sample_speech, write_sound
 from mock_hub import WEIGHTS, hub  # noqa: F401
 from talkcue.batch.discovery import recordings_in
@@ -12,7 +15,7 @@ from talkcue.batch.model import BatchOptions
 from talkcue.document import storage
 from talkcue.document.model import Settings
 from talkcue.editing.settings import add_language
-from talkcue.job import Job
+from talkcue.job import Download, Job
 from talkcue.models.catalogue import ModelTask, models_for
 from talkcue.models.download import fetch_model
 from talkcue.models.folders import folder_name, prepared_dir
@@ -120,6 +123,14 @@ def test_a_batch_asks_for_what_its_dialog_did_not_state(site, person, recording)
     person.until(batch.download_button.isVisible)
     assert batch.request.text().startswith("The speech model has to be downloaded first")
     assert not transfers(site)
+
+    other = write_sound(person.folder / "other.wav", sample_speech()[:30000])
+    batch.controller.store.add(recordings_in([other]), BatchOptions(Settings("en")))  # so it is paused
+    consent.agree([SPEECH.id])
+    batch.controller.retry_after_download()
+    assert not batch.controller.is_running
+    consent.withdraw(SPEECH.id)
+
     batch.download_button.click()
     person.until(lambda: batch.controller.progress and batch.controller.progress.download == SPEECH.id)
 
@@ -141,13 +152,50 @@ def test_live_captions_ask_once_for_all_their_models(site, person, recording):
         window.close()
 
 
+def test_a_file_is_not_played_to_live_captions_while_their_translator_is_asked_for(
+    site, person, recording, monkeypatch
+):
+    class Backend(FakeLiveBackend):
+        def __init__(self, device, translator, on_request):
+            super().__init__()
+            self.process, self.on_request = Mock(), on_request
+            self.translation_gate.hold()  # until the window is there, as starting a process does
+
+        def translate(self, job, settings, text, start):
+            self.translation_gate.pass_through()
+            download = Download(FIRST, "the translator", 1000)
+            consent.refuse_unless_among(consent.agreed(), self.on_request, download)
+            return text
+
+    monkeypatch.setattr("talkcue_app.live.window.RemoteBackend", Backend)
+    event = open_event("")
+    event.setup = replace(event.setup, targets=("fr",))
+    window = LiveWindow(Choices(folder=str(person.folder)), LiveOptions(media=recording), event)
+    window.show()
+    window._backend.translation_gate.release()
+    try:
+        person.until(lambda: window.download_offer.isVisible() and window.session.is_ready)
+        window._refresh()
+        assert window.state.text() == "The captions need a download first." and not window.is_running
+        window.download_offer.button.click()
+        person.until(lambda: window.is_running)
+        window.stop_talk()
+    finally:
+        person.until(window.close)
+
+
 def test_freeing_the_original_is_offered_once(site, person, monkeypatch):
     site.flowing.set()
     fetch_model(SPEECH, Job())
     (prepared_dir() / folder_name(SPEECH, "test")).mkdir(parents=True)
     freed = []
     monkeypatch.setattr(person.window.other_windows, "free_originals", freed.extend)
-    person.window.follow_downloads()
+    with monkeypatch.context() as patch:
+        patch.setattr(person.window._sample, "_put_aside", ("mine", None))
+        person.window.follow_downloads()
+        assert person.window.messages.offered_commands == ["file.return"]
+    monkeypatch.setattr(person.window.model_offers, "_was_recognising", True)
+    person.window.registry["file.sample"].trigger()  # as if it had just been recognised
     assert "can free 3 MB" in person.warning
     click_offer(person, "Free disk space")
     person.window.follow_downloads()

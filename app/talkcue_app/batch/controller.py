@@ -60,13 +60,12 @@ class BatchController:
         """Allow the awaited downloads, and try their recordings again."""
         for request in self.awaited_downloads:
             consent.agree(request.models)
-        self.retry_after_download()
+        self.retry(self._take_agreed_failures())
 
     def retry_after_download(self) -> None:
-        """Try again the recordings that failed for lack of a download which has since been agreed to."""
-        agreed = [request for request in self._requests if request.models <= consent.agreed()]
-        self._requests = [request for request in self._requests if request not in agreed]
-        if items := [item for request in agreed for item in self._failed_for(request)]:
+        """Try again the recordings that lacked a model, unless the person has paused the batch."""
+        is_paused = bool(self.store.waiting) and not self.is_running
+        if not is_paused and (items := self._take_agreed_failures()):
             self.retry(items)
 
     def add(self, recordings: Sequence[FoundRecording], options: BatchOptions) -> None:
@@ -109,6 +108,12 @@ class BatchController:
         self._process.release(self)
         self._worker.close()
         self.store.close()
+
+    def _take_agreed_failures(self) -> list[BatchItem]:
+        """Forget the requests that have since been agreed to, and return the items that failed for them."""
+        agreed = [request for request in self._requests if request.models <= consent.agreed()]
+        self._requests = [request for request in self._requests if request not in agreed]
+        return [item for request in agreed for item in self._failed_for(request)]
 
     def _failed_for(self, request: DownloadRequest) -> list[BatchItem]:
         return [item for item in self.store.items if item.outcome and request.text in item.outcome.problem]

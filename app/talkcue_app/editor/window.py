@@ -86,8 +86,11 @@ class EditorWindow(QMainWindow):
 
     def follow_downloads(self) -> None:
         """Go on with whatever waited for the model manager's downloads, which have ended."""
-        self._sample.offer_return()
-        self.model_offers.follow_downloads()
+        self.model_offers.resume_work()
+        if self._sample.can_return:  # Returning clears the banner, so freeing is offered after recognition.
+            self._sample.offer_return()
+        else:
+            self.model_offers.offer_to_free()
 
     def shut_down(self, *, keep_unsaved: bool) -> None:
         """Stop all threads and the engine. With `keep_unsaved`, the next start offers to recover the work."""

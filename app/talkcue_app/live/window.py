@@ -325,10 +325,14 @@ class LiveWindow(QMainWindow):
         if self._playback:
             if self._playback.ended.is_set() and self.is_running:
                 self.stop_talk()
-        elif self._options.media and (self.is_running or self.session.is_ready):
+        elif self._options.media and (self.is_running or self._has_all_models()):
             if not self.is_running:
                 self.registry["live.start"].trigger()
             self._playback = FilePlayback(self._options.media, self._feed)
+
+    def _has_all_models(self) -> bool:
+        """The session counts as ready without a translator that the operator has yet to agree to."""
+        return self.session.is_ready and self.download_offer.isHidden()
 
     # Showing the state
 
@@ -340,7 +344,7 @@ class LiveWindow(QMainWindow):
         self._captions_side.setVisible(self._has_captions())
         self.desk_panel.refresh()
         is_idle = not self._unsaved_talks
-        can_check = is_idle and self.session.is_ready and not self._choosing.isActive()
+        can_check = is_idle and self._has_all_models() and not self._choosing.isActive()
         self.tabs.event_tab.refresh(is_idle=is_idle, can_check=can_check, is_checking=self._check.is_running)
         self.tabs.event_tab.check_report.setText(self._check.report)
         self.time.setText(clock_time(talk.recording.duration_ms if talk else 0))
@@ -390,7 +394,7 @@ class LiveWindow(QMainWindow):
             return _("Saving the talk…")
         if self.session.is_paused:
             return _("Paused: nothing is captioned or recorded.")
-        if self._has_captions() and not self.session.is_ready:
+        if self._has_captions() and not (self.session.is_ready if talk else self._has_all_models()):
             is_asking = self.download_offer.isVisibleTo(self)
             loading = _("The captions need a download first.") if is_asking else progress_text(self._progress)
             return _("Recording. {progress}").format(progress=loading) if talk else loading

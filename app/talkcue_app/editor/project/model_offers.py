@@ -38,11 +38,17 @@ class ModelOffers:
         if not shown:
             self._other_windows.show_models()
 
-    def follow_downloads(self) -> None:
+    def resume_work(self) -> None:
         """Go on with the work that lacked a model, now that the downloads have ended."""
         if project := self._workspace.project:
             project.background.resume_after_download()
-        self._offer_to_free()
+
+    def offer_to_free(self) -> None:
+        """Make the offer once for each model."""
+        models, offered = worth_freeing(), preferences.text(_OFFERED_TO_FREE).split()
+        if new := [entry.id for entry in models if entry.id not in offered]:
+            preferences.remember(_OFFERED_TO_FREE, " ".join([*offered, *new]))
+            self._messages.offer(freeing_offer(models), FREE_COMMAND)
 
     def free(self) -> None:
         """Free what the banner offers to, or else show the models, where any can be."""
@@ -58,11 +64,4 @@ class ModelOffers:
         was_recognising = self._was_recognising
         self._was_recognising = project is not None and project.background.is_recognising
         if project and was_recognising and project.document.recognised.finished:
-            self._offer_to_free()
-
-    def _offer_to_free(self) -> None:
-        """Make the offer once for each model."""
-        models, offered = worth_freeing(), preferences.text(_OFFERED_TO_FREE).split()
-        if new := [entry.id for entry in models if entry.id not in offered]:
-            preferences.remember(_OFFERED_TO_FREE, " ".join([*offered, *new]))
-            self._messages.offer(freeing_offer(models), FREE_COMMAND)
+            self.offer_to_free()
