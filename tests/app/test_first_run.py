@@ -194,8 +194,9 @@ def test_freeing_the_original_is_offered_once(site, person, monkeypatch):
         patch.setattr(person.window._sample, "_put_aside", ("mine", None))
         person.window.follow_downloads()
         assert person.window.messages.offered_commands == ["file.return"]
+    person.window.registry["file.sample"].trigger()
     monkeypatch.setattr(person.window.model_offers, "_was_recognising", True)
-    person.window.registry["file.sample"].trigger()  # as if it had just been recognised
+    person.background.changed.emit()  # as if its recognition had just ended
     assert "can free 3 MB" in person.warning
     click_offer(person, "Free disk space")
     person.window.follow_downloads()
