@@ -1,11 +1,9 @@
 """Measures what `talkcue train speech` gains on speech that it has not learnt from.
 
-  pitches   learns from `more-pitches`, and scores `talks/pitch-*`
-  call      learns from the first half of `calls/call-3m`, and scores the second
-  workshop  does the same with `talks/workshop-tomas`
-  others    scores `ted-audio` and `fleurs` with the adaptations that the rows before it made
-
-With --fit it prints the weights in `recognition/adaptation`, fitted to speech that no row scores.
+pitches   learns from `more-pitches`, and scores `talks/pitch-*`
+call      learns from the first half of `calls/call-3m`, and scores the second
+workshop  does the same with `talks/workshop-tomas`
+others    scores `ted-audio` and `fleurs` with the adaptations that the rows before it made
 """
 
 import json
@@ -29,17 +27,8 @@ from yardstick import (
     scorer_of,
 )
 
-from talkcue.document import storage
-from talkcue.document.model import text_of
-from talkcue.job import Job
-from talkcue.learning import material, trial
-from talkcue.learning.passages import Excerpt, align
-from talkcue.learning.records import outcomes_in
 from talkcue.media.audio import RATE
 from talkcue.media.decode import probe, speech_channel
-from talkcue.recognition.adaptation.model import Adaptation, Wording
-from talkcue.recognition.adaptation.recalibration import wording_features
-from talkcue.recognition.adaptation.rescoring import AlternativeFeatures, rivals_in
 from talkcue.text.word_frequencies import word_frequencies
 
 ROWS = ("pitches", "call", "workshop", "others")
@@ -95,9 +84,9 @@ class Bench:
             print(f"\nfleurs, with {adaptation.name}: {same} of {len(clips)} clips have the same words")
 
     def recognise(self, talks: Sequence[Path], adaptation: Path | None = None) -> list[Path]:
-        """Return each talk's word export. Its project lies beside that."""
+        """Return each talk's word export."""
         out = self._folder / (f"{adaptation.stem}-{adaptation.stat().st_mtime_ns}" if adaptation else "plain")
-        options: list[str | Path] = ["--format", "json,talkcue", "--speakers", "off", "-o", out]
+        options: list[str | Path] = ["--format", "json", "--speakers", "off", "-o", out]
         options += ["--adaptation", adaptation] if adaptation else []
         if lacking := [talk for talk in talks if not (out / f"{talk.stem}.json").exists()]:
             measure_command([*TALKCUE, "transcribe", *lacking, *options])
@@ -181,74 +170,16 @@ def _texts(export: Path) -> list[str]:
     return [word["text"] for word in _words(export)]
 
 
-def held_out(bench: Bench, talks: Sequence[Path]) -> Iterator[tuple[Excerpt, Wording]]:
-    """Yield each part of the talks, with the wording of the others."""
-    excerpts = []
-    for talk, export in zip(talks, bench.recognise(talks), strict=True):
-        written = material.read_transcript(talk, material.transcripts_of(talk), "en", None, Job()).sentences
-        recognised = storage.load(export.with_suffix(storage.SUFFIX)).source_sentences.values()
-        excerpts.append(align(written, [list(sentence.words) for sentence in recognised], "en"))
-    folds = trial.held_out_folds(excerpts)
-    for fold in folds:
-        others = [excerpt for other in folds if other is not fold for excerpt in other]
-        wording = trial.learn(Adaptation("", "en"), others, ()).wording
-        assert wording
-        yield from ((excerpt, wording) for excerpt in fold)
-
-
-def contests_in(excerpt: Excerpt, wording: Wording) -> Iterator[tuple[AlternativeFeatures, int]]:
-    """Yield the features of each alternative that changes the number of errors, and how many it mends."""
-    for sentence in excerpt.sentences:
-        for rival in rivals_in(sentence, wording, "en"):
-            first, last = sentence[rival.start], sentence[rival.end - 1]
-            at = excerpt.place_of(first)
-            words = list(excerpt.passages[at].recognised) if at is not None else []
-            if at is not None and first in words and last in words:
-                before, after = words[: words.index(first)], words[words.index(last) + 1 :]
-                texts = text_of(words), f"{text_of(before)} {rival.alternative.text} {text_of(after)}"
-                old_errors, new_errors = (excerpt.passages[at].errors_in(text, "en") for text in texts)
-                if old_errors != new_errors:
-                    yield rival.features, old_errors - new_errors
-
-
-def fit(bench: Bench, data: Path) -> None:
-    from sklearn.linear_model import LogisticRegression
-
-    whole = [data / "talks" / f"{name}.mp3" for name in ("audit", "workshop-dominik", "workshop-ondrej")]
-    sets = [*(bench.split(row).learnt for row in ROWS[:3]), *([talk] for talk in whole)]
-    contests, words = [], []
-    for excerpt, wording in (part for talks in sets for part in held_out(bench, talks)):
-        contests += contests_in(excerpt, wording)
-        features = {
-            key: each
-            for words in excerpt.sentences
-            for key, each in wording_features(words, wording, "en").items()
-        }
-        outcomes = (each for passage in excerpt.passages for each in outcomes_in(passage, passage.recognised))
-        words += [(features[outcome.word.id], outcome.is_right) for outcome in outcomes]
-    rivals, mended = map(np.array, zip(*contests, strict=True))
-    models = {
-        "PREFERENCE": LogisticRegression().fit(rivals, mended > 0, abs(mended)),
-        "BY_WORDING": LogisticRegression().fit(*zip(*words, strict=True)),
-    }
-    for name, model in models.items():
-        print(name, model.intercept_.round(2), model.coef_.round(2))
-
-
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the results here, and use any again")
-    parser.add_argument("--fit", action="store_true")
     args = parser.parse_args()
     print_machine()
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         bench = Bench(args.data, folder, scorer_of(args))
-        if args.fit:
-            fit(bench, args.data)
-            return
         for row in args.rows:
             if row == "others":
                 bench.report_harm()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from talkcue.document import storage
 from talkcue.document.ids import new_id
-from talkcue.document.model import Alternative, Cue, Document, Origin, Recognised, Settings, Word
+from talkcue.document.model import Cue, Document, Origin, Recognised, Settings, Word
 from talkcue.learning.material import WrittenSentence
 from talkcue.learning.passages import align
 from talkcue.learning.trial import learn
@@ -17,18 +17,22 @@ MODEL = models_for(ModelTask.RECOGNITION, "en")[0].id
 WORD_MS = 400
 _SUBJECTS = ("Our team", "The board", "Every customer", "My colleague", "The new plant")
 _ENDS = ("last year", "in the spring", "before the merger", "after lunch", "this morning")
-_MISTAKES = {"Inge": "Inga", "health care": "healthcare", "saw the": "saw a/the"}
+_MISTAKES = {"Inge": "Inga", "health care": "healthcare", "saw the": "saw a"}
 
 
 def recognised(text, start_ms=0):
-    """Return a sentence's words. "sale/sail" is a doubtful word with its alternative, which may be empty."""
-    sentence, words = new_id(), []
-    for at, token in enumerate(text.split()):
-        first, *others = token.split("/")
-        word = Word(first, sentence, origin=Origin.RECOGNISED, confidence=0.45 if others else 0.97)
-        times = {"start_ms": start_ms + at * WORD_MS, "end_ms": start_ms + (at + 1) * WORD_MS}
-        words.append(replace(word, alternatives=tuple(Alternative(each, 0.3) for each in others), **times))
-    return words
+    sentence = new_id()
+    return [
+        Word(
+            token,
+            sentence,
+            origin=Origin.RECOGNISED,
+            confidence=0.97,
+            start_ms=start_ms + at * WORD_MS,
+            end_ms=start_ms + (at + 1) * WORD_MS,
+        )
+        for at, token in enumerate(text.split())
+    ]
 
 
 def recognised_talk(texts):

@@ -3,7 +3,7 @@
 import threading
 
 from talkcue.document.ids import new_id
-from talkcue.document.model import Cue, Origin, Translation, Word
+from talkcue.document.model import Cue, Origin, Recognised, Translation, Word
 from talkcue.document.patch import Patch
 from talkcue.live.caption_step import CaptionStep
 from talkcue.media.audio import RATE
@@ -56,7 +56,7 @@ class FakeLiveBackend:
     def begin(self, job, settings, start_ms):
         self.glossaries.append(settings.glossary)
         self._decoded_ms = start_ms
-        return "stand-in"
+        return Recognised(model="stand-in")
 
     def use_glossary(self, job, settings):
         self.glossaries.append(settings.glossary)

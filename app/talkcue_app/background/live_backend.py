@@ -5,7 +5,7 @@ From there they can also neither freeze the screen nor end the recording.
 
 from functools import partial
 
-from talkcue.document.model import Document, Settings
+from talkcue.document.model import Document, Recognised, Settings
 from talkcue.document.patch import Patch
 from talkcue.job import Job
 from talkcue.live.backend import LocalBackend
@@ -26,7 +26,7 @@ class RemoteBackend:
             partial(_make_backend, device, translator), niceness=0, on_request=on_request
         )
 
-    def begin(self, job: Job, settings: Settings, start_ms: int) -> str:
+    def begin(self, job: Job, settings: Settings, start_ms: int) -> Recognised:
         return self.process.call(job, LocalBackend.begin, settings, start_ms)
 
     def use_glossary(self, job: Job, settings: Settings) -> None:

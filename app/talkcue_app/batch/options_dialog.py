@@ -55,7 +55,6 @@ class BatchOptionsDialog(FormDialog):
         self.client = ClientField(self, self._basic_settings)
         self.context = ContextField()
         self.adaptation = AdaptationBox()
-        self.adaptation.follow_client(None)
         self.quality = quality_box()
         self.speakers = speaker_count_box()
         usual_formats = preferences.text("queue/formats", f"{PROJECT.name} {DEFAULT_FORMAT.name}").split()

@@ -9,14 +9,10 @@ from PySide6.QtWidgets import QComboBox
 from talkcue.clients.model import Client
 from talkcue.document.model import Settings
 from talkcue.document.terms import AdaptationLink
-from talkcue.files.io import is_reachable_file
 from talkcue.i18n import _, pgettext
 from talkcue.recognition.adaptation.links import saved_adaptations, with_adaptation
-from talkcue_app import preferences
 from talkcue_app.ui import choosers
 from talkcue_app.ui.widgets import choose, set_options
-
-USUAL_ADAPTATION = "adaptation"  # a preference: the path of the one for work that has no client
 
 _ANOTHER_FILE = "\0"  # which no path is
 
@@ -32,6 +28,7 @@ class AdaptationBox(QComboBox):
         self.setToolTip(_("What Talkcue has learnt from finished projects, to make fewer mistakes."))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._client = self._chosen = ""
+        self._list("")
         self.activated.connect(self._pick)
 
     @property
@@ -44,22 +41,15 @@ class AdaptationBox(QComboBox):
         self._list(link.path if link else "")
 
     def follow_client(self, client: Client | None) -> None:
-        """Choose the client's adaptation. With no client, choose the one that was last learnt or used."""
+        """Choose the client's adaptation. With no client, choose none: the talk may be of another kind."""
         if client:
             self.offer(client.name, client.adaptation)
         else:
-            usual = preferences.text(USUAL_ADAPTATION)
-            self._client = ""
-            self._list(usual if is_reachable_file(usual) else "")
+            self.offer("", None)
 
     def applied_to(self, settings: Settings) -> Settings:
         """Return the settings with the chosen adaptation. Raise TalkcueError if it does not suit them."""
         return with_adaptation(settings, self.path) if self.path else replace(settings, adaptation=None)
-
-    def remember(self) -> None:
-        """Offer the same for the next recording, unless it was chosen for a client."""
-        if not self._client:
-            preferences.remember(USUAL_ADAPTATION, self.currentData())
 
     def _list(self, chosen: str) -> None:
         saved = [path for owner in dict.fromkeys([self._client, ""]) for path in saved_adaptations(owner)]

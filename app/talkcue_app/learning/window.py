@@ -24,7 +24,6 @@ from talkcue.files.io import check_writable
 from talkcue.i18n import _, percent, pgettext
 from talkcue.recognition.adaptation.links import path_for_adaptation, with_adaptation
 from talkcue.system.paths import adaptations_dir
-from talkcue_app import preferences
 from talkcue_app.background import learning_tasks
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.learning_tasks import Learnt
@@ -32,7 +31,6 @@ from talkcue_app.background.progress_text import progress_text
 from talkcue_app.background.qt_dispatch import call_on_interface_thread
 from talkcue_app.background.scheduler import Priority
 from talkcue_app.background.worker import Task, Worker
-from talkcue_app.fields.adaptation import USUAL_ADAPTATION
 from talkcue_app.ui import choosers
 from talkcue_app.ui.form import FormLayout
 from talkcue_app.ui.status_button import add_status_button
@@ -121,7 +119,7 @@ class LearningWindow(QDialog):
 
     def _lay_out(self) -> None:
         purpose = _(
-            "Talkcue learns names, wording and your usual corrections from the sentences that you have "
+            "Talkcue learns names, terms and your usual corrections from the sentences that you have "
             "checked or edited. Choose saved projects of one kind, such as one event or one speaker."
         )
         form = FormLayout()
@@ -180,7 +178,7 @@ class LearningWindow(QDialog):
             )
 
     def _receive(self, client: str, output: Path, learnt: Learnt) -> None:
-        """Show the result, and have it offered for the next recordings."""
+        """Show the result, and give it to the client if there is one."""
         lines = list(learnt.details)
         if learnt.is_saved and client:
             save_client(
@@ -190,8 +188,8 @@ class LearningWindow(QDialog):
                 _("New projects for {client} now use “{name}”.").format(client=client, name=output.stem)
             )
         elif learnt.is_saved:
-            preferences.remember(USUAL_ADAPTATION, str(output))
-            lines.append(_("“{name}” is now offered when you subtitle a recording.").format(name=output.stem))
+            advice = _("For the next talk of this kind, choose “{name}” under Adaptation.")
+            lines.append(advice.format(name=output.stem))
         show_report(self.gain, learnt.gain)
         show_report(self.details, "\n".join(lines))
         if not self.isVisible():

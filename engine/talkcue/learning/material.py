@@ -68,7 +68,7 @@ def read_project(path: Path, job: Job) -> CorrectedTalk | None:
         speakers="off",
     )
     if not is_reachable_file(own.media):
-        message = _("The recording of {path} is missing, so only its names and wording are learnt.")
+        message = _("The recording of {path} is missing, so only its names and terms are learnt.")
         job.notice(message.format(path=path))
         settings = replace(settings, media=None)
     return CorrectedTalk(path, settings, sentences, own.client)

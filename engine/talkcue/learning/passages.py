@@ -10,7 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from talkcue.alignment.matching import Matches, match_words
 from talkcue.document.model import Word, text_of, visible_words
 from talkcue.learning.material import WrittenSentence
-from talkcue.recognition.adaptation.rescoring import lower_case_words
+from talkcue.lm.model import words_in
+from talkcue.text.diff import Matching, changed_blocks
 from talkcue.text.fillers import is_filler
 from talkcue.text.numbers import written_forms
 from talkcue.text.words import word_texts
@@ -34,6 +35,15 @@ class Passage:
         """Count the word errors of a text that was recognised in the passage's time."""
         return Levenshtein.distance(self.said, scored_words(text, language))
 
+    def mishearings_in(self, text: str, language: str) -> int:
+        """Count those errors that are more than words joined or divided, as "healthcare" is."""
+        heard = scored_words(text, language)
+        return sum(
+            max(block.old_length, block.new_length)
+            for block in changed_blocks(heard, self.said, Matching.FEWEST_EDITS)
+            if "".join(heard[block.old]) != "".join(self.said[block.new])
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
@@ -42,7 +52,7 @@ class Excerpt:
     passages: Sequence[Passage]
     sentences: Sequence[list[Word]]
 
-    def place_of(self, word: Word) -> int | None:
+    def _place_of(self, word: Word) -> int | None:
         """Return the number of the passage in whose time the word starts, if there is one."""
         start_ms = word.start_ms or 0
         at = bisect.bisect_right(self.passages, start_ms, key=lambda passage: passage.start_ms) - 1
@@ -52,7 +62,7 @@ class Excerpt:
         """Yield each passage with the words in its time, from a revision of the recognised sentences."""
         words: list[list[Word]] = [[] for _ in self.passages]
         for word in itertools.chain.from_iterable(sentences):
-            if (at := self.place_of(word)) is not None:
+            if (at := self._place_of(word)) is not None:
                 words[at].append(word)
         return zip(self.passages, words, strict=True)
 
@@ -68,6 +78,10 @@ def excerpt_of(passages: Sequence[Passage], sentences: Sequence[list[Word]]) -> 
     """Return the passages with those of the sentences that they need."""
     needed = {word.sentence for passage in passages for word in passage.recognised}
     return Excerpt(passages, [words for words in sentences if words[0].sentence in needed])
+
+
+def lower_case_words(text: str) -> list[str]:
+    return words_in(text.lower())
 
 
 def scored_words(text: str, language: str) -> list[str]:

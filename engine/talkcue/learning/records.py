@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from talkcue.document.model import Word, visible_words
 from talkcue.learning.passages import Passage
-from talkcue.recognition.adaptation.rescoring import lower_case_words
+from talkcue.lm.model import words_in
 from talkcue.text.diff import Matching, equal_blocks
 
 _STIFFNESS = 1.5  # of the pull towards no change: the inverse variance of a Gaussian prior
@@ -53,7 +53,7 @@ def cross_entropy(passage: Passage, words: Iterable[Word]) -> float:
 
 def outcomes_in(passage: Passage, words: Iterable[Word]) -> Iterator[Outcome]:
     """Yield the outcomes of words in the passage's time."""
-    scored = [(word, key) for word in visible_words(words) for key in lower_case_words(word.text)]
-    blocks = equal_blocks([key for _word, key in scored], passage.said, Matching.FEWEST_EDITS)
+    scored = [(word, key) for word in visible_words(words) for key in words_in(word.text)]
+    blocks = equal_blocks([key.lower() for _word, key in scored], passage.said, Matching.FEWEST_EDITS)
     right = {at for block in blocks for at in range(block.old_start, block.old_end)}
     return (Outcome(word, key, at in right) for at, (word, key) in enumerate(scored))

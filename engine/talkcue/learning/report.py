@@ -1,34 +1,36 @@
 """Says in plain words what was learnt, and what it gained."""
 
-from talkcue.i18n import _, ngettext, number, percent
-from talkcue.learning.trial import FEWEST_WORDS_FOR_WORDING, Part, Trial
+from talkcue.i18n import _, ngettext, number
+from talkcue.learning.trial import Part, Trial
 from talkcue.recognition.adaptation.model import Adaptation
 
 _EXAMPLES = 3
 
 
 def gain(trial: Trial) -> str:
-    """Return the errors before and after, in a sentence or two."""
+    """Return what the test showed. It gives counts, since a share of so few would promise too much."""
     before, after = trial.errors_before, trial.errors_after
     if after < before:
         message = _(
-            "On speech that it had not learnt from, mistakes fell from {before} to {after} in {words} words: "
-            "{share} fewer."
+            "In a test on {words} words of these talks, misheard words fell from {before} to {after}. "
+            "A new talk may gain less."
         )
     else:
-        message = _("On speech that it had not learnt from, mistakes stayed at {before} in {words} words.")
-    share = percent((before - after) / max(before, 1))
-    return message.format(before=number(before), after=number(after), words=number(trial.words), share=share)
+        message = _("In a test on {words} words of these talks, misheard words stayed at {before}.")
+    return message.format(before=number(before), after=number(after), words=number(trial.words))
 
 
 def details(trial: Trial) -> list[str]:
-    """Return a line for each part, and then one on what the file gives away."""
+    """Return a line for each part, one on spellings, and one on what the file gives away."""
     lines = [_part_line(part, trial) for part in Part]
-    if trial.adaptation.wording:
-        lines.append(
-            _("The file holds every run of three words of the text. Share it only as you would the text.")
+    if trial.respelt > 0:
+        message = ngettext(
+            "Besides, {count} more word was joined or divided as you write it.",
+            "Besides, {count} more words were joined or divided as you write them.",
+            trial.respelt,
         )
-    elif trial.kept:
+        lines.append(message.format(count=number(trial.respelt)))
+    if trial.kept:
         lines.append(_("The file holds names, corrections and single words from the text, but no sentences."))
     return lines
 
@@ -37,19 +39,16 @@ def _part_line(part: Part, trial: Trial) -> str:
     title = {
         Part.CORRECTIONS: _("Corrections that you keep making"),
         Part.TERMS: _("Names and terms"),
-        Part.WORDING: _("The wording of your talks"),
         Part.RECORDS: _("Words that are often wrong"),
     }[part]
-    mended = trial.mended.get(part)
-    if mended is None:
-        outcome = _("this takes at least {count} words").format(count=number(FEWEST_WORDS_FOR_WORDING))
-    elif part not in trial.kept:
+    mended = trial.mended[part]
+    if part not in trial.kept:
         is_empty = mended == 0 and part in (Part.CORRECTIONS, Part.TERMS)
         outcome = _("none found") if is_empty else _("no help, so left out")
     elif part is Part.RECORDS:
         outcome = _("they are flagged more surely")
     elif mended:
-        outcome = ngettext("{count} mistake fewer", "{count} mistakes fewer", mended).format(
+        outcome = ngettext("{count} misheard word fewer", "{count} misheard words fewer", mended).format(
             count=number(mended)
         )
     else:

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from talkcue.document.model import text_of
 from talkcue.document.terms import ContextFile
 from talkcue.doubts.mentions import is_familiar
-from talkcue.learning.passages import Passage
+from talkcue.learning.passages import Passage, lower_case_words
 from talkcue.lm.model import words_in
 from talkcue.lm.term_extraction import extract_terms
-from talkcue.recognition.adaptation.rescoring import facts_in, lower_case_words
 from talkcue.recognition.adaptation.storage import MAX_TERM_LENGTH, MAX_TERMS
 from talkcue.recognition.terms.expected import ExpectedTerm, list_prior
 from talkcue.recognition.terms.spots import POSSESSIVE
 from talkcue.text.diff import Matching, changed_blocks
 from talkcue.text.fillers import is_filler
+from talkcue.text.negation import negates
 from talkcue.text.normalise import decapitalise, letters_and_digits, strip_punctuation, word_key
 from talkcue.text.phonetic import phonetic_key, similar_keys
 from talkcue.text.sentences import is_initials
@@ -122,11 +122,18 @@ def _plainest(forms: Sequence[str]) -> str:
     return next((form for form in forms if form.islower()), Counter(forms).most_common(1)[0][0])
 
 
+def _facts_in(text: str, language: str) -> tuple[list[str], int]:
+    """Return the text's figures, and how many negations it has."""
+    words = lower_case_words(text)
+    figures = [word for word in words if any(map(str.isdigit, word))]
+    return figures, sum(negates(word, language) for word in words)
+
+
 def _is_safe(misheard: str, text: str, language: str) -> bool:
     """Return whether a change may be made in other talks: it mends a spelling, and alters no meaning."""
     if max(len(misheard), len(text)) > MAX_TERM_LENGTH or not (misheard + text).isprintable():
         return False
-    if facts_in(lower_case_words(misheard), language) != facts_in(lower_case_words(text), language):
+    if _facts_in(misheard, language) != _facts_in(text, language):
         return False
     general = word_frequencies(language)
     is_everyday = all(general.share(word) >= _EVERYDAY_SHARE for word in words_in(misheard))

@@ -15,11 +15,8 @@ from talkcue.job import Job
 from talkcue.learning.passages import Excerpt
 from talkcue.learning.records import cross_entropy, learn_records
 from talkcue.learning.terms import learn_corrections, learn_terms
-from talkcue.learning.wording import learn_wording
 from talkcue.recognition.adaptation.model import Adaptation
 from talkcue.recognition.corrector import Corrector
-
-FEWEST_WORDS_FOR_WORDING = 1000  # with 300 to 500, it made more errors as often as fewer
 
 _FOLDS = 5
 _LEAST_ENTROPY_GAIN = 0.02  # a smaller one comes of how a transcript is spelt, and not of what was said
@@ -30,12 +27,12 @@ class Part(Enum):
 
     CORRECTIONS = "corrections"
     TERMS = "terms"
-    WORDING = "wording"
     RECORDS = "records"
 
 
 class _Score(NamedTuple):
-    errors: int
+    mishearings: int
+    spellings: int  # the other word errors
     cross_entropy: float  # of the confidence
 
 
@@ -45,9 +42,10 @@ class Trial:
 
     adaptation: Adaptation
     words: int  # that were tested
-    errors_before: int
+    errors_before: int  # misheard words: a word that is only joined or divided otherwise is not one
     errors_after: int
-    # For each part that was tried: the errors that it mended, less those it made, on top of the parts before.
+    respelt: int  # how many more words were joined or divided as the person does it
+    # For each part: the errors that it mended, less those it made, on top of the parts before.
     mended: dict[Part, int]
     sources: Sequence[Path] = ()  # the files whose text was learnt
 
@@ -60,7 +58,7 @@ def run_trial(empty: Adaptation, excerpts: Sequence[Excerpt], other_texts: Seque
     """Fill the `empty` adaptation. `other_texts` are checked sentences that have no recording."""
     stage = _("Testing what was learnt")
     job.progress(stage, 0)
-    folds = held_out_folds(excerpts)
+    folds = _held_out_folds(excerpts)
     learnt = []
     for fold in folds:
         job.check()
@@ -71,31 +69,31 @@ def run_trial(empty: Adaptation, excerpts: Sequence[Excerpt], other_texts: Seque
         return _score([_only(parts, adaptation) for adaptation in learnt], folds, job)
 
     words = sum(len(passage.said) for excerpt in excerpts for passage in excerpt.passages)
-    parts = [part for part in Part if part is not Part.WORDING or words >= FEWEST_WORDS_FOR_WORDING]
     before = best = score([])
     kept: list[Part] = []
     mended = {}
-    for number, part in enumerate(parts, 1):
-        job.progress(stage, number / (len(parts) + 1))
+    for number, part in enumerate(Part, 1):
+        job.progress(stage, number / (len(Part) + 1))
         tried = score([*kept, part])
-        mended[part] = best.errors - tried.errors
+        mended[part] = best.mishearings - tried.mishearings
         if _helps(part, best, tried):
             kept.append(part)
             best = tried
 
     final = learn(empty, excerpts, other_texts)
-    return Trial(_only(kept, final), words, before.errors, best.errors, mended)
+    respelt = before.spellings - best.spellings
+    return Trial(_only(kept, final), words, before.mishearings, best.mishearings, respelt, mended)
 
 
 def _helps(part: Part, without: _Score, with_it: _Score) -> bool:
-    if part is Part.WORDING:
-        return with_it.errors < without.errors
     if part is Part.RECORDS:
         return with_it.cross_entropy < (1 - _LEAST_ENTROPY_GAIN) * without.cross_entropy
-    return with_it.errors <= without.errors  # a name can only help in a talk that has it
+    # A name can only help in a talk that has it, and the next talk may, so it is enough to do no harm.
+    mended = without.mishearings - with_it.mishearings
+    return mended >= 0 and mended + without.spellings - with_it.spellings >= 0
 
 
-def held_out_folds(excerpts: Sequence[Excerpt]) -> list[list[Excerpt]]:
+def _held_out_folds(excerpts: Sequence[Excerpt]) -> list[list[Excerpt]]:
     """Return groups of whole talks or, if there is only one talk, its parts."""
     if len(excerpts) == 1:
         return [[part] for part in excerpts[0].divided(_FOLDS)]
@@ -110,7 +108,6 @@ def learn(empty: Adaptation, excerpts: Sequence[Excerpt], other_texts: Sequence[
         empty,
         corrections=learn_corrections(passages, language),
         terms=learn_terms(texts, passages, language),
-        wording=learn_wording(texts, passages, language),
         records=learn_records(passages),
     )
 
@@ -122,12 +119,13 @@ def _only(parts: Sequence[Part], adaptation: Adaptation) -> Adaptation:
 
 def _score(adaptations: Sequence[Adaptation], folds: Sequence[Sequence[Excerpt]], job: Job) -> _Score:
     """Score each fold with its adaptation. Terms are judged by their spelling, without the audio."""
-    errors, entropy = 0, 0.0
+    errors, mishearings, entropy = 0, 0, 0.0
     for adaptation, fold in zip(adaptations, folds, strict=True):
         corrector = Corrector((), adaptation, adaptation.language)
         for excerpt in fold:
             job.check()
             for passage, words in excerpt.shared_out(corrector.correct(excerpt.sentences, None, job)):
                 errors += passage.errors_in(text_of(words), adaptation.language)
+                mishearings += passage.mishearings_in(text_of(words), adaptation.language)
                 entropy += cross_entropy(passage, words)
-    return _Score(errors, entropy)
+    return _Score(mishearings, errors - mishearings, entropy)

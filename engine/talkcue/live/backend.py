@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from talkcue.document.model import Document, Settings
+from talkcue.document.model import Document, Recognised, Settings
 from talkcue.document.patch import Patch
 from talkcue.i18n import _
 from talkcue.job import Job
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 class LiveBackend(Protocol):
     """One thread calls `begin`, `use_glossary` and `recognise`. Others may translate meanwhile."""
 
-    def begin(self, job: Job, settings: Settings, start_ms: int) -> str:
-        """Get ready for audio from `start_ms` of a recording, and return the speech model's name."""
+    def begin(self, job: Job, settings: Settings, start_ms: int) -> Recognised:
+        """Get ready for audio from `start_ms` of a recording, and return what it is recognised with."""
 
     def use_glossary(self, job: Job, settings: Settings) -> None:
         """Go on with the stream under these settings, which differ from its own in their glossary."""
@@ -52,7 +52,7 @@ class LocalBackend:
         self._engine = engine
         self._recogniser: LiveRecogniser | None = None
 
-    def begin(self, job: Job, settings: Settings, start_ms: int) -> str:
+    def begin(self, job: Job, settings: Settings, start_ms: int) -> Recognised:
         job.progress(_("Loading the speech model"))
         if self._recogniser is None:
             from talkcue.live.captioner import LiveRecogniser  # the window imports this module, and no model

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from talkcue.acoustic.device import CPU, Device
-from talkcue.document.model import Settings, Word
+from talkcue.document.model import Recognised, Settings, Word
 from talkcue.job import Job
 from talkcue.live.caption_step import CaptionStep
 from talkcue.live.noise_filter import NoiseFilter
@@ -15,7 +15,7 @@ from talkcue.live.stability import CONTEXT_WORDS, CommitOptions, Committer
 from talkcue.media.audio import Samples
 from talkcue.media.decode import speech_channel
 from talkcue.models.catalogue import ModelTask
-from talkcue.recognition.adaptation.links import adaptation_of
+from talkcue.recognition.adaptation.links import adaptation_of, recognised_with
 from talkcue.recognition.adaptation.model import Adaptation
 from talkcue.recognition.backends.choice import SpeechModels, required
 from talkcue.recognition.backends.protocol import DecodingRequest, SpeechBackend, Streaming, StreamingDecoder
@@ -106,13 +106,13 @@ class LiveRecogniser:
         self._prepared: tuple[Settings, Callable[[int], StreamingDecoder]] | None = None
         self._running: tuple[Captioner, Device] | None = None
 
-    def begin(self, settings: Settings, start_ms: int, job: Job) -> str:
-        """Start a new stream at `start_ms`, and return the speech model's name."""
+    def begin(self, settings: Settings, start_ms: int, job: Job) -> Recognised:
+        """Start a new stream at `start_ms`, and return what it is recognised with."""
         backend = self._models.load(ModelTask.LIVE_CAPTIONS, settings.language, job)
         stream = self._stream_opener(backend, settings, job)(start_ms)
         adaptation = adaptation_of(settings, backend.name, job)
         self._running = Captioner(stream, settings, start_ms, adaptation=adaptation), backend.device
-        return backend.name
+        return recognised_with(settings, backend.name, adaptation)
 
     def use_glossary(self, settings: Settings, job: Job) -> None:
         """Give the running stream the settings' glossary."""

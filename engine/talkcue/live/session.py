@@ -55,7 +55,7 @@ class _Talk:
     clauses: ClauseSplitter
     transcript: Transcript
     audio: AudioBuffer = field(default_factory=AudioBuffer)
-    model_name: str = ""
+    recognised: Recognised = field(default_factory=Recognised)  # names the speech model and the adaptation
     stream_settings: Settings | None = None  # with the glossary that the backend has
     next_sample: int | None = None  # which the backend expects, or None if it must begin again
     has_pending_words: bool = False  # the backend may be holding some back
@@ -219,13 +219,13 @@ class LiveSession:
 
     # On the recognising thread
 
-    def _begin_stream(self, settings: Settings, start_ms: int) -> str:
-        """Load the models if need be, start a stream at `start_ms`, and return the speech model's name."""
-        model_name = self._backend.begin(self._glossary_job(), settings, start_ms)
+    def _begin_stream(self, settings: Settings, start_ms: int) -> Recognised:
+        """Load the models if need be, start a stream at `start_ms`, and return what it is recognised with."""
+        recognised = self._backend.begin(self._glossary_job(), settings, start_ms)
         if not self._is_model_loaded:
             self._translator.prepare(settings)
         self._is_model_loaded = True
-        return model_name
+        return recognised
 
     def _glossary_job(self) -> Job:
         """Return a job whose notices, as of a term that cannot be spelt, hold until the glossary changes."""
@@ -285,7 +285,7 @@ class LiveSession:
                 last_words = self._backend.recognise(self._job, block.samples[:0], then_stop=True)
                 self._publish(talk, settings, last_words, decoded_ms=None)
             self._leave_gap(talk, block.start_ms)
-            talk.model_name = self._begin_stream(settings, block.start_ms)
+            talk.recognised = self._begin_stream(settings, block.start_ms)
         elif settings is not talk.stream_settings:
             self._withdraw_glossary_notices()
             self._backend.use_glossary(self._glossary_job(), settings)
@@ -333,7 +333,7 @@ class LiveSession:
     def _save(self, talk: _Talk, items: Sequence[Item], cued_ms: int) -> None:
         talk.cued_ms = cued_ms
         if items or talk.outputs.awaits_words:
-            reached = Recognised(cued_ms, False, talk.model_name)
+            reached = replace(talk.recognised, until_ms=cued_ms)
             self._write_and_translate(talk, partial(talk.outputs.add, items, reached))
 
     def _write_and_translate(self, talk: _Talk, work: Callable[[], None]) -> None:

@@ -7,8 +7,7 @@ from talkcue.document.model import Settings, Word
 from talkcue.glossary.model import Glossary
 from talkcue.job import Job
 from talkcue.recognition.adaptation.model import Adaptation
-from talkcue.recognition.adaptation.recalibration import recalibrate
-from talkcue.recognition.adaptation.rescoring import lower_case_words, rescore
+from talkcue.recognition.adaptation.recalibration import recalibrated
 from talkcue.recognition.backends.protocol import EncodedAudio
 from talkcue.recognition.terms.expected import ExpectedTerm, expected_terms
 from talkcue.recognition.terms.respelling import Respeller
@@ -23,11 +22,7 @@ class Corrector:
         all_terms = [*terms, *(term for term in learnt if term.text.casefold() not in own_spellings)]
         self.has_terms = bool(all_terms)
         self._respeller = Respeller(all_terms, language)
-        self._adaptation = adaptation
-        # Wording must undo no term of the talk's own, and forestall no correction.
-        settled = [*(term.text for term in terms), *(text for term in learnt for text in term.sounds_like)]
-        self._kept_words = {word for text in settled for word in lower_case_words(text)}
-        self._language = language
+        self._records = adaptation.records if adaptation else {}
 
     @classmethod
     def of(cls, settings: Settings, adaptation: Adaptation | None) -> Self:
@@ -44,15 +39,11 @@ class Corrector:
         is_draft: bool = False,
     ) -> list[list[Word]]:
         """Return the sentences corrected. `Respeller.respell` explains the arguments."""
-        adaptation, language = self._adaptation, self._language
-        wording = adaptation.wording if adaptation else None
-        chosen = (
-            [rescore(words, wording, language, self._kept_words) for words in sentences]
-            if wording
-            else sentences
-        )
-        corrected = self._respeller.respell(chosen, scorer, job, is_draft=is_draft)
-        if adaptation is None or is_draft:  # a draft's confidence only decides when a word is shown
+        corrected = self._respeller.respell(sentences, scorer, job, is_draft=is_draft)
+        if not self._records or is_draft:  # a draft's confidence only decides when a word is shown
             return corrected
-        recognised_ids = {word.id for words in sentences for word in words}
-        return [recalibrate(words, recognised_ids, adaptation, language) for words in corrected]
+        recognised = {word.id for words in sentences for word in words}  # a record is not of a term put in
+        return [
+            [recalibrated(word, self._records) if word.id in recognised else word for word in words]
+            for words in corrected
+        ]

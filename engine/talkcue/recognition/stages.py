@@ -23,7 +23,7 @@ from talkcue.media.reader import AudioReader, read_audio
 from talkcue.media.windows import Window
 from talkcue.models.catalogue import ModelTask
 from talkcue.recognition import recording
-from talkcue.recognition.adaptation.links import adaptation_of
+from talkcue.recognition.adaptation.links import adaptation_of, recognised_with
 from talkcue.recognition.backends.choice import SpeechModels
 from talkcue.recognition.backends.protocol import (
     DecodingRequest,
@@ -82,8 +82,7 @@ def recognise(
     job.progress(_("Loading the speech model"))
     backend = models.load(ModelTask.RECOGNITION, settings.language, job)
     adaptation = adaptation_of(settings, backend.name, job)
-    link = settings.adaptation if adaptation else None
-    used = Recognised(model=backend.name, adaptation=link.digest if link else "")
+    used = recognised_with(settings, backend.name, adaptation)
     corrector = Corrector.of(settings, adaptation)
     source = AudioSource.of(settings)
     with ExitStack() as stack:

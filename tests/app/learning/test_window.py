@@ -62,21 +62,24 @@ def titles(box):
     return [box.itemText(at) for at in range(box.count())]
 
 
-def test_learning_goes_on_behind_the_editor_and_its_result_is_offered(person, window, gate):
+def test_learning_goes_on_behind_the_editor_and_its_result_is_offered_but_not_chosen(person, window, gate):
     gate.clear()
     window.run_button.click()
     window.hide()
     assert window.status.isVisible() and not window.name.isEnabled()
     gate.set()
     window.worker.wait()
-    assert "mistakes fell from 48 to 12" in person.warning and "inga → Inge" in window.details.text()
+    assert "misheard words fell from 24 to 12" in person.warning and "inga → Inge" in window.details.text()
     dialog = recording_dialog(person)
+    assert dialog.adaptation.path is None
+    dialog.adaptation.setCurrentText("Board meetings")
     choose(dialog.language, "de")
     dialog.accept()
     assert "is for English, not German" in dialog.problem.text()
     choose(dialog.language, "en")
     dialog.accept()
     assert dialog.settings.adaptation.name == "Board meetings.safetensors"
+    assert recording_dialog(person).adaptation.path is None
 
 
 def test_a_clients_adaptation_is_offered_for_that_client_alone(person, window):

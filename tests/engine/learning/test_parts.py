@@ -66,16 +66,15 @@ def test_terms_leave_out_slips_and_what_the_recogniser_can_spell():
 
 def test_a_word_that_is_often_wrong_gets_a_bad_record():
     records = learn_records(excerpt_of(said_in_talk(1)).passages)
-    assert records["inga"] < -2 and records["the"] > 0
+    assert records["Inga"] < -2 and records["the"] > 0
 
 
-@pytest.mark.parametrize(("talks", "errors_left"), [(1, 6), (2, 12), (7, 0)])
-def test_the_trial_keeps_what_mends_held_out_speech(talks, errors_left):
+@pytest.mark.parametrize("talks", [1, 2, 7])
+def test_the_trial_keeps_what_mends_held_out_speech_and_counts_spellings_apart(talks):
     trial = run_trial(EMPTY, [excerpt_of(said_in_talk(seed)) for seed in range(talks)], (), Job())
-    assert (trial.errors_before, trial.errors_after) == (24 * talks, errors_left)
-    assert trial.mended[Part.CORRECTIONS] > 0 and trial.adaptation.corrections
-    assert f"fell from {24 * talks} to {errors_left}" in report.gain(trial)
-    assert ("at least 1,000 words" in report.details(trial)[2]) == (trial.adaptation.wording is None)
+    assert trial.mended[Part.CORRECTIONS] == 6 * talks and trial.adaptation.corrections
+    assert f"misheard words fell from {12 * talks} to {6 * talks}" in report.gain(trial)
+    assert f"{12 * talks} more words were joined or divided" in report.details(trial)[-2]
 
 
 def test_a_habit_of_one_talk_that_would_spoil_another_is_left_out():

@@ -44,7 +44,7 @@ def test_projects_and_transcripts_teach_the_same(tmp_path, media, projects):
     )
     three.with_suffix(".en.srt").write_text("\n".join(cues))
     trial, notices = train(projects)
-    assert trial.errors_before == 72 and not notices
+    assert trial.errors_before == 36 and not notices
     assert train(media)[0].adaptation == train([tmp_path])[0].adaptation == trial.adaptation
 
 
@@ -55,7 +55,7 @@ def test_what_cannot_be_learnt_from_is_named_and_left_out(tmp_path, media, proje
     write_project(projects[2], ["Penguins dive for krill in winter."] * 3, media[2])
     trial, notices = train([*projects, lost, unread, copy])
     terms = [term.text for term in trial.adaptation.terms]
-    assert trial.errors_before == 48 and "Okonkwo" in terms and "Zbigniew" not in terms
+    assert trial.errors_before == 24 and "Okonkwo" in terms and "Zbigniew" not in terms
     for expected in (
         "lost.talkcue is missing",
         "unread.talkcue has no checked",
@@ -71,7 +71,7 @@ def test_a_cancelled_training_goes_on_where_it_stopped(projects, home):
     with pytest.raises(Cancelled):
         train_speech(engine, projects, job)
     progress = []
-    assert train_speech(engine, projects, Job(progress.append)).errors_before == 72
+    assert train_speech(engine, projects, Job(progress.append)).errors_before == 36
     assert engine.recognised == list(SAID) and "Listening to the recordings" in {
         each.stage for each in progress
     }

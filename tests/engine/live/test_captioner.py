@@ -6,13 +6,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from corrected_talks import learnt_adaptation
+from corrected_talks import MODEL, learnt_adaptation, write_adaptation
 from heard_words import heard
 from talkcue.acoustic.device import CPU, Device
 from talkcue.document.model import Settings
 from talkcue.glossary.model import Glossary, GlossaryEntry
 from talkcue.job import Job
 from talkcue.live.captioner import Captioner, LiveRecogniser
+from talkcue.recognition.adaptation.links import with_adaptation
 from talkcue.recognition.hypothesis import AlternativeHypothesis
 
 AUDIO = np.zeros(8000, np.float32)
@@ -76,6 +77,14 @@ def test_a_gpu_that_fails_in_a_stream_ends_it_and_the_next_is_on_the_cpu(backend
     assert backend.device.name == CPU
     recogniser.begin(Settings(), 1000, Job())
     assert recogniser.recognise(AUDIO, Job(), then_stop=False).cued_ms == 1000
+
+
+def test_a_stream_names_its_adaptation_only_if_it_could_be_used(backend, recogniser, tmp_path):
+    backend.name, path = MODEL, write_adaptation(tmp_path / "a.safetensors")
+    settings = with_adaptation(Settings(), path)
+    assert recogniser.begin(settings, 0, Job()).adaptation == settings.adaptation.digest
+    path.unlink()
+    assert recogniser.begin(settings, 0, Job()).adaptation == ""
 
 
 def test_the_screen_and_the_project_get_the_house_spelling():
@@ -159,8 +168,7 @@ def test_a_word_offers_its_alternatives_before_its_sentence_has_settled():
 
 
 def test_an_adaptation_corrects_words_before_they_are_shown():
-    words = heard("Inga saw a operating margins grow and we")
-    words[2] = replace(words[2], alternatives=(AlternativeHypothesis(("a",), ("the",), 0.3),), confidence=0.5)
+    words = heard("Inga saw the operating margins grow and we")
     decoder = SimpleNamespace(
         accept=lambda samples: [],
         voice=no_voice,

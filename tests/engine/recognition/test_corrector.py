@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,8 +12,6 @@ from talkcue.recognition.terms.expected import ExpectedTerm
 from talkcue.text.normalise import letters_and_digits
 
 ADAPTATION = learnt_adaptation()
-HABITS = {("so", ""): 50, ("can", "can't"): 50, ("15", "50"): 50}
-EAGER = replace(ADAPTATION, wording=replace(ADAPTATION.wording, changes=HABITS))
 
 
 def corrected(text, adaptation=ADAPTATION, **settings):
@@ -22,15 +19,14 @@ def corrected(text, adaptation=ADAPTATION, **settings):
 
 
 def test_what_was_learnt_is_put_in_and_flagged_unless_it_has_the_same_letters():
-    words = corrected("Healthcare and Inga's operating martins/margins grow.")
+    words = corrected("Healthcare and Inga's operating margins grow.")
     assert text_of(words) == "Health care and Inge's operating margins grow."
     flagged = [(word.text, word.alternatives[0].text) for word in words if doubt(word) > LEAST_PRIORITY]
-    assert flagged == [("Inge's", "Inga's"), ("margins", "martins")]
+    assert flagged == [("Inge's", "Inga's")]
 
 
 def test_the_talks_own_glossary_goes_first():
-    text = "We and Inga saw the operating Martins/margins grow."
-    assert text_of(corrected(text, glossary=("Inga", "Martins"))) == text.replace("/margins", "")
+    assert text_of(corrected("We thank Inga.", glossary=("Inga",))) == "We thank Inga."
 
 
 def test_a_correction_holds_only_for_the_words_that_were_corrected():
@@ -42,39 +38,18 @@ def test_a_correction_holds_only_for_the_words_that_were_corrected():
     )
 
 
-@pytest.mark.parametrize(
-    ("text", "expected", "former"),
-    [("So/ we grow.", "We grow.", "So we"), ("We grow, so./", "We grow.", "grow, so.")],
-)
-def test_a_word_that_is_taken_out_leaves_a_flag_from_which_it_comes_back(text, expected, former):
-    words = corrected(text, EAGER)
-    [flagged] = [word for word in words if word.alternatives]
-    assert (text_of(words), flagged.alternatives[0].text) == (expected, former)
-    assert doubt(flagged) > LEAST_PRIORITY
-
-
-def test_wording_changes_no_figure_and_no_negation():
-    assert text_of(corrected("We can/can't sell 15/50 today.", EAGER)) == "We can sell 15 today."
-
-
-def test_wording_makes_up_no_word():
-    changes = {("voltava", "vultava"): 50, ("now", "s"): 50}
-    adaptation = replace(EAGER, wording=replace(EAGER.wording, changes=changes))
-    assert text_of(corrected("See the Voltava/Vultava now/s", adaptation)) == "See the Voltava now"
-
-
-def test_a_bad_record_lowers_a_words_confidence():
-    adaptation = replace(ADAPTATION, wording=None, records={"grow": -2.0})
+def test_a_bad_record_lowers_the_confidence_of_the_word_with_those_capitals():
+    adaptation = replace(ADAPTATION, records={"grow": -2.0, "we": -2.0})
     assert [round(word.confidence, 2) for word in corrected("We grow.", adaptation)] == [0.97, 0.81]
 
 
-TOKENS = ["so/", "so,/", "the", "operating", "martins/margins", "Inga", "healthcare", "a/the", "grow./"]
+TOKENS = ["the", "Inga", "Inga's", "Ingo,", "healthcare", "health", "grow."]
 
 
 @given(st.lists(st.sampled_from(TOKENS), min_size=1, max_size=8))
 def test_no_sentence_is_reworded_without_a_flag(tokens):
     before = recognised(" ".join(tokens))
-    [after] = Corrector((), EAGER, "en").correct([before], None, Job())
+    [after] = Corrector((), ADAPTATION, "en").correct([before], None, Job())
     new = [word for word in after if word.id not in {each.id for each in before}]
     assert after and [word.start_ms for word in after] == sorted(word.start_ms for word in after)
     if letters_and_digits(text_of(after)) != letters_and_digits(text_of(before)):

@@ -111,7 +111,6 @@ class RecordingDialog(_NewProjectDialog):
         self._tracks = source.tracks
         self.context = ContextField()
         self.adaptation = AdaptationBox()
-        self.adaptation.follow_client(None)
         self.client.chosen.connect(self.adaptation.follow_client)
         self.quality = quality_box()
         self.speakers = speaker_count_box()
@@ -163,7 +162,6 @@ class RecordingDialog(_NewProjectDialog):
             quality=self.quality.currentData(),
             speakers=self.speakers.currentData(),
         )
-        self.adaptation.remember()
         preferences.remember("quality", self.settings.quality)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from talkcue import languages, limits
 from talkcue.document.media_link import reachable_path, remember_share
-from talkcue.document.model import UNDETECTED, Settings
+from talkcue.document.model import UNDETECTED, Recognised, Settings
 from talkcue.document.terms import AdaptationLink
 from talkcue.errors import TalkcueError
 from talkcue.files.io import is_reachable_file, read_bytes
@@ -63,6 +63,12 @@ def adaptation_of(settings: Settings, model: str, job: Job) -> Adaptation | None
         job.notice_once(_("{problem} Recognition goes on without it.").format(problem=problem))
         return None
     return adaptation
+
+
+def recognised_with(settings: Settings, model: str, adaptation: Adaptation | None) -> Recognised:
+    """Return a project's record of the speech model, and of the adaptation that `adaptation_of` gave."""
+    link = settings.adaptation if adaptation else None
+    return Recognised(model=model, adaptation=link.digest if link else "")
 
 
 def saved_adaptations(client: str) -> list[Path]:

@@ -8,14 +8,16 @@ from talkcue.document.alternatives import without_broken_alternatives
 from talkcue.document.model import Alternative, Word, text_of
 from talkcue.job import Job
 from talkcue.recognition.backends.protocol import EncodedAudio
-from talkcue.recognition.replacement import FLAGGED_CONFIDENCE, replacement_words
 from talkcue.recognition.terms.expected import ExpectedTerm
 from talkcue.recognition.terms.rescoring import choose_spots
-from talkcue.recognition.terms.spots import MIN_OFFERED, TermSpot
+from talkcue.recognition.terms.spots import MIN_OFFERED, TermSpot, span_of
 from talkcue.recognition.terms.spotting import TermSpotter
 from talkcue.text.normalise import letters_and_digits
+from talkcue.text.time_sharing import share_time
+from talkcue.text.words import words_from
 
 _MIN_REPLACED = 0.5  # the probability from which a term takes the place of the words
+_FLAGGED_CONFIDENCE = 0.85  # the most for a term of an adaptation, so that it is a stop
 
 
 class Respeller:
@@ -62,18 +64,33 @@ class Respeller:
 
 
 def _term_words(spot: TermSpot, language: str) -> list[Word]:
-    """Return the words that replace the spot's.
+    """Return the words that replace the spot's, with what was recognised as their first alternative.
 
     The glossary has no say in confidence, so a word that only it chose comes up for review. So does an
     adaptation's term, of which it is known how often it is right.
     """
+    old, new = spot.words, words_from(spot.replacement, language)
+    new_letters = letters_and_digits(text_of(new))
+    alternatives = [
+        replace(alternative, span=len(new))
+        for alternative in old[0].alternatives
+        if alternative.span == len(old) and letters_and_digits(alternative.text) != new_letters
+    ]
     confidence = old_probability = spot.features.confidence
-    if letters_and_digits(text_of(spot.words)) != letters_and_digits(spot.replacement):
+    if letters_and_digits(text_of(old)) != new_letters:
         confidence = min(confidence * math.exp(-spot.features.acoustic_loss), 1 - confidence)
         if spot.term.reliability:
-            confidence = min(spot.term.reliability, FLAGGED_CONFIDENCE)
+            confidence = min(spot.term.reliability, _FLAGGED_CONFIDENCE)
             old_probability = min(old_probability, 1 - confidence)
-    return replacement_words(spot.words, spot.replacement, confidence, old_probability, language)
+        alternatives.insert(0, Alternative(text_of(old), round(old_probability, 5), len(new)))
+
+    spans = share_time(*span_of(old), [1] * len(new))
+    template = replace(old[0], confidence=round(confidence, 4), alternatives=())
+    first, *rest = (
+        replace(template, id=word.id, text=word.text, spacing=word.spacing, start_ms=start_ms, end_ms=end_ms)
+        for word, (start_ms, end_ms) in zip(new, spans, strict=True)
+    )
+    return [replace(first, spacing=old[0].spacing, alternatives=tuple(alternatives)), *rest]
 
 
 def _with_term_offered(word: Word, spot: TermSpot) -> Word:

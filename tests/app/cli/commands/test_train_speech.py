@@ -22,7 +22,7 @@ def test_training_reports_its_gain_and_writes_a_file_that_a_client_can_have(talk
     write_sound(tmp_path / "talk.wav", np.full(16000, 0.1))
     (tmp_path / "talk.en.txt").write_text("\n".join(said))
     assert "ends in .safetensors" in talkcue("train speech talk.wav -o a.bin", status=1)
-    assert "mistakes fell from 48 to 12" in talkcue("train speech talk.wav -o a.safetensors")
+    assert "misheard words fell from 24 to 12" in talkcue("train speech talk.wav -o a.safetensors")
     assert "already exists" in talkcue("train speech talk.wav -o a.safetensors", status=1)
     assert "Adaptation: a.safetensors" in talkcue("client set Acme --adaptation a.safetensors")
     assert "not German" in talkcue("transcribe talk.wav --adaptation a.safetensors --language de", status=1)

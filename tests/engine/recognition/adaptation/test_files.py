@@ -36,16 +36,13 @@ def is_refused_or_usable(data):
         adaptation = from_bytes(data, PATH)
     except TalkcueError as error:
         return str(PATH) in str(error)
-    sentence = recognised("Inga saw the operating martins/margins grow in healthcare.")
+    sentence = recognised("Inga saw the operating margins grow in healthcare.")
     [words] = Corrector((), adaptation, "en").correct([sentence], None, Job())
     return all(0 <= word.confidence <= 1 and word.text.strip() for word in words)
 
 
 def test_a_file_gives_back_what_was_learnt():
-    read = from_bytes(DATA, PATH)
-    assert replace(read, wording=None) == replace(ADAPTATION, wording=None)
-    assert read.wording.changes == ADAPTATION.wording.changes
-    assert read.wording.ngrams.probabilities == pytest.approx(ADAPTATION.wording.ngrams.probabilities)
+    assert from_bytes(DATA, PATH) == ADAPTATION
 
 
 @pytest.mark.parametrize(
@@ -55,10 +52,9 @@ def test_a_file_gives_back_what_was_learnt():
         (DATA[:-1], "incomplete"),
         (save({"weight": np.zeros(3)}), "is not an adaptation"),
         (described(lambda description: description.update(format=2)), "later Talkcue"),
-        (described(lambda description: description["wording"].update(words=[])), "out of range"),
-        (save(load(DATA) | {"scores": np.zeros(3, np.float32)}), "do not fit"),
+        (described(lambda description: description.update(records={"a": 99})), "is damaged"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_a_bad_file_is_refused_with_its_cause(data, cause):
     with pytest.raises(TalkcueError, match=cause):
