@@ -132,6 +132,8 @@ class Screen:
         with self._changing():
             if languages is None or any(each.revision for each in self._transcripts.values()):
                 self.talk = secrets.token_hex(8)
+            # After a restart, a message such as "Back in a minute" must not cost readers their earlier text.
+            if languages is None or any(each.has_had_speech for each in self._transcripts.values()):
                 self.was_cleared = True
             number = max((each.next_word_number for each in self._transcripts.values()), default=0)
             offered = self.languages if languages is None else languages

@@ -64,6 +64,7 @@ class Transcript:
         self.revision = 0  # grows whenever what is shown changes
         self.next_word_number = first_word_number
         self.shown_tentative: tuple[str, ...] = ()
+        self.has_had_speech = False
         self._language = language
         self._mask = mask
         self._sentences: list[_Sentence] = []
@@ -79,6 +80,7 @@ class Transcript:
         """Add committed words, and replace the tentative ones. Return whether anything is new."""
         if not committed and with_spacing(tentative) == self._tentative:
             return False
+        self.has_had_speech = True
         first = max(len(self._sentences) - 1, 0)
         for word in committed:
             if word.spacing == "\n":
