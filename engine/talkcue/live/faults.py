@@ -13,15 +13,10 @@ _REPEAT_AFTER_S = 60
 GONE_AFTER_S = 10  # a cause that has not shown itself for so long, while work went well, has gone
 
 
-class FaultReporter:
-    """Turns errors into a job's notices, and withdraws each once its cause has gone.
+class StandingNotices:
+    """A job's notices about causes that come and go."""
 
-    `bug_message` tells of an unexpected error, and holds {cause}. `retry_s` is how long failed work rests.
-    """
-
-    def __init__(self, bug_message: str, job: Job, retry_s: float = 0) -> None:
-        self._retry_s = retry_s
-        self._bug_message = bug_message
+    def __init__(self, job: Job) -> None:
         self._job = job
         self._lock = threading.Lock()
         self._told_at: dict[str, float] = {}
@@ -43,6 +38,21 @@ class FaultReporter:
             for text in [text for text, at in self._seen_at.items() if now - at >= older_than_s]:
                 del self._seen_at[text], self._told_at[text]
                 self._job.withdraw(text)
+
+    def withdraw_gone(self) -> None:
+        self.withdraw(GONE_AFTER_S)
+
+
+class FaultReporter(StandingNotices):
+    """Turns errors into a job's notices, and withdraws each once work has gone well for a while.
+
+    `bug_message` tells of an unexpected error, and holds {cause}. `retry_s` is how long failed work rests.
+    """
+
+    def __init__(self, bug_message: str, job: Job, retry_s: float = 0) -> None:
+        super().__init__(job)
+        self._retry_s = retry_s
+        self._bug_message = bug_message
 
     def run(self, work: Callable[[], object]) -> bool:
         """Do the work, and return whether it came to its end. Nothing is raised, so no thread can lose it."""

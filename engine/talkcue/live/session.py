@@ -35,7 +35,7 @@ from talkcue.live.events import (
     RetranslationEvent,
     TranslationEvent,
 )
-from talkcue.live.faults import FaultReporter
+from talkcue.live.faults import FaultReporter, StandingNotices
 from talkcue.live.messages import MessageBoard
 from talkcue.live.outputs import TalkOutputs
 from talkcue.live.translation import LiveTranslator
@@ -88,6 +88,7 @@ class LiveSession:
         self._faults = FaultReporter(
             _("Recognition was interrupted by a fault ({cause}), and carries on."), job
         )
+        self._lateness = StandingNotices(job)  # which a pause ends too
         self._talk: _Talk | None = None
         self._latest_talk: _Talk | None = None  # the same, but it stays when that has been stopped
         self._feed_lock = threading.Lock()  # so that no audio goes to a talk that has been stopped
@@ -131,6 +132,7 @@ class LiveSession:
         def load() -> None:
             self._is_model_loaded = False
             self._faults.withdraw()
+            self._lateness.withdraw()
             self._withdraw_glossary_notices()
             self._begin_stream(settings, 0)
 
@@ -261,6 +263,7 @@ class LiveSession:
             settings = talk.outputs.settings
             if settings and (len(block.samples) or talk.has_pending_words):
                 self._attempt_step(talk, settings, block)
+            self._lateness.withdraw_gone()
         if talk.outputs.settings and talk.next_sample is None:
             self._leave_gap(talk, talk.audio.end_ms)
 
@@ -281,7 +284,7 @@ class LiveSession:
         if block.first_sample != expected_sample:
             if was_streaming:
                 message = _("This computer cannot keep up, so the captions leave out some of the talk.")
-                self._faults.tell(message)
+                self._lateness.tell(message)
                 last_words = self._backend.recognise(self._job, block.samples[:0], then_stop=True)
                 self._publish(talk, settings, last_words, decoded_ms=None)
             self._leave_gap(talk, block.start_ms)
@@ -297,7 +300,7 @@ class LiveSession:
         self._publish(talk, settings, step, decoded_ms=None if block.then_stop else block.end_ms)
         if was_streaming and talk.audio.end_ms - block.start_ms > _LATE_MS:
             message = _("The captions are running late: close other programs, or do without translation.")
-            self._faults.tell(message)
+            self._lateness.tell(message)
 
     def _leave_gap(self, talk: _Talk, until_ms: int) -> None:
         """Mark what had no captions, so that the editor can recognise it."""

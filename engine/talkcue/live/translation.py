@@ -21,7 +21,7 @@ from talkcue.live.audience.screen import Screen
 from talkcue.live.audience.transcript import with_spacing
 from talkcue.live.backend import LiveBackend
 from talkcue.live.events import RetranslationEvent, TranslationEvent
-from talkcue.live.faults import FaultReporter
+from talkcue.live.faults import FaultReporter, StandingNotices
 from talkcue.text.words import words_from
 from talkcue.translate.constraints.term_match import changed_terms, find_terms
 from talkcue.writing_systems import one_line
@@ -100,6 +100,7 @@ class LiveTranslator:
         self._faults = FaultReporter(
             _("Translation was interrupted by a fault ({cause}), and carries on."), job
         )
+        self._lateness = StandingNotices(job)  # which a pause ends too
         self._changed = threading.Condition()  # guards all that follows
         self._settings = Settings()
         self._source = _Source()
@@ -269,6 +270,7 @@ class LiveTranslator:
             return work
 
     def _next_work(self) -> _Work | None:
+        self._lateness.withdraw_gone()
         if self._unloaded:
             return self._load_model
         source, targets = self._source, self._targets_being_read()
@@ -304,7 +306,7 @@ class LiveTranslator:
         place = max(target.next_clause, source.ready_count - _MOST_WAITING_CLAUSES)
         leaves_out = place > target.next_clause
         if leaves_out and not target.is_catching_up:
-            self._faults.tell(_("Translation cannot keep up, so the screen leaves some of it out."))
+            self._lateness.tell(_("Translation cannot keep up, so the screen leaves some of it out."))
         target.next_clause, target.is_catching_up = place + 1, False
         target.draft, target.drafted_length = (), 0  # even if the clause fails, the next draft starts afresh
         return partial(self._translate_clause, source, target, place, leaves_out)

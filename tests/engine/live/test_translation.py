@@ -6,7 +6,7 @@ import pytest
 from fake_live_backend import FakeLiveBackend
 from talkcue.document.model import Settings
 from talkcue.job import Job
-from talkcue.live import translation
+from talkcue.live import faults, translation
 from talkcue.live.audience.screen import Screen
 from talkcue.live.translation import LiveTranslator
 from talkcue.text.words import words_from
@@ -86,6 +86,19 @@ def test_a_slow_translator_leaves_out_the_oldest_clauses_and_says_so(translator,
         translator.request(FRENCH, [words(text)], [])
     assert shown_in_the_end(translator, backend, screen) == "one. … three. four. five."
     assert len(notices) == 1 and "cannot keep up" in notices[0]
+
+
+def test_the_notice_of_slowness_goes_when_there_is_nothing_to_translate(backend, screen, monkeypatch):
+    banner = []
+    job = Job(on_notice=banner.append, on_withdrawn=banner.remove)
+    with closing(LiveTranslator(backend, screen, job, lambda event: None, screen.wanted_languages)) as slow:
+        hold_a_clause(slow, backend, "One.")
+        slow.request(FRENCH, [words(text) for text in ("Two.", "Three.", "Four.", "Five.")], [])
+        backend.translation_gate.release()
+        until(lambda: shown(screen, 1).endswith("five."))
+        assert banner
+        monkeypatch.setattr(faults, "GONE_AFTER_S", 0)
+        until(lambda: not banner)
 
 
 def shown(screen, place):
