@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 from calibrate import fit_confidence, label_words
-from compare import count_passages, report
+from compare import Count, Counts, count_passages, report
 from yardstick import (
     TALKCUE,
     measure_command,
+    paired_bootstrap,
     parser_for,
     print_machine,
     recordings_in,
@@ -72,6 +73,13 @@ def decode_with_each_system(ensemble: Ensemble, recordings: Sequence[Path]) -> d
     return outputs
 
 
+def vote(outputs: dict[Path, list[SystemOutput]], language_model: TextScorer | None) -> ByRecording:
+    return {
+        recording: consensus(systems, WHOLE_RECORDING, "en", language_model)
+        for recording, systems in outputs.items()
+    }
+
+
 def is_voted(word: WordHypothesis) -> bool:
     """Fillers, and words that only the first system heard, keep that one's confidence."""
     return isinstance(word.features, ConsensusFeatures)
@@ -95,14 +103,22 @@ def exported(words: Sequence[WordHypothesis], calibration: Calibration | None = 
     return [asdict(word) for word in written]
 
 
+def log_loss(sums: Counts) -> Counts:
+    """Return the confidence's loss in nats a word. Unlike NCE, it does not worsen as errors are mended."""
+    return sums[..., Count.LOG_LOSS] / sums[..., Count.JUDGED_WORDS]
+
+
 def compare(scorer: Any, title: str, recordings: Sequence[Path], fast: Exports, best: Exports) -> None:
-    counts, found = [], []
+    counts, found, losses = [], [], []
     for exports in (fast, best):
         talks = [(reference_of(recording), exports[recording], None) for recording in recordings]
         passages = [count_passages(scorer, reference, words, scorer.tokens) for reference, words, _ in talks]
         counts.append(np.concatenate(passages))
+        losses.append(log_loss(counts[-1].sum(axis=0)))
         found.append(scorer.review_quality(talks)["errors_in_lowest_tenth"])
     report(title, *counts)
+    low, high = paired_bootstrap(counts[0], counts[1], log_loss)
+    print(f"  log loss  {losses[0]:8.4f} →{losses[1]:8.4f}   95 % of changes in {low:+.4f} to {high:+.4f}")
     print(f"  errors in the least confident tenth: {found[0]:.1f} % → {found[1]:.1f} %", flush=True)
 
 
@@ -112,12 +128,11 @@ def compare_qualities(
     groups = {name: [recording for recording in outputs if recording.parent.name == name] for name in SETS}
     groups["not tuned on"] = [recording for recording in outputs if recording.parent.name != TUNING_SET]
     fast = {recording: exported(systems[0].words) for recording, systems in outputs.items()}
-    voted: ByRecording = {
-        recording: consensus(systems, WHOLE_RECORDING, "en", language_model)
-        for recording, systems in outputs.items()
-    }
+    plain = vote({recording: outputs[recording] for recording in groups[TUNING_SET]}, None)
+    print("For vote.py, without the language model:", fit_to_tuning_set(scorer, plain))
+    voted = vote(outputs, language_model)
     calibration = fit_to_tuning_set(scorer, voted)
-    print("For vote.py:", calibration)
+    print("With it:", calibration)
     best = {recording: exported(words, calibration) for recording, words in voted.items()}
     for title, recordings in groups.items():
         if recordings:

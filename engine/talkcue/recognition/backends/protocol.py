@@ -144,8 +144,8 @@ class ForcedScoring(Protocol):
 class TextScorer(Protocol):
     """A language model."""
 
-    def __call__(self, texts: Sequence[str], /) -> Sequence[float]:
-        """Return the log probability of each text, in nats."""
+    def __call__(self, texts: Sequence[Sequence[str]], /) -> Sequence[Sequence[float]]:
+        """Take texts in pieces, and return each piece's log probability after those before it, in nats."""
 
 
 class Ensemble(Protocol):

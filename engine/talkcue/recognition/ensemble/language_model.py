@@ -1,6 +1,7 @@
-"""The neural language model with which best quality chooses among words that sound alike."""
+"""The neural language model with which best quality chooses among words, and doubts them."""
 
 from collections.abc import Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 import ctranslate2
@@ -37,7 +38,9 @@ class NeuralLanguageModel:
         self._tokeniser = Tokenizer.from_str((folder / "tokenizer.json").read_text("utf-8"))
         self._generator = ctranslate2.Generator(str(folder), intra_threads=usable_cores())
 
-    def __call__(self, texts: Sequence[str], /) -> list[float]:
-        tokens = [[_START, *self._tokeniser.encode(text).tokens] for text in texts]
+    def __call__(self, texts: Sequence[Sequence[str]], /) -> list[list[float]]:
+        encoded = [[self._tokeniser.encode(piece).tokens for piece in text] for text in texts]
+        tokens = [[_START, *chain.from_iterable(pieces)] for pieces in encoded]
         results = self._generator.score_batch(tokens, max_batch_size=_SCORED_TOKENS, batch_type="tokens")
-        return [sum(result.log_probs) for result in results]
+        scores = chain.from_iterable(result.log_probs for result in results)
+        return [[sum(islice(scores, len(piece))) for piece in pieces] for pieces in encoded]

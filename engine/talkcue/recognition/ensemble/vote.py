@@ -5,7 +5,6 @@ ones, which gives those their alternatives, case, punctuation and confidence.
 """
 
 import bisect
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,13 +15,14 @@ from numpy.typing import NDArray
 
 from talkcue.document.model import TimeSpan
 from talkcue.recognition.backends.protocol import TextScorer
-from talkcue.recognition.confidence import Calibration
+from talkcue.recognition.confidence import Calibration, log_odds_of
 from talkcue.recognition.decoding.stitch import without_overlaps
 from talkcue.recognition.ensemble.align import PivotEdit, align_to_pivot
 from talkcue.recognition.ensemble.rescoring import (
     GREATEST_FACTOR,
     is_for_language_model,
     language_model_factors,
+    wording_scores,
 )
 from talkcue.recognition.hypothesis import (
     LONGEST_ALTERNATIVE,
@@ -44,9 +44,12 @@ class ConsensusFeatures(NamedTuple):
 
     support: float  # the mean over the systems of the probability that it was said
     log_odds: float  # the mean log odds of the confidence of those that chose it, counting the others as 0
+    wording: float  # how likely a language model finds it in its place, as a logarithm; 0 without one
 
 
-CALIBRATION = Calibration(-0.635, ConsensusFeatures(1.067, 0.866))  # from `benchmarks/best.py`
+# From `benchmarks/best.py`.
+CALIBRATION = Calibration(-0.505, ConsensusFeatures(0.926, 0.865, 0.0))
+CALIBRATION_WITH_LANGUAGE_MODEL = Calibration(0.175, ConsensusFeatures(1.07, 0.79, 0.126))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +75,7 @@ def consensus(
     fillers = [word for word in outputs[0].words if is_filler(word.spelling, language)]
     outputs = [replace(output, words=list(_without_fillers(output.words, language))) for output in outputs]
     words, indices = _choose_words(outputs, span, language_model)
-    agreed = without_overlaps(list(_rescore(words, outputs, indices))) if indices else []
+    agreed = without_overlaps(list(_rescore(words, outputs, indices, language_model))) if indices else []
     kept_fillers = [
         filler
         for filler in fillers
@@ -243,16 +246,23 @@ def _times_for(edit: PivotEdit, tally: _Tally) -> list[TimeSpan]:
 
 
 def _rescore(
-    words: Sequence[WordHypothesis], outputs: Sequence[SystemOutput], indices: range
+    words: Sequence[WordHypothesis],
+    outputs: Sequence[SystemOutput],
+    indices: range,
+    language_model: TextScorer | None,
 ) -> Iterator[WordHypothesis]:
     """Yield the chosen words at `indices` with all the systems' confidence, forms and alternatives."""
     tally = _Tally(words, outputs)
-    vote_shares = tally.votes / tally.votes.sum(axis=0)
+    voters = tally.votes.sum(axis=0)
+    vote_shares = tally.votes / voters
     support = (vote_shares * tally.pivot_probabilities).sum(axis=0)
     alternatives = _alternatives(tally)
+    # A word of the first system's that no other has heard keeps its confidence.
+    voted = {at for at in indices if voters[at] > 1 or at not in tally.alignments[0].agreeing}
+    wording = wording_scores(words, language_model) if language_model and voted else [0.0] * len(words)
+    calibration = CALIBRATION_WITH_LANGUAGE_MODEL if language_model else CALIBRATION
     for at in indices:
-        voters = float(tally.votes[:, at].sum())
-        if voters == 1 and at in tally.alignments[0].agreeing:  # no other system has heard it
+        if at not in voted:
             yield replace(words[at], alternatives=alternatives[at])
             continue
         agreeing = [
@@ -260,21 +270,17 @@ def _rescore(
             for share, alignment in zip(vote_shares[:, at], tally.alignments, strict=True)
             if share and at in alignment.agreeing
         ]
-        log_odds = sum(map(_log_odds, agreeing)) / voters
-        features = ConsensusFeatures(float(support[at]), log_odds)
+        log_odds = sum(log_odds_of(word.confidence) for word in agreeing) / float(voters[at])
+        features = ConsensusFeatures(float(support[at]), log_odds, wording[at])
         written = agreeing or [words[at]]
         yield replace(
             words[at],
             cases=distribution_of([case for word in written for case in word.cases]),
             marks=distribution_of([mark for word in written for mark in word.marks]),
             alternatives=alternatives[at],
-            confidence=CALIBRATION.confidence(features),
+            confidence=calibration.confidence(features),
             features=features,
         )
-
-
-def _log_odds(word: WordHypothesis) -> float:
-    return math.log(word.confidence / (1 - word.confidence))
 
 
 def _alternatives(tally: _Tally) -> list[tuple[AlternativeHypothesis, ...]]:

@@ -73,7 +73,11 @@ def test_a_glossarys_choice_is_not_voted_away_and_keeps_its_doubt():
 
 def preferring(word):
     """Return a language model that finds a text far likelier if it has the word."""
-    return lambda texts: [50.0 * (word in text.split()) - 50.0 * len(text.split()) for text in texts]
+
+    def score(piece):
+        return -2.0 if piece.strip() == word else -14.0
+
+    return lambda texts: [list(map(score, text)) for text in texts]
 
 
 @pytest.mark.parametrize(
@@ -92,6 +96,20 @@ def test_a_language_model_decides_only_close_choices_between_words(other, probab
     assert text_of(words) == f"We have {expected} a lot."
     if expected == other:
         assert words[2].confidence < 0.5 and words[2].alternatives[0].words == ("state",)
+
+
+@pytest.mark.parametrize("place", [3, 99, 100, 140])
+def test_a_word_that_reads_oddly_is_doubted_with_the_one_before_it(place):
+    both = system(" ".join("whirl," if at == place else f"w{at}" for at in range(150)))
+
+    def language_model(texts):
+        return [[-15.0 if piece == " whirl" else -2.0 for piece in text] for text in texts]
+
+    words = consensus([both, both], (0, 10**6), "en", language_model)
+    assert [at for at, word in enumerate(words) if word.confidence < words[0].confidence] == [
+        place - 1,
+        place,
+    ]
 
 
 def test_fillers_stay_for_a_verbatim_transcript():
