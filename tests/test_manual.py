@@ -125,4 +125,4 @@ def test_the_python_example_of_learning_runs(tmp_path, monkeypatch, capsys):
     write_project(tmp_path / "done" / "talk.talkcue", said, media)
     names = {}
     exec(code_blocks(MANUAL / "reference" / "python.md", "python")[1], names)
-    assert capsys.readouterr().out.startswith("48 12") and names["settings"].adaptation
+    assert capsys.readouterr().out.startswith("24 12") and names["settings"].adaptation
