@@ -64,7 +64,7 @@ class LearningWindow(QDialog):
             on_notice=self._show_notice,
             on_failure=self._show_failure,
         )
-        self.projects = configured(QListWidget(), accessibleName=_("Projects"), fixedHeight=130)
+        self.projects = configured(QListWidget(), accessibleName=_("Projects"), minimumHeight=80)
         self.projects.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.add_button = button(_("&Add projects…"), self._ask_for_projects)
         self.remove_button = button(_("Re&move"), self._remove_selected)
@@ -84,6 +84,7 @@ class LearningWindow(QDialog):
         self.run_button = button("", self._start_or_stop, primary=True)
         self.status = add_status_button(parent, self.present)
         self._lay_out()
+        self.name.returnPressed.connect(self._start_or_stop)
         QShortcut(
             QKeySequence.StandardKey.Delete,
             self.projects,
@@ -134,7 +135,7 @@ class LearningWindow(QDialog):
         reports = (self.gain, self.details, self.notices, self.problem, self.stage, self.progress)
         self.setLayout(column(label(purpose, wrap=True), form, *reports, buttons, margin=18, spacing=12))
         self.setWindowTitle(_("Learn from finished projects"))
-        self.resize(700, 360)
+        self.resize(700, 440)
         self.add_button.setFocus()
 
     def _paths(self) -> list[Path]:
@@ -172,6 +173,7 @@ class LearningWindow(QDialog):
         check_writable(output)
         if choosers.may_replace(self, [output]):
             work = self._process.work(Priority.BATCH, learning_tasks.learn, self._paths(), client, output)
+            self.run_button.setFocus()  # the fields are about to be disabled
             start_again = partial(self._start, client)
             self.worker.start(
                 Task(_("Learning"), work, partial(self._receive, client, output), on_interrupted=start_again)

@@ -72,6 +72,8 @@ class _Listener:
         self._whole_ms = max(sum(self._durations_ms.values()), 1)
         self._finished_ms = 0
         self._clock = TransferClock(self._whole_ms)
+        self._stage = _("Listening to the recordings")
+        job.progress(self._stage, 0)
 
     def excerpt_of(self, talk: CorrectedTalk) -> Excerpt:
         """Return the talk's checked sentences that match its speech, and say so if few of them do."""
@@ -96,9 +98,7 @@ class _Listener:
             saved_work.keep(document)
             done_ms = min(self._finished_ms + document.recognised.until_ms, self._whole_ms)
             seconds_left = self._clock.seconds_left(time.monotonic(), done_ms)
-            self._job.progress(
-                _("Listening to the recordings"), done_ms / self._whole_ms, seconds_left=seconds_left
-            )
+            self._job.progress(self._stage, done_ms / self._whole_ms, seconds_left=seconds_left)
 
         if begun:
             self._job.notice_once(_("Going on from where the last attempt stopped."))

@@ -64,7 +64,7 @@ def titles(box):
 
 def test_learning_goes_on_behind_the_editor_and_its_result_is_offered_but_not_chosen(person, window, gate):
     gate.clear()
-    window.run_button.click()
+    window.name.returnPressed.emit()
     window.hide()
     assert window.status.isVisible() and not window.name.isEnabled()
     gate.set()
