@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QPlainTextEdit,
     QProgressBar,
+    QSizePolicy,
 )
 
 from talkcue.clients.store import client_names, load_client, save_client
@@ -65,6 +66,8 @@ class LearningWindow(QDialog):
             on_failure=self._show_failure,
         )
         self.projects = configured(QListWidget(), accessibleName=_("Projects"), minimumHeight=80)
+        # The list gives way to the reports, so that the window stays on a small screen.
+        self.projects.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.projects.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.add_button = button(_("&Add projects…"), self._ask_for_projects)
         self.remove_button = button(_("Re&move"), self._remove_selected)
