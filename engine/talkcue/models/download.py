@@ -55,8 +55,8 @@ def _before_download(entry: CatalogueEntry, job: Job, download: Download) -> Non
     """Give the notices that go with a download: why a prepared model needs one, and a large model's costs."""
     if converted_copies(entry):
         message = _(
-            "Talkcue needs the original of {model} again. Training and graphics cards use it, and it is "
-            "what the prepared copy is made from."
+            "Talkcue needs the original of {model} again. A graphics card uses it, and the prepared copy "
+            "is made from it."
         )
         job.notice_once(message.format(model=entry.title))
     job.before_download(download)

@@ -131,7 +131,7 @@ def freeing_offer(models: Sequence[CatalogueEntry]) -> str:
     """Return the sentences that a person should read before the models' originals are removed."""
     message = _(
         "Talkcue has prepared {models} for this computer, and can free {size} by removing the original "
-        "download. It goes on working offline. Training or a graphics card would download it again."
+        "download. It goes on working offline. Using a graphics card would download it again."
     )
     size = size_text(sum(map(freeable_bytes, models)))
     return message.format(models=_joined([entry.title for entry in models]), size=size)
