@@ -15,7 +15,7 @@ from talkcue.document.model import Settings, text_of
 from talkcue.errors import TalkcueError
 from talkcue.job import Job
 from talkcue.live import audio_buffer, session
-from talkcue.live.audience.screen import Screen
+from talkcue.live.audience.screen import Bookmark, Screen
 from talkcue.live.events import FinishedEvent, RecognitionEvent, TranslationEvent
 from talkcue.live.outputs import TalkOutputs
 from talkcue.live.session import LiveSession
@@ -196,6 +196,22 @@ def test_the_next_talk_has_its_own_files_glossary_and_screen(day):
     assert day.shown() == "W0"
     assert [len(day.project(name).cues("en")) for name in ("first", "second")] == [3, 1]
     assert day.backend.glossaries == [("Kaldi",), ("Moses",)] and len(day.events_of(FinishedEvent)) == 2
+
+
+def test_a_message_before_the_first_talk_is_taken_from_readers_and_clears_nothing_else(day):
+    screen = day.session.screen
+    day.session.clear(["en"])
+    day.session.messages.show("Back in a minute", Settings())
+    reader = screen.update_since("en", Bookmark()).bookmark
+    day.start()
+    update = screen.update_since("en", reader)
+    assert update.bookmark.talk == reader.talk and not update.was_cleared
+    assert [sentence.text for sentence in update.sentences] == [""]
+
+    day.say(1)
+    assert day.shown() == "W0"
+    day.start("next")
+    assert screen.update_since("en", reader).was_cleared
 
 
 def test_a_slow_machine_skips_captions_but_records_everything(day):

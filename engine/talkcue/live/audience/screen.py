@@ -128,16 +128,21 @@ class Screen:
         self.on_new_mask()
 
     def clear(self, languages: Sequence[str] | None = None) -> None:
-        """Remove every word. If `languages` are given, offer those from now on, the spoken one first."""
+        """Remove every word. If `languages` are given, offer those from now on, the spoken one first.
+
+        With `languages`, a screen that has had only messages goes on as it is. So "Back in a minute" after
+        a restart does not cost readers their earlier text, and they see that it is taken down.
+        """
         with self._changing():
-            if languages is None or any(each.revision for each in self._transcripts.values()):
-                self.talk = secrets.token_hex(8)
-            # After a restart, a message such as "Back in a minute" must not cost readers their earlier text.
-            if languages is None or any(each.has_had_speech for each in self._transcripts.values()):
-                self.was_cleared = True
             number = max((each.next_word_number for each in self._transcripts.values()), default=0)
             offered = self.languages if languages is None else languages
-            self._transcripts = {language: Transcript(language, self.mask, number) for language in offered}
+            kept = self._transcripts
+            if languages is None or any(each.has_had_speech for each in kept.values()):
+                self.talk, self.was_cleared, kept = secrets.token_hex(8), True, {}
+            self._transcripts = {
+                language: kept.get(language) or Transcript(language, self.mask, number)
+                for language in offered
+            }
             self._held_from = {}
 
     def show(self, language: str, committed: Sequence[Word], tentative: Sequence[Word]) -> None:

@@ -68,16 +68,3 @@ def test_an_update_holds_only_what_changed_and_the_oldest_sentences_go(monkeypat
     assert [sentence.number for sentence in whole.sentences] == [2, 3, 4, 5, 6]
     screen.revise("en", [words[3].id], spaced("For."))
     assert [sentence.text for sentence in screen.update_since("en", whole.bookmark).sentences] == [" For."]
-
-
-def test_a_talk_that_starts_after_only_a_message_may_be_the_rest_of_one_from_before_a_restart():
-    screen = Screen()
-    screen.clear(["en"])
-    screen.announce("Back in a minute")
-    with_message = screen.talk
-    screen.clear(["en"])
-    assert screen.talk != with_message and not screen.was_cleared
-
-    screen.show("en", spaced("good morning"), [])
-    screen.clear(["en"])
-    assert screen.was_cleared
