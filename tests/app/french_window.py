@@ -18,6 +18,7 @@ from talkcue.job import Job
 from talkcue_app.background import editor_tasks
 from talkcue_app.background.engine_process import EngineProcess
 from talkcue_app.background.scheduler import Priority
+from talkcue_app.batch.options_dialog import BatchOptionsDialog
 from talkcue_app.editor.dialogs.new_project import RecordingDialog, SubtitlesDialog
 from talkcue_app.fields.client_dialog import ClientDialog
 from talkcue_app.launcher import Windows
@@ -83,6 +84,7 @@ def main():
         RecordingDialog(editor, Path("a.mp4"), source),
         SubtitlesDialog(editor, Path("a.srt"), None),
         ClientDialog(editor, Client("")),
+        BatchOptionsDialog(editor, [], 1),
     ):
         dialog.show()
         look_and_close(editor, type(dialog).__name__)
