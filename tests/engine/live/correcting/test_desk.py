@@ -178,11 +178,11 @@ def test_a_notice_is_withdrawn_once_work_goes_well_again(room, monkeypatch):
 
 def test_the_notice_of_lateness_goes_in_a_pause(room, monkeypatch):
     monkeypatch.setattr(session, "_LATE_MS", 0)
+    monkeypatch.setattr(audio_buffer, "STOPPED_AFTER_S", 0.2)
     room.start()
     room.say("Good morning")
     until(lambda: "running late" in str(room.banner))
     room.session.is_paused = True
-    monkeypatch.setattr(audio_buffer, "STOPPED_AFTER_S", 0)
     until(lambda: not room.session._talk.has_pending_words)  # so no further step is taken
     monkeypatch.setattr(faults, "GONE_AFTER_S", 0)
     until(lambda: not room.banner)
