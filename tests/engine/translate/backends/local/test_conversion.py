@@ -100,7 +100,7 @@ def test_a_slow_model_brings_its_quicker_one_along(checkpoint, copy, tmp_path, m
     quicker = replace(TINY, id=str(copy))
     monkeypatch.setenv("TALKCUE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(prepare, "_run_child", lambda build, original, result, *_: convert(original, result))
-    monkeypatch.setattr(conversion, "entries", lambda: {quicker.id: quicker})
+    monkeypatch.setattr(conversion, "quicker_of", lambda entry: quicker)
     conversion.prepare(replace(TINY, id=str(checkpoint), quicker=quicker.id), Job())
     assert converted_copies(quicker)
 
