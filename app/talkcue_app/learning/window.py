@@ -223,6 +223,6 @@ class LearningWindow(QDialog):
         for sign in (self.stage, self.progress, self.status):
             sign.setVisible(task is not None)
         self.run_button.setText(_("&Stop") if task else _("&Learn"))
-        self.stage.setText(progress_text(progress) if progress else _("Starting…"))
+        self.stage.setText(progress_text(progress))
         self.progress.setValue(round(100 * fraction))
         self.status.setText(_("Learning: {share}").format(share=percent(fraction, rounds_down=True)))
